@@ -1,0 +1,18 @@
+extends Node3D
+## The keys that belong to the whole game.
+
+
+func _ready() -> void:
+	if not SelfPlay.is_wanted():
+		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event.is_action_pressed(&"toggle_correction"):
+		Boresight.correction_enabled = not Boresight.correction_enabled
+	elif event.is_action_pressed(&"toggle_debug"):
+		Boresight.debug_draw = not Boresight.debug_draw
+	elif event.is_action_pressed(&"free_mouse"):
+		Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
+	elif event is InputEventMouseButton and event.is_pressed():
+		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED

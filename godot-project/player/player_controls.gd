@@ -1,0 +1,26 @@
+class_name PlayerControls
+extends Controls
+## Reads the keyboard, the mouse and the gamepad.
+
+## Radians for each pixel.
+@export var mouse_sensitivity := 0.002
+## Radians a second, with the stick held over.
+@export var stick_speed := 2.6
+
+
+func _process(delta: float) -> void:
+	move = Input.get_vector(&"move_left", &"move_right", &"move_forward", &"move_back")
+	yaw += Input.get_axis(&"look_right", &"look_left") * stick_speed * delta
+	pitch += Input.get_axis(&"look_down", &"look_up") * stick_speed * delta
+	firing = Input.is_action_pressed(&"fire")
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	var motion := event as InputEventMouseMotion
+	if motion and Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
+		yaw -= motion.screen_relative.x * mouse_sensitivity
+		pitch -= motion.screen_relative.y * mouse_sensitivity
+	elif event.is_action_pressed(&"reload"):
+		reload_pressed.emit()
+	elif event.is_action_pressed(&"swap"):
+		swap_pressed.emit()
