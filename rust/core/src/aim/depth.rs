@@ -1,0 +1,96 @@
+//! Telling a jump in the aim point's depth from a steady change, and easing only the jump.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ease::Decay;
+use crate::geometry::Ray;
+
+/// A ray as it was cast into the world, in metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trace {
+    /// In the world.
+    pub ray: Ray,
+    /// How far the plane of the surface that was hit passes from the ray's origin. With no hit,
+    /// the ray's length.
+    pub clearance: f32,
+}
+
+/// A line of sight, and how far it reaches.
+#[derive(Clone, Copy, Debug)]
+pub struct Sight {
+    /// In the skeleton's space.
+    pub line: Ray,
+    /// The length along `line` of one metre in the world.
+    pub metre: f32,
+    /// To the aim point, in metres.
+    pub depth: f32,
+    /// What measured `depth`. `None` if it is only a guess, which is then not eased away from.
+    pub trace: Option<Trace>,
+}
+
+/// How fast a surface may come or go and still count as steady, in m/s, and in depths a second.
+const SURFACE_SPEED: f32 = 15.0;
+const RELATIVE_SURFACE_SPEED: f32 = 3.0;
+/// Bodies move in physics ticks, however short the frame.
+const USUAL_TICK: f32 = 1.0 / 60.0;
+/// Keeps the inverse of a depth finite.
+const NEAREST: f32 = 1e-3;
+const FURTHEST: f32 = 1e6;
+
+/// The eased depth. It works on the inverse of the depth, because the gun's angle follows that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct DepthEase {
+    last: Option<(Trace, f32)>,
+    /// What is left of earlier jumps, in 1/m.
+    lag: f32,
+}
+
+impl DepthEase {
+    /// The next state, and the depth to aim at, which is at least `min_depth`.
+    pub fn step(&self, sight: &Sight, min_depth: f32, decay: Decay, dt: f32) -> (Self, f32) {
+        let min_depth = min_depth.clamp(NEAREST, FURTHEST);
+        let depth = sight.depth.clamp(min_depth, FURTHEST);
+        let mut lag = self.lag;
+        if let Some((last, last_depth)) = self.last {
+            let trace = sight.trace.unwrap_or(last);
+            let change = depth.recip() - last_depth.recip();
+            if change.abs() > steady_change(&last, &trace, depth.max(last_depth), dt) {
+                lag -= change;
+            }
+        }
+        let eased = (depth.recip() + lag * decay.kept).clamp(FURTHEST.recip(), min_depth.recip());
+        let next = Self {
+            last: (sight.trace.or(self.last.map(|(trace, _)| trace))).map(|trace| (trace, depth)),
+            lag: eased - depth.recip(),
+        };
+        (next, eased.recip())
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.lag.abs() <= NEAREST.recip() * 2.0
+            && self.last.is_none_or(|(trace, depth)| {
+                trace.ray.is_sound()
+                    && (0.0..=f32::MAX).contains(&trace.clearance)
+                    && (NEAREST..=FURTHEST).contains(&depth)
+            })
+    }
+}
+
+/// The most that the inverse depth can change between two traces of one unbroken surface.
+///
+/// On a plane, it changes by the ray's turn over the plane's clearance, and likewise with the
+/// ray's travel. The surface's own motion comes on top.
+fn steady_change(from: &Trace, to: &Trace, depth: f32, dt: f32) -> f32 {
+    let turn = from.ray.direction.distance(to.ray.direction);
+    let travel = from.ray.origin.distance(to.ray.origin);
+    // The rim of a post is seen edge on, and has next to no clearance. It counts for a metre,
+    // unless both traces agree on less.
+    let (least, most) = (
+        from.clearance.min(to.clearance),
+        from.clearance.max(to.clearance),
+    );
+    let clearance = most.min(1.0).max(least).max(NEAREST);
+    let surface_speed = SURFACE_SPEED.max(RELATIVE_SURFACE_SPEED * depth);
+    let surface_travel = surface_speed * dt.max(USUAL_TICK);
+    1.1 * (turn + travel / depth) / clearance + surface_travel / (depth * depth)
+}

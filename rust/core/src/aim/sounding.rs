@@ -1,0 +1,67 @@
+//! One measurement of how far a line of sight reaches.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::depth::Trace;
+use crate::geometry::Ray;
+use crate::snapshot::Snapshot;
+
+/// A ray that was cast, and what it found. Everything is in the world.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sounding {
+    /// The ray that was cast.
+    pub ray: Ray,
+    /// To the hit, or the whole length of a ray that hit nothing.
+    pub depth: f32,
+    /// The unit normal of what was hit.
+    pub normal: Option<Vec3>,
+}
+
+impl Sounding {
+    /// A line further than this from the measured one, in metres or radians, looks elsewhere.
+    const NEAR: f32 = 2.0;
+    const ALIGNED: f32 = 0.5;
+
+    /// How far `line` probably reaches, for a time when no ray can be cast: the same distance,
+    /// less the way that the eyes have since come towards the hit.
+    pub fn depth_along(&self, line: Ray) -> f32 {
+        if self.normal.is_some() && self.ray.origin.distance(line.origin) < Self::NEAR {
+            (self.depth - self.ray.depth_of(line.origin)).max(0.0)
+        } else {
+            self.depth
+        }
+    }
+
+    /// The measurement, if it says anything about `line`.
+    pub fn trace_for(&self, line: Ray) -> Option<Trace> {
+        let facing = (self.normal).map_or(1.0, |normal| normal.dot(self.ray.direction).abs());
+        let applies = self.ray.origin.distance(line.origin) < Self::NEAR
+            && self.ray.direction.distance(line.direction) < Self::ALIGNED;
+        applies.then_some(Trace {
+            ray: self.ray,
+            clearance: self.depth * facing.min(1.0),
+        })
+    }
+}
+
+/// The history of a line of sight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SightState {
+    /// The latest measurement.
+    pub sounding: Option<Sounding>,
+}
+
+impl Snapshot for SightState {
+    const TAG: [u8; 4] = *b"BSar";
+    const VERSION: u8 = 1;
+
+    fn is_sound(&self) -> bool {
+        self.sounding.is_none_or(|sounding| {
+            sounding.ray.is_sound()
+                && (0.0..=f32::MAX).contains(&sounding.depth)
+                && sounding.normal.is_none_or(|normal| normal.length() < 2.0)
+        })
+    }
+}

@@ -1,0 +1,74 @@
+//! Easing in closed form, so that the frame rate does not show.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// An offset smaller than this is dropped, so that a fade ends. As an angle it is 0.0006°.
+const NEGLIGIBLE: f32 = 1e-5;
+
+/// Exponential decay over one step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Decay {
+    /// The share of an old error that is left at the end of the step.
+    pub kept: f32,
+    /// The share that is left of an error that arose evenly during the step.
+    pub kept_of_ramp: f32,
+}
+
+impl Decay {
+    /// Decay at `rate` per second for `dt` seconds. A rate of 0 means at once.
+    pub fn at_rate(rate: f32, dt: f32) -> Self {
+        let exponent = rate * dt;
+        let (kept, kept_of_ramp) = if rate <= 0.0 {
+            (0.0, 0.0)
+        } else if exponent < 1e-9 {
+            (1.0, 1.0)
+        } else {
+            let lost = -(-exponent).exp_m1();
+            (1.0 - lost, lost / exponent)
+        };
+        Self { kept, kept_of_ramp }
+    }
+}
+
+/// Follows a goal exactly, and hides the jump when one goal gives way to another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Crossfade {
+    /// The value to show.
+    pub shown: Vec3,
+    /// What is left of earlier jumps.
+    offset: Vec3,
+}
+
+impl Crossfade {
+    pub fn settled(goal: Vec3) -> Self {
+        Self {
+            shown: goal,
+            offset: Vec3::ZERO,
+        }
+    }
+
+    /// Moves on by one step. `jumped` says that `goal` does not continue the last one.
+    pub fn step(&self, goal: Vec3, jumped: bool, decay: Decay) -> Self {
+        let offset = if jumped {
+            self.shown - goal
+        } else {
+            self.offset
+        } * decay.kept;
+        if offset.length_squared() < NEGLIGIBLE * NEGLIGIBLE {
+            return Self::settled(goal);
+        }
+        Self {
+            shown: goal + offset,
+            offset,
+        }
+    }
+
+    pub fn is_zero(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn is_within(&self, limit: f32) -> bool {
+        self.shown.length() <= limit && self.offset.length() <= limit
+    }
+}

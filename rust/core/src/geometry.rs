@@ -1,0 +1,186 @@
+//! Lines, angles and turns.
+//!
+//! A *turn* is a rotation vector: its direction is the axis and its length the angle. Turns can
+//! be scaled and blended, and have no negated twin as quaternions do.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// A half line: a barrel, or a line of sight.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ray {
+    /// Where it starts.
+    pub origin: Vec3,
+    /// Unit length.
+    pub direction: Vec3,
+}
+
+impl Ray {
+    /// The ray along `axis` of `transform`. `None` if that has no length or is not finite.
+    pub fn along(transform: &Affine3A, axis: Vec3) -> Option<Self> {
+        let origin = Vec3::from(transform.translation);
+        let direction = transform.transform_vector3(axis).try_normalize()?;
+        origin.is_finite().then_some(Self { origin, direction })
+    }
+
+    /// The point `distance` along the ray.
+    pub fn at(&self, distance: f32) -> Vec3 {
+        self.origin + self.direction * distance
+    }
+
+    /// How far along the ray `point` lies. Negative behind the origin.
+    pub fn depth_of(&self, point: Vec3) -> f32 {
+        (point - self.origin).dot(self.direction)
+    }
+
+    /// The angle by which the ray misses `point`.
+    pub fn miss(&self, point: Vec3) -> f32 {
+        angle_between(self.direction, point - self.origin)
+    }
+
+    /// The same ray in another space. `transform` must be [invertible](is_invertible).
+    pub fn transformed(&self, transform: &Affine3A) -> Self {
+        Self {
+            origin: transform.transform_point3(self.origin),
+            direction: transform
+                .transform_vector3(self.direction)
+                .normalize_or(self.direction),
+        }
+    }
+
+    /// Whether it is finite and its direction has unit length.
+    pub fn is_sound(&self) -> bool {
+        self.origin.is_finite() && self.direction.is_normalized()
+    }
+}
+
+/// Which way a body faces and stands: two unit vectors at right angles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Axes {
+    forward: Vec3,
+    up: Vec3,
+}
+
+impl Axes {
+    /// An imported model at the root of its scene: it faces +Z and stands along +Y.
+    pub const MODEL: Self = Self {
+        forward: Vec3::Z,
+        up: Vec3::Y,
+    };
+
+    /// Keeps `up` and squares `forward` to it. `None` if they are zero, parallel or not finite.
+    pub fn new(forward: Vec3, up: Vec3) -> Option<Self> {
+        let up = up.try_normalize()?;
+        let level = forward.try_normalize()?.reject_from_normalized(up);
+        (level.length() > 1e-3).then(|| Self {
+            forward: level.normalize(),
+            up,
+        })
+    }
+
+    /// Where yaw 0 and pitch 0 look.
+    pub fn forward(&self) -> Vec3 {
+        self.forward
+    }
+
+    /// What yaw turns about.
+    pub fn up(&self) -> Vec3 {
+        self.up
+    }
+
+    /// Where a yaw of 90° looks.
+    pub fn left(&self) -> Vec3 {
+        self.up.cross(self.forward)
+    }
+
+    /// The yaw (x) and pitch (y) of `direction`, which may have any length.
+    pub fn angles_of(&self, direction: Vec3) -> Vec2 {
+        let (ahead, left) = (direction.dot(self.forward), direction.dot(self.left()));
+        Vec2::new(
+            left.atan2(ahead),
+            direction.dot(self.up).atan2(ahead.hypot(left)),
+        )
+    }
+
+    /// The rotation that brings `forward` to this yaw (x) and pitch (y), with no roll.
+    pub fn rotation(&self, angles: Vec2) -> Quat {
+        Quat::from_axis_angle(self.up, angles.x) * Quat::from_axis_angle(self.left(), -angles.y)
+    }
+}
+
+/// The angle between two vectors of any length. Unlike `acos`, it keeps small angles.
+pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
+    a.cross(b).length().atan2(a.dot(b))
+}
+
+/// The shortest turn from one direction to another. Zero if either has no length.
+pub fn turn_between(from: Vec3, to: Vec3) -> Vec3 {
+    let (cross, dot) = (from.cross(to), from.dot(to));
+    let sine = cross.length();
+    if sine > dot.abs() * 1e-5 {
+        cross * (sine.atan2(dot) / sine)
+    } else if dot > 0.0 {
+        cross / dot
+    } else if dot < 0.0 {
+        from.normalize_or(Vec3::X).any_orthonormal_vector() * PI
+    } else {
+        Vec3::ZERO
+    }
+}
+
+/// The turn that `rotation` makes, the short way round.
+pub fn turn_of(rotation: Quat) -> Vec3 {
+    let axis = rotation.xyz() * rotation.w.signum();
+    axis.normalize_or_zero() * 2.0 * axis.length().atan2(rotation.w.abs())
+}
+
+/// The same angle, between -π and π.
+pub fn wrap_angle(angle: f32) -> f32 {
+    if angle.abs() <= PI {
+        angle
+    } else {
+        (angle + PI).rem_euclid(TAU) - PI
+    }
+}
+
+/// Whether `transform` is finite, and is neither flattened nor scaled beyond what floats can undo.
+pub fn is_invertible(transform: &Affine3A) -> bool {
+    transform
+        .translation
+        .abs()
+        .cmplt(glam::Vec3A::splat(1e12))
+        .all()
+        && is_invertible_basis(&transform.matrix3)
+}
+
+pub(crate) fn is_invertible_basis(basis: &Mat3A) -> bool {
+    let volume = basis.determinant().abs();
+    let size = basis.x_axis.length_squared()
+        + basis.y_axis.length_squared()
+        + basis.z_axis.length_squared();
+    (1e-16..1e16).contains(&size) && volume > size * size.sqrt() * 1e-8
+}
+
+/// `point` in the space of `transform`. Subtracting first keeps precision far from the origin.
+pub fn to_local(transform: &Affine3A, point: Vec3) -> Vec3 {
+    transform.matrix3.inverse() * (point - Vec3::from(transform.translation))
+}
+
+/// Blends two transforms by rotation, scale and position, as physics interpolation draws them.
+pub fn blend(from: &Affine3A, to: &Affine3A, weight: f32) -> Affine3A {
+    let translation = from.translation.lerp(to.translation, weight);
+    let turns = from.matrix3 != to.matrix3;
+    if !(turns && is_invertible(from) && is_invertible(to)) {
+        return Affine3A { translation, ..*to };
+    }
+    let (from_scale, from_rotation, _) = from.to_scale_rotation_translation();
+    let (to_scale, to_rotation, _) = to.to_scale_rotation_translation();
+    let turn = turn_of(to_rotation * from_rotation.inverse());
+    Affine3A::from_scale_rotation_translation(
+        from_scale.lerp(to_scale, weight),
+        (Quat::from_scaled_axis(turn * weight) * from_rotation).normalize(),
+        translation.into(),
+    )
+}

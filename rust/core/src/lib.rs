@@ -1,0 +1,19 @@
+//! The maths of Boresight, with no engine, clock or I/O.
+//!
+//! Each feature is settings, state and a step: `settings.step(&state, input, dt)` returns the
+//! next state and changes nothing, so a step can be redone, and a state can be [saved](snapshot).
+//!
+//! Units are metres, seconds and radians. Yaw is positive to the left, and pitch is positive up.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+pub mod aim;
+mod ease;
+pub mod geometry;
+pub mod rig;
+pub mod snapshot;
+mod timeline;
+
+pub use glam;
+pub use timeline::Timeline;

@@ -1,0 +1,10 @@
+//! Aim correction: `AimRay` finds where the shot lands, and `AimCorrector` points the gun there.
+
+mod blocker;
+mod corrector;
+mod pass;
+mod queries;
+mod ray;
+mod rig;
+mod target;
+mod view;

@@ -1,0 +1,303 @@
+//! What `AimCorrector` does in a frame.
+
+use boresight_core::aim::{AimOutcome, AimSettings, AimState, AimStatus, AxisHint, Chain};
+use boresight_core::geometry::{Ray, is_invertible};
+use glam::{Affine3A, Quat, Vec3};
+use godot::prelude::*;
+
+use super::corrector::AimCorrector;
+use super::rig::Rig;
+use super::target::{Aiming, Target};
+use crate::shared::bones::redraw;
+use crate::shared::convert::Convert;
+use crate::shared::frame::Now;
+use crate::shared::muzzle::{MuzzlePose, check_muzzle_axis};
+use crate::shared::problems::{Problem, Problems, Reporter};
+use crate::shared::tracer::physics_is_threaded;
+use crate::singleton::CORRECTION_ENABLED;
+
+/// What one solve found, in the skeleton's space.
+#[derive(Clone, Copy)]
+pub struct Shot {
+    /// Before the correction.
+    pub muzzle: MuzzlePose,
+    /// What the correction does to the gun.
+    pub motion: Affine3A,
+    pub turns_bones: bool,
+    /// Where the top bone turns.
+    pub chest: Vec3,
+    pub aim_point: Option<Vec3>,
+    pub outcome: AimOutcome,
+}
+
+impl Shot {
+    pub fn barrel(&self) -> Ray {
+        self.muzzle.barrel.transformed(&self.motion)
+    }
+
+    pub fn miss(&self) -> f32 {
+        self.aim_point
+            .map_or(0.0, |point| self.barrel().miss(point))
+    }
+
+    pub fn rotation(&self) -> Quat {
+        Quat::from_mat3a(&self.motion.matrix3).normalize()
+    }
+}
+
+/// What is being pointed at what. When it changes, the correction eases over.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Subject {
+    gun: Gun,
+    aim: (InstanceId, bool),
+    aim_pose: i64,
+}
+
+/// A muzzle and its axis.
+pub type Gun = ((i32, Option<InstanceId>), Vector3);
+
+/// The scene as one solve needs it. The joints are in the rig.
+pub struct Scene {
+    muzzle: MuzzlePose,
+    aiming: Option<Aiming>,
+}
+
+impl AimCorrector {
+    /// Returns the status.
+    pub(super) fn run_pass(&mut self, now: Now, delta: f32) -> i64 {
+        self.shot = None;
+        let mut problems = Problems::default();
+        let status = self.correct(now, delta).unwrap_or_else(|faults| {
+            self.timeline.amend(now.frame, AimState::interrupt);
+            if !self.is_wanted() {
+                // A character that has just died may well have dropped its gun.
+                return Self::STATUS_OFF;
+            }
+            problems = faults;
+            Self::STATUS_INVALID
+        });
+        let posed = self.shot.is_some_and(|shot| shot.turns_bones);
+        if std::mem::replace(&mut self.posed, posed) && !posed {
+            redraw(&self.base());
+        }
+        self.check_axis_hint(&mut problems);
+        Reporter::report(self, |node| &mut node.reporter, &problems, now);
+        if physics_is_threaded()
+            && self.shot.is_none()
+            && let Some(Target::Ray(ray)) = self.target.get_mut()
+        {
+            ray.bind_mut().rest(now);
+        }
+        status
+    }
+
+    fn correct(&mut self, now: Now, delta: f32) -> Result<i64, Problems> {
+        let wanted = self.is_wanted();
+        let (state, dt) = self.timeline.begin(now.frame, delta);
+        if !wanted && state.is_idle() {
+            self.timeline.finish(AimState::faded_out());
+            return Ok(Self::STATUS_OFF);
+        }
+
+        let may_skip = self.skip_when_unseen;
+        let (rig, transform) = self.prepare(wanted, now)?;
+        if may_skip && !(rig.visibility).is_seen(&rig.skeleton.node, &transform, now, delta) {
+            self.timeline.restart(AimState::default());
+            return Ok(if wanted {
+                Self::STATUS_SKIPPED
+            } else {
+                Self::STATUS_OFF
+            });
+        }
+        let scene = self.read(&transform, wanted, now)?;
+        self.notice_switch(&scene, now);
+
+        let (state, _) = self.timeline.begin(now.frame, 0.0);
+        let (next, shot) = self.solve(&scene, &state, dt, Rig::write_joints)?;
+        self.timeline.finish(next);
+        self.watch_axis(&shot, delta);
+        self.shot = Some(shot);
+        Ok(match shot.outcome.status {
+            AimStatus::Ok => Self::STATUS_OK,
+            AimStatus::Capped => Self::STATUS_CAPPED,
+            _ => Self::STATUS_OFF,
+        })
+    }
+
+    pub(super) fn is_wanted(&self) -> bool {
+        self.enabled && !self.dead && !self.first_person && CORRECTION_ENABLED.is_on()
+    }
+
+    /// Checks the settings and finds the nodes. Returns the rig, and its skeleton's transform.
+    pub(super) fn prepare(
+        &mut self,
+        needs_target: bool,
+        now: Now,
+    ) -> Result<(&mut Rig, Affine3A), Problems> {
+        let mut problems = self.check_settings();
+        if self.rig.get().is_none_or(Rig::is_outdated) {
+            if !self.base().is_inside_tree() {
+                return Err(problems);
+            }
+            let mut rig = std::mem::take(&mut self.rig);
+            rig.expire();
+            problems.note(rig.get_or_find(|watch| Rig::find(self, watch)));
+            self.rig = rig;
+        }
+        if needs_target && self.target.get().is_none() {
+            let host = self.to_gd();
+            let find = |watch: &mut _| Target::find(&host, &self.aim_node, watch);
+            problems.note(self.target.get_or_find(find));
+        }
+        let Some(rig) = self.rig.get_mut().filter(|_| problems.is_empty()) else {
+            return Err(problems);
+        };
+        let transform = rig.skeleton.transform(now);
+        if !is_invertible(&transform) {
+            problems.add(
+                "The skeleton, or a node above it, has a zero scale or a NaN in its transform. \
+                 To make a character vanish, hide it instead.",
+            );
+            return Err(problems);
+        }
+        Ok((rig, transform))
+    }
+
+    /// Reads the pose and the aim. It follows [`Self::prepare`], which gave `transform`.
+    pub(super) fn read(
+        &mut self,
+        transform: &Affine3A,
+        with_aim: bool,
+        now: Now,
+    ) -> Result<Scene, Problems> {
+        let rig = self.rig.get_mut().ok_or_else(Problems::default)?;
+        rig.read_joints()?;
+        let muzzle = rig.muzzle.read(&rig.skeleton.node, self.muzzle_axis)?;
+        let target = self.target.get_mut().filter(|_| with_aim);
+        let aiming = target.map(|target| target.read(transform, &rig.character, now));
+        Ok(Scene {
+            muzzle,
+            aiming: aiming.transpose()?,
+        })
+    }
+
+    /// Steps the core from `state`. `write` gets the rig with its joints turned.
+    pub(super) fn solve(
+        &mut self,
+        scene: &Scene,
+        state: &AimState,
+        dt: f32,
+        write: impl FnOnce(&mut Rig),
+    ) -> Result<(AimState, Shot), Problems> {
+        let (settings, influence) = (self.settings(), self.base().get_influence());
+        let rig = self.rig.get_mut().ok_or_else(Problems::default)?;
+        let mut chain = Chain::new(&mut rig.joints, scene.muzzle.barrel);
+        let aim = scene.aiming.as_ref().map(|aiming| aiming.aim);
+        let (next, outcome) = settings.step(state, &mut chain, rig.axes, aim, dt);
+        let shot = Shot {
+            muzzle: scene.muzzle,
+            // The skeleton blends the pose by `influence` itself, and the report has to agree.
+            motion: chain.motion_at(influence),
+            turns_bones: !next.is_idle(),
+            chest: chain.top(),
+            aim_point: scene.aiming.as_ref().map(|aiming| aiming.point),
+            outcome,
+        };
+        if !shot.motion.is_finite() {
+            return Err(Problem::new(
+                "The skeleton or the aim point is too large or too far out to work with. \
+                 Check their scale and position.",
+            )
+            .into());
+        }
+        write(rig);
+        Ok((next, shot))
+    }
+
+    fn settings(&self) -> AimSettings {
+        let mut settings = AimSettings::default();
+        settings.max_angle = self.max_angle;
+        settings.cutoff_factor = self.cutoff_factor;
+        settings.interp_speed = self.interp_speed;
+        settings.steadiness = self.steadiness;
+        settings.min_distance = self.min_distance;
+        settings.procedural = self.aim_pose == Self::POSE_PROCEDURAL;
+        settings.max_pitch = self.max_pitch;
+        settings.max_yaw = self.max_yaw;
+        settings
+    }
+
+    fn check_settings(&self) -> Problems {
+        let mut problems = Problems::default();
+        problems.check_amounts(&[
+            ("max_angle", self.max_angle),
+            ("cutoff_factor", self.cutoff_factor),
+            ("interp_speed", self.interp_speed),
+            ("steadiness", self.steadiness),
+            ("min_distance", self.min_distance),
+            ("max_pitch", self.max_pitch),
+            ("max_yaw", self.max_yaw),
+        ]);
+        let poses = ["POSE_AUTHORED", "POSE_PROCEDURAL"];
+        problems.check_choice("aim_pose", self.aim_pose, &poses);
+        check_muzzle_axis(self.muzzle_axis, &mut problems);
+        problems
+    }
+
+    fn subject_of(&self, scene: &Scene) -> Option<Subject> {
+        Some(Subject {
+            gun: (self.rig.get()?.muzzle.identity(), self.muzzle_axis),
+            aim: scene.aiming.as_ref()?.identity,
+            aim_pose: self.aim_pose,
+        })
+    }
+
+    /// What a loaded state is taken to be about, so that only a later change is eased.
+    pub(super) fn present_subject(&mut self) -> Option<Subject> {
+        let (now, wanted) = (Now::get(), self.is_wanted());
+        let (_, transform) = self.prepare(wanted, now).ok()?;
+        let scene = self.read(&transform, wanted, now).ok()?;
+        self.subject_of(&scene)
+    }
+
+    fn notice_switch(&mut self, scene: &Scene, now: Now) {
+        let Some(subject) = self.subject_of(scene) else {
+            return;
+        };
+        let last = self.subject.replace(subject);
+        if last.is_some_and(|last| last != subject) {
+            self.timeline.amend(now.frame, AimState::switch);
+        }
+    }
+
+    fn watch_axis(&mut self, shot: &Shot, delta: f32) {
+        let (Some(subject), Some(point)) = (self.subject, shot.aim_point) else {
+            return;
+        };
+        if self.watched_gun.replace(subject.gun) != Some(subject.gun) {
+            self.axis_hint = AxisHint::default();
+        }
+        if !self.axis_hint.is_proven() {
+            let muzzle = shot.motion * shot.muzzle.transform;
+            let grip = shot.motion.transform_point3(shot.muzzle.grip);
+            (self.axis_hint).watch(&muzzle, self.muzzle_axis.convert(), grip, point, delta);
+        }
+    }
+
+    /// Unlike the other problems, this is a guess, so the node keeps working.
+    pub(super) fn check_axis_hint(&self, problems: &mut Problems) {
+        let Some(axis) = self.axis_hint.suggestion() else {
+            return;
+        };
+        let gun = (self.rig.get()).map(|rig| (rig.muzzle.identity(), self.muzzle_axis));
+        if gun == self.watched_gun {
+            let sign = if axis.element_sum() > 0.0 { '+' } else { '-' };
+            let letter = ['X', 'Y', 'Z'][axis.abs().max_position()];
+            let [x, y, z] = axis.as_ivec3().to_array();
+            problems.add(format!(
+                "The muzzle's {sign}{letter} points at the aim, and muzzle_axis does not. \
+                 If that is the barrel, set muzzle_axis to ({x}, {y}, {z})."
+            ));
+        }
+    }
+}

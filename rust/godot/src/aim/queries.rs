@@ -1,0 +1,171 @@
+//! What `AimCorrector` answers when it is asked between passes.
+
+use boresight_core::aim::AimState;
+use glam::Affine3A;
+use godot::prelude::*;
+
+use super::blocker::{Mark, ShotPath};
+use super::corrector::AimCorrector;
+use super::pass::Shot;
+use super::target::Target;
+use crate::shared::convert::Convert;
+use crate::shared::debug_view::Sketch;
+use crate::shared::frame::{EndOfTick, Now};
+use crate::shared::problems::Problems;
+use crate::shared::tracer::{Filter, Hit, Tracer, can_query};
+use crate::shared::watch::{Cached, Watch};
+use crate::singleton::DEBUG_DRAW;
+
+/// What `get_muzzle_blocker()` keeps.
+#[derive(Default)]
+pub struct Blocking {
+    /// For an aim node that is not an `AimRay`, and so has none.
+    tracer: Cached<Tracer>,
+    latest: Option<Hit>,
+    asked_between_ticks: bool,
+    end_of_tick: EndOfTick,
+}
+
+impl AimCorrector {
+    /// The correction as it stands: the last pass's, or if that was skipped, a settled one.
+    pub(super) fn current_shot(&mut self, now: Now) -> Option<Shot> {
+        if !self.base().is_active() {
+            return None;
+        }
+        let still_holds = self.rig.get().is_some() && self.target.get().is_some();
+        match self.shot {
+            Some(shot) if still_holds || !self.is_wanted() => Some(shot),
+            _ if self.is_wanted() => self.solve_settled(now).ok(),
+            _ => None,
+        }
+    }
+
+    /// As [`Self::current_shot`], but with an aim point even while the correction is off.
+    pub(super) fn measure(&mut self, now: Now) -> Option<Shot> {
+        let current = self.current_shot(now);
+        if self.dead || self.first_person || current.is_some_and(|s| s.aim_point.is_some()) {
+            return current;
+        }
+        Some(Shot {
+            motion: current.map_or(Affine3A::IDENTITY, |shot| shot.motion),
+            ..self.solve_settled(now).ok()?
+        })
+    }
+
+    fn solve_settled(&mut self, now: Now) -> Result<Shot, Problems> {
+        let (_, transform) = self.prepare(true, now)?;
+        let scene = self.read(&transform, true, now)?;
+        let (_, shot) = self.solve(&scene, &AimState::default(), 0.0, |_| {})?;
+        Ok(shot)
+    }
+
+    pub(super) fn problems(&mut self, now: Now) -> Problems {
+        let mut problems = self.solve_settled(now).err().unwrap_or_default();
+        self.check_axis_hint(&mut problems);
+        problems
+    }
+
+    /// Falls back on the uncorrected muzzle, and failing that on this node.
+    pub(super) fn muzzle_in_world(&mut self, now: Now) -> Affine3A {
+        if !self.base().is_inside_tree() {
+            return Affine3A::IDENTITY;
+        }
+        let corrected = self.current_shot(now).zip(self.skeleton_transform(now));
+        corrected
+            .map(|(shot, skeleton)| skeleton * shot.motion * shot.muzzle.transform)
+            .or_else(|| self.uncorrected_muzzle(now))
+            .or_else(|| Some(self.base().get_global_transform().convert()))
+            .filter(|transform| transform.is_finite())
+            .unwrap_or_default()
+    }
+
+    fn uncorrected_muzzle(&mut self, now: Now) -> Option<Affine3A> {
+        if !self.muzzle_node.is_empty() {
+            let mut node = self.base().try_get_node_as::<Node3D>(&self.muzzle_node)?;
+            return (node.is_inside_tree())
+                .then(|| node.get_global_transform_interpolated().convert());
+        }
+        let (rig, skeleton) = self.prepare(false, now).ok()?;
+        let bone = rig.skeleton.node.get_bone_global_pose(rig.muzzle.bone);
+        Some(skeleton * bone.convert())
+    }
+
+    fn skeleton_transform(&mut self, now: Now) -> Option<Affine3A> {
+        Some(self.rig.get_mut()?.skeleton.transform(now))
+    }
+
+    pub(super) fn blocker(&mut self, now: Now) -> VarDictionary {
+        if can_query(now) {
+            self.blocking.latest = self.trace_blocker(now);
+        } else {
+            self.blocking.asked_between_ticks = true;
+        }
+        let exists = |hit: &&Hit| hit.collider.is_none_or(InstanceId::lookup_validity);
+        let hit = self.blocking.latest.as_ref().filter(exists);
+        hit.map_or_else(VarDictionary::new, |hit| hit.report.duplicate_shallow())
+    }
+
+    /// With threaded physics, has this tick prepare the answer for those who ask after it.
+    pub(super) fn request_blocker(&mut self) {
+        self.blocking.latest = None;
+        if self.shot.is_some() || self.blocking.asked_between_ticks {
+            let this = self.to_gd();
+            self.blocking.end_of_tick.request(&this, |node| {
+                node.blocking.latest = node.trace_blocker(Now::get());
+            });
+        }
+    }
+
+    fn trace_blocker(&mut self, now: Now) -> Option<Hit> {
+        let shot = self.measure(now)?;
+        let (rig, skeleton) = self.prepare(true, now).ok()?;
+        let (skeleton_node, character) = (rig.skeleton.node.clone(), rig.character.clone());
+        let mut path = ShotPath {
+            barrel: shot.barrel().transformed(&skeleton),
+            chest: skeleton.transform_point3(shot.chest),
+            aim_point: skeleton.transform_point3(shot.aim_point?),
+        };
+        match self.target.get_mut()? {
+            Target::Ray(ray) => {
+                let mut ray = ray.bind_mut();
+                let reading = ray.read_for(&character, now)?;
+                path.aim_point = reading.point();
+                let (tracer, filter) = ray.tracer()?;
+                path.blocker(tracer, filter, &Mark::Surface(reading.collider))
+            }
+            Target::Node(drawn) => {
+                path.aim_point = drawn.transform(now).translation.into();
+                let find = |watch: &mut Watch| {
+                    watch.node(&skeleton_node);
+                    Ok::<_, ()>(Tracer::new(&skeleton_node, Some(character)))
+                };
+                let tracer = self.blocking.tracer.get_or_find(find).ok()?;
+                let mark = Mark::Node(drawn.node.clone().upcast());
+                path.blocker(tracer, Filter::DEFAULT, &mark)
+            }
+        }
+    }
+
+    /// The debug drawing for a pass that ended with `status`, if one is wanted.
+    pub(super) fn sketch(&mut self, status: i64, now: Now) -> Option<Sketch> {
+        let word = match status {
+            _ if !(self.debug_draw || DEBUG_DRAW.is_on()) => return None,
+            Self::STATUS_OK => "ok",
+            Self::STATUS_CAPPED => "capped",
+            Self::STATUS_OFF => "off",
+            _ => return None,
+        };
+        let mut sketch = Sketch::default();
+        let shot = self.measure(now)?;
+        let skeleton = self.skeleton_transform(now)?;
+        let barrel = shot.barrel().transformed(&skeleton);
+        let point = skeleton.transform_point3(shot.aim_point?);
+        let distance = barrel.origin.distance(point);
+        sketch.line(barrel.origin, barrel.at(distance), Color::RED);
+        sketch.line(barrel.origin, point, Color::GREEN);
+        sketch.cross(point, distance * 0.01, Color::GREEN);
+        let needed = shot.outcome.needed_angle.to_degrees();
+        sketch.label(barrel.origin, format!("{needed:.1}° {word}"), Color::WHITE);
+        Some(sketch)
+    }
+}

@@ -1,0 +1,141 @@
+//! The bones that a corrector turns, and the muzzle that they carry.
+
+use boresight_core::aim::Joint;
+use boresight_core::geometry::Axes;
+use boresight_core::rig::find_spine;
+use godot::classes::Skeleton3D;
+use godot::prelude::*;
+
+use super::corrector::AimCorrector;
+use crate::shared::axes::find_axes;
+use crate::shared::bones::{Bone, carries, find_bone, rest_bones, skeleton_of};
+use crate::shared::drawn::Drawn;
+use crate::shared::link::body_of;
+use crate::shared::muzzle::Muzzle;
+use crate::shared::problems::{Problem, Problems};
+use crate::shared::visibility::Visibility;
+use crate::shared::watch::Watch;
+
+pub struct Rig {
+    pub skeleton: Drawn<Skeleton3D>,
+    /// The character's body, or the skeleton if it has none.
+    pub character: Gd<Node>,
+    pub axes: Axes,
+    pub muzzle: Muzzle,
+    pub visibility: Visibility,
+    /// Lowest first, each with its weight.
+    bones: Vec<(Bone, f32)>,
+    /// One for each bone, filled in by [`Self::read_joints`].
+    pub joints: Vec<Joint>,
+    version: u64,
+}
+
+impl Rig {
+    pub fn find(node: &AimCorrector, watch: &mut Watch) -> Result<Self, Problems> {
+        let host = node.to_gd().upcast::<Node>();
+        let skeleton = skeleton_of(&host, watch)?;
+        watch.node(&host);
+
+        let mut problems = Problems::default();
+        let axes = problems.note(find_axes(&skeleton, node.forward_axis, node.up_axis));
+        let muzzle = problems.note(
+            if node.muzzle_node.is_empty() && !node.muzzle_bone.is_empty() {
+                find_bone(&skeleton, "muzzle_bone", &node.muzzle_bone).map(Muzzle::at_bone)
+            } else {
+                Muzzle::find(&host, &node.muzzle_node, &skeleton, watch)
+            },
+        );
+        let mut bones: Vec<_> = (node.bones.as_slice().iter())
+            .filter_map(|name| problems.note(find_bone(&skeleton, "bones", name)))
+            .collect();
+        let (Some(axes), Some(muzzle), true) = (axes, muzzle, problems.is_empty()) else {
+            return Err(problems);
+        };
+
+        let rests = rest_bones(&skeleton);
+        if bones.is_empty() {
+            let spine = find_spine(&rests, muzzle.bone as usize, axes);
+            bones.extend(spine.into_iter().map(|bone| bone as i32));
+        }
+        check_chain(&skeleton, &bones, muzzle.bone)?;
+        let weights = weights_for(&skeleton, &bones, node.bone_weights.as_slice())?;
+        Ok(Self {
+            character: body_of(&skeleton).unwrap_or_else(|| skeleton.clone().upcast()),
+            axes,
+            muzzle,
+            visibility: Visibility::new(&skeleton, &rests),
+            joints: Vec::with_capacity(bones.len()),
+            bones: (bones.iter().map(|&bone| Bone::new(&skeleton, bone)))
+                .zip(weights)
+                .collect(),
+            version: skeleton.get_version(),
+            skeleton: Drawn::new(skeleton),
+        })
+    }
+
+    /// Whether something has changed that no signal tells of.
+    pub fn is_outdated(&self) -> bool {
+        self.skeleton.node.get_version() != self.version || self.muzzle.has_changed_bones()
+    }
+
+    pub fn read_joints(&mut self) -> Result<(), Problem> {
+        self.joints.clear();
+        let mut below = None;
+        for (bone, weight) in &self.bones {
+            let (joint, pose) = bone.read(&self.skeleton.node, *weight, below)?;
+            self.joints.push(joint);
+            below = Some((bone.index, pose));
+        }
+        Ok(())
+    }
+
+    pub fn write_joints(&mut self) {
+        for ((bone, _), joint) in self.bones.iter().zip(&self.joints) {
+            bone.turn(&mut self.skeleton.node, joint.rotation());
+        }
+    }
+}
+
+fn check_chain(skeleton: &Skeleton3D, bones: &[i32], muzzle_bone: i32) -> Result<(), Problem> {
+    let name = |bone| skeleton.get_bone_name(bone);
+    if let Some(&bone) = bones.iter().find(|&&b| !carries(skeleton, b, muzzle_bone)) {
+        return Err(Problem::new(format!(
+            "bones has \"{}\", which does not carry the muzzle's bone \"{}\". Take it out of the list.",
+            name(bone),
+            name(muzzle_bone)
+        )));
+    }
+    let out_of_order = |pair: &&[i32]| carries(skeleton, pair[1], pair[0]);
+    match bones.windows(2).find(out_of_order) {
+        Some(pair) => Err(Problem::new(format!(
+            "bones has \"{}\" after \"{}\". List each bone once, lowest first.",
+            name(pair[1]),
+            name(pair[0])
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn weights_for(skeleton: &Skeleton3D, bones: &[i32], given: &[f32]) -> Result<Vec<f32>, Problem> {
+    if given.is_empty() {
+        return Ok(vec![1.0; bones.len()]);
+    }
+    if given.len() != bones.len() {
+        let names: Vec<_> = (bones.iter())
+            .map(|&bone| skeleton.get_bone_name(bone).to_string())
+            .collect();
+        return Err(Problem::new(format!(
+            "bone_weights has {} entries for {} bones ({}). Give one for each, or none.",
+            given.len(),
+            bones.len(),
+            names.join(", ")
+        )));
+    }
+    if given.iter().any(|&weight| weight < 0.0) || !given.iter().sum::<f32>().is_normal() {
+        return Err(Problem::new(
+            "bone_weights is all zeros, or has an entry that is negative or not finite. \
+             Give each bone 0 or more, and one of them more than 0.",
+        ));
+    }
+    Ok(given.to_vec())
+}

@@ -1,0 +1,27 @@
+//! Boresight's Godot nodes. Each reads the scene, steps `boresight_core`, writes the pose and
+//! emits its signals. What they have in common lives in [`shared`].
+
+mod aim;
+mod shared;
+mod singleton;
+
+use godot::init::InitStage;
+use godot::prelude::*;
+
+struct Extension;
+
+// SAFETY: the library has no unsafe code of its own.
+#[gdextension(entry_symbol = boresight_init)]
+unsafe impl ExtensionLibrary for Extension {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            singleton::load_settings();
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
+            shared::drawn::shut_down();
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Which way a skeleton faces and stands.
+
+use boresight_core::geometry::{Axes, is_invertible};
+use godot::classes::{CollisionObject3D, Skeleton3D};
+use godot::prelude::*;
+
+use super::convert::Convert;
+use super::link::{ancestors, is};
+use super::problems::Problem;
+
+/// The axes in the skeleton's space. A property that is left at zero is found from the model.
+pub fn find_axes(
+    skeleton: &Gd<Skeleton3D>,
+    forward_axis: Vector3,
+    up_axis: Vector3,
+) -> Result<Axes, Problem> {
+    let model = model_axes(skeleton).unwrap_or(Axes::MODEL);
+    let given = |axis: Vector3| (axis != Vector3::ZERO).then(|| axis.convert());
+    let up = given(up_axis).unwrap_or(model.up());
+    let axes = match given(forward_axis) {
+        Some(forward) => Axes::new(forward, up),
+        // An up axis along the model's forward means that the model lies on its back or face.
+        None => Axes::new(model.forward(), up)
+            .or_else(|| Axes::new(-model.up() * up.dot(model.forward()).signum(), up)),
+    };
+    axes.ok_or(Problem::new(
+        "forward_axis and up_axis are parallel or not finite. Set them at right angles, \
+         or leave both at zero.",
+    ))
+}
+
+/// The axes of the model's root, which faces +Z and stands along +Y.
+fn model_axes(skeleton: &Gd<Skeleton3D>) -> Option<Axes> {
+    let root = model_root(skeleton)?;
+    let mut to_root = skeleton.get_transform().convert();
+    for node in ancestors(skeleton).take_while(|node| *node != root) {
+        to_root = node.try_cast::<Node3D>().ok()?.get_transform().convert() * to_root;
+    }
+    let from_root = is_invertible(&to_root).then(|| to_root.matrix3.inverse())?;
+    Axes::new(from_root.z_axis.into(), from_root.y_axis.into())
+}
+
+/// The root of the scene that the skeleton came in. A model that was made local to a character
+/// begins below the body, which faces -Z, and a level is no model at all.
+fn model_root(skeleton: &Gd<Skeleton3D>) -> Option<Gd<Node>> {
+    let owner = skeleton.get_owner()?;
+    let path = owner.get_scene_file_path();
+    if !(path.is_empty() || path.ends_with(".tscn") || path.ends_with(".scn")) {
+        return Some(owner);
+    }
+    let mut below = None;
+    for node in ancestors(skeleton) {
+        if is::<CollisionObject3D>(&node) {
+            return below;
+        }
+        if node == owner {
+            break;
+        }
+        below = Some(node);
+    }
+    let level = skeleton.get_tree_or_null()?.get_current_scene();
+    (level.as_ref() != Some(&owner)).then_some(owner)
+}

@@ -1,0 +1,16 @@
+//! What all the nodes need.
+
+pub mod axes;
+pub mod bones;
+pub mod convert;
+pub mod debug_view;
+pub mod drawn;
+pub mod frame;
+pub mod link;
+pub mod muzzle;
+pub mod problems;
+pub mod saved_state;
+pub mod sounder;
+pub mod tracer;
+pub mod visibility;
+pub mod watch;

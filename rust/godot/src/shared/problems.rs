@@ -1,0 +1,162 @@
+//! Explaining a bad set-up, once.
+
+use std::borrow::Cow;
+
+use godot::init::is_editor_hint;
+use godot::obj::WithBaseField;
+use godot::prelude::*;
+
+use super::frame::Now;
+
+/// A cause and its fix, in whole sentences. It must not hold a value that changes from frame to
+/// frame, because a text that is new is logged.
+#[derive(Clone, PartialEq)]
+pub struct Problem(Cow<'static, str>);
+
+impl Problem {
+    pub fn new(text: impl Into<Cow<'static, str>>) -> Self {
+        Self(text.into())
+    }
+
+    /// The message as users see it, which names `node`.
+    pub fn about(&self, node: &Gd<Node>) -> String {
+        let name = match node.get_owner() {
+            Some(owner) => format!("{}/{}", owner.get_name(), owner.get_path_to(node)),
+            None if node.is_inside_tree() && !is_editor_hint() => node.get_path().to_string(),
+            None => node.get_name().to_string(),
+        };
+        format!("{} \"{name}\": {}", node.get_class(), self.0)
+    }
+}
+
+/// All that is wrong with a node. It allocates nothing while nothing is.
+#[derive(Clone, Default, PartialEq)]
+pub struct Problems(Vec<Problem>);
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl Problems {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn add(&mut self, text: impl Into<Cow<'static, str>>) {
+        self.0.push(Problem::new(text));
+    }
+
+    /// The value of `result`, or `None` with its problems noted.
+    pub fn note<T>(&mut self, result: Result<T, impl Into<Self>>) -> Option<T> {
+        result.map_err(|error| self.0.extend(error.into().0)).ok()
+    }
+
+    /// Notes each of these properties that is negative, NaN or infinite.
+    pub fn check_amounts(&mut self, amounts: &[(&str, f32)]) {
+        for (property, value) in amounts {
+            if !(0.0..=f32::MAX).contains(value) {
+                self.add(format!(
+                    "{property} is negative or not a finite number. Set it to 0 or more."
+                ));
+            }
+        }
+    }
+
+    /// Notes an enum property whose value is none of `names`, which count from 0.
+    pub fn check_choice(&mut self, property: &str, value: i64, names: &[&str]) {
+        if !(0..names.len() as i64).contains(&value) {
+            let names = names.join(", ");
+            self.add(format!(
+                "{property} has an unknown value. Set it to one of {names}."
+            ));
+        }
+    }
+
+    pub fn messages(&self, node: &Gd<Node>) -> PackedStringArray {
+        let message = |problem: &Problem| GString::from(&problem.about(node));
+        self.0.iter().map(message).collect()
+    }
+}
+
+/// Tells of a node's problems: as a configuration warning in the editor, and in the game's log.
+#[derive(Default)]
+pub struct Reporter {
+    /// What has been told, each with the last frame in which it held.
+    told: Vec<(Problem, u64)>,
+    entered_in: Option<u64>,
+}
+
+impl Reporter {
+    /// A problem is told again only if it comes back after this many frames.
+    const MEMORY: u64 = 60;
+
+    /// Scripts often set a node up just after adding it, so its first frame goes unreported.
+    pub fn entered_tree(&mut self) {
+        self.entered_in = Some(Now::get().frame);
+    }
+
+    pub fn is_listening(&self, now: Now) -> bool {
+        self.entered_in != Some(now.frame)
+    }
+
+    /// Hands all that is wrong with `node` just now to its `reporter`.
+    pub fn report<T>(node: &mut T, reporter: fn(&mut T) -> &mut Self, problems: &Problems, now: Now)
+    where
+        T: WithBaseField + Inherits<Node>,
+    {
+        let all_is_well = problems.is_empty() && reporter(node).told.is_empty();
+        if !all_is_well && reporter(node).is_listening(now) {
+            let host = node.to_gd().upcast();
+            reporter(node).update(host, problems, now);
+        }
+    }
+
+    fn update(&mut self, mut node: Gd<Node>, problems: &Problems, now: Now) {
+        let count = self.told.len();
+        let memory = if is_editor_hint() { 0 } else { Self::MEMORY };
+        self.told.retain_mut(|(problem, held_in)| {
+            if problems.0.contains(problem) {
+                *held_in = now.frame;
+            }
+            now.frame.saturating_sub(*held_in) <= memory
+        });
+        let mended = self.told.len() < count;
+        let news = self.remember(problems, now);
+        if is_editor_hint() && (mended || !news.is_empty()) {
+            node.call_deferred("update_configuration_warnings", &[]);
+        } else if !news.is_empty() {
+            warn(&node, &news);
+        }
+    }
+
+    /// Takes a problem with one call, such as a bad argument. The same one is told only once.
+    pub fn report_call(&mut self, node: &Gd<Node>, problem: Problem) {
+        let never_forgotten = Now {
+            frame: u64::MAX,
+            ..Now::get()
+        };
+        let news = self.remember(&problem.into(), never_forgotten);
+        if !news.is_empty() {
+            warn(node, &news);
+        }
+    }
+
+    /// Returns those of `problems` that have not been told.
+    fn remember(&mut self, problems: &Problems, now: Now) -> Problems {
+        let mut news = Problems::default();
+        for problem in &problems.0 {
+            if !self.told.iter().any(|(told, _)| told == problem) {
+                self.told.push((problem.clone(), now.frame));
+                news.0.push(problem.clone());
+            }
+        }
+        news
+    }
+}
+
+fn warn(node: &Gd<Node>, problems: &Problems) {
+    let messages: Vec<_> = problems.0.iter().map(|p| p.about(node)).collect();
+    godot_warn!("{}", messages.join("\n"));
+}

@@ -1,0 +1,109 @@
+//! Measuring how far a line of sight reaches, whenever in the frame it is asked.
+
+use boresight_core::aim::{Sounding, Trace};
+use boresight_core::geometry::Ray;
+use glam::Vec3;
+use godot::prelude::*;
+
+use super::frame::{Now, tick};
+use super::tracer::{Filter, Tracer, can_query};
+
+/// Rays are no longer than this. The physics engines lose their precision well before.
+const LONGEST: f32 = 1e6;
+
+/// A line of sight and where it ends, in the world.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub line: Ray,
+    pub depth: f32,
+    /// What measured the depth. `None` if it is only a guess.
+    pub trace: Option<Trace>,
+    pub normal: Option<Vec3>,
+    pub collider: Option<InstanceId>,
+}
+
+impl Reading {
+    pub fn point(&self) -> Vec3 {
+        self.line.at(self.depth)
+    }
+}
+
+/// Everything that a trace's result depends on.
+#[derive(Clone, Copy, PartialEq)]
+struct Question {
+    frame: u64,
+    tick: u64,
+    line: Ray,
+    range: f32,
+    filter: Filter,
+}
+
+/// Traces once for all who ask the same question. Where physics can't be queried, it lays the
+/// last distance along the new line.
+#[derive(Default)]
+pub struct Sounder {
+    sounding: Option<Sounding>,
+    collider: Option<InstanceId>,
+    answered: Option<Question>,
+}
+
+impl Sounder {
+    pub fn holding(sounding: Option<Sounding>) -> Self {
+        Self {
+            sounding,
+            ..Self::default()
+        }
+    }
+
+    pub fn sounding(&self) -> Option<Sounding> {
+        self.sounding
+    }
+
+    /// Has the next reading trace again, if it can.
+    pub fn expire(&mut self) {
+        if let Some(question) = &mut self.answered {
+            question.range = f32::NAN;
+        }
+    }
+
+    pub fn read(
+        &mut self,
+        tracer: &mut Tracer,
+        line: Ray,
+        range: f32,
+        filter: Filter,
+        now: Now,
+    ) -> Reading {
+        let question = Question {
+            frame: now.frame,
+            tick: tick(),
+            line,
+            range: range.min(LONGEST),
+            filter,
+        };
+        if can_query(now) && self.answered != Some(question) {
+            self.trace(tracer, question);
+        }
+        let hit = self.sounding.filter(|sounding| sounding.normal.is_some());
+        let is_recent = (self.answered).is_none_or(|answered| answered.tick == question.tick);
+        Reading {
+            line,
+            depth: hit.map_or(question.range, |hit| hit.depth_along(line).min(range)),
+            trace: (self.sounding.filter(|_| is_recent)).and_then(|last| last.trace_for(line)),
+            normal: hit.and_then(|hit| hit.normal),
+            collider: self.collider,
+        }
+    }
+
+    fn trace(&mut self, tracer: &mut Tracer, question: Question) {
+        let Question { line, range, .. } = question;
+        let hit = tracer.cast(line.origin, line.at(range), question.filter);
+        self.sounding = Some(Sounding {
+            ray: line,
+            depth: (hit.as_ref()).map_or(range, |hit| line.depth_of(hit.position).max(0.0)),
+            normal: hit.as_ref().map(|hit| hit.normal.normalize_or_zero()),
+        });
+        self.collider = hit.and_then(|hit| hit.collider);
+        self.answered = Some(question);
+    }
+}

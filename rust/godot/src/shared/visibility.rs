@@ -1,0 +1,118 @@
+//! Whether any camera can see a character.
+//!
+//! `VisibleOnScreenNotifier3D` answers a frame late, which would show an uncorrected pose, and
+//! never answers without a renderer. So a sphere is tested against each camera's frustum here.
+
+use std::cell::RefCell;
+
+use boresight_core::rig::RestBone;
+use glam::{Affine3A, Vec3};
+use godot::classes::{Skeleton3D, Viewport};
+use godot::prelude::*;
+
+use super::convert::Convert;
+use super::frame::{Now, scene_tree};
+
+/// Seconds out of view before a character counts as unseen.
+const MOMENT: f32 = 0.5;
+/// Room for the mesh, the gun and the animation: a factor on the bones' size, and metres on top.
+const SLACK: f32 = 1.5;
+const MARGIN: f32 = 1.0;
+
+/// Watches over one skeleton.
+pub struct Visibility {
+    world: Option<InstanceId>,
+    /// A sphere round the bones at rest, in the skeleton's space.
+    center: Vec3,
+    radius: f32,
+    out_of_view_for: f32,
+}
+
+impl Visibility {
+    pub fn new(skeleton: &Skeleton3D, bones: &[RestBone]) -> Self {
+        let positions = || bones.iter().map(|bone| bone.position);
+        let low = positions().fold(Vec3::ZERO, Vec3::min);
+        let high = positions().fold(Vec3::ZERO, Vec3::max);
+        Self {
+            world: skeleton.get_world_3d().map(|world| world.instance_id()),
+            center: low.midpoint(high),
+            radius: low.distance(high) / 2.0 * SLACK,
+            out_of_view_for: 0.0,
+        }
+    }
+
+    /// Looks again, `dt` seconds after the last time. `transform` is the skeleton's.
+    pub fn is_seen(
+        &mut self,
+        skeleton: &Skeleton3D,
+        transform: &Affine3A,
+        now: Now,
+        dt: f32,
+    ) -> bool {
+        let center = transform.transform_point3(self.center).convert();
+        let basis = transform.matrix3;
+        let scale = [basis.x_axis, basis.y_axis, basis.z_axis]
+            .map(|axis| axis.length_squared())
+            .into_iter()
+            .fold(0.0, f32::max)
+            .sqrt();
+        let radius = self.radius * scale + MARGIN;
+
+        let (mut has_camera, mut in_view) = (false, false);
+        VIEWS.with_borrow_mut(|views| {
+            for view in views
+                .current(now)
+                .iter()
+                .filter(|view| view.world == self.world)
+            {
+                has_camera = true;
+                in_view |= view.planes.iter().all(|p| p.distance_to(center) <= radius);
+            }
+        });
+        self.out_of_view_for = if in_view {
+            0.0
+        } else {
+            self.out_of_view_for + dt
+        };
+        has_camera && self.out_of_view_for <= MOMENT && skeleton.is_visible_in_tree()
+    }
+}
+
+struct View {
+    world: Option<InstanceId>,
+    planes: [Plane; 6],
+}
+
+/// The current camera of every viewport, gathered once for all the characters.
+struct Views {
+    gathered: Option<Now>,
+    views: Vec<View>,
+}
+
+thread_local! {
+    static VIEWS: RefCell<Views> = const { RefCell::new(Views { gathered: None, views: Vec::new() }) };
+}
+
+impl Views {
+    fn current(&mut self, now: Now) -> &[View] {
+        if self.gathered.replace(now) != Some(now) {
+            self.views.clear();
+            // The engine keeps every viewport in this group, and lists them nowhere else.
+            let viewports = scene_tree().map(|tree| tree.get_nodes_in_group("_viewports"));
+            let viewports = viewports.iter().flat_map(Array::iter_shared);
+            self.views.extend(viewports.filter_map(View::of));
+        }
+        &self.views
+    }
+}
+
+impl View {
+    fn of(viewport: Gd<Node>) -> Option<Self> {
+        let camera = viewport.try_cast::<Viewport>().ok()?.get_camera_3d()?;
+        let frustum = camera.get_frustum();
+        (frustum.len() == 6).then(|| Self {
+            world: camera.get_world_3d().map(|world| world.instance_id()),
+            planes: std::array::from_fn(|side| frustum.at(side)),
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! `cargo xtask test`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::addon::{self, Profile};
+use crate::process::{self, PATIENCE};
+use crate::project::Project;
+use crate::tally::Tally;
+use crate::{engine_tests, gdtoolkit, godot, paths};
+
+/// With a `name` or a `setup`, only those engine tests run.
+pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
+    let setups = engine_tests::setups(setup)?;
+    let godot = godot::find()?;
+    addon::build(Profile::Debug)?;
+    let tests = Project::open(&godot, paths::TESTS)?;
+
+    let mut tally = Tally::default();
+    if name.is_none() && setup.is_none() {
+        check_rust(&mut tally)?;
+        check_scripts(&mut tally)?;
+        check_demo(&godot, &mut tally)?;
+        tally.check(
+            "static types in tests/bench/",
+            check_types(&tests, "res://bench"),
+        );
+        engine_tests::check_runner(&tests, &mut tally);
+    }
+    tally.add(engine_tests::run(&tests, &setups, name)?);
+
+    for (name, reason) in &tally.failures {
+        println!("\nFAILED {name}\n{reason}");
+    }
+    println!("\n{tally}");
+    if !tally.failures.is_empty() {
+        std::process::exit(1);
+    }
+    Ok(())
+}
+
+fn check_rust(tally: &mut Tally) -> Result<()> {
+    let cargo = |args: &str| process::run(process::cargo().args(args.split(' ')));
+    tally.check("rustfmt", cargo("fmt --all --check"));
+    tally.check(
+        "clippy",
+        cargo("clippy --locked --workspace --all-targets -- -D warnings"),
+    );
+
+    let mut tests = process::cargo();
+    tests.args("test --locked --workspace --exclude boresight --no-fail-fast".split(' '));
+    let log = process::capture(&mut tests, PATIENCE * 5, |line| println!("{line}"))?;
+    let results = |ending: &'static str| {
+        let names = log
+            .lines
+            .iter()
+            .filter_map(|line| line.strip_prefix("test "));
+        names.filter_map(move |line| line.strip_suffix(ending))
+    };
+    tally.passed += results(" ... ok").count();
+    for name in results(" ... FAILED") {
+        tally.fail(name, "See cargo's output above.".into());
+    }
+    if let Some(failure) = log
+        .failure
+        .clone()
+        .filter(|_| results(" ... FAILED").count() == 0)
+    {
+        tally.fail("cargo test", failure);
+    }
+    Ok(())
+}
+
+fn check_scripts(tally: &mut Tally) -> Result<()> {
+    let mut scripts = scripts_in(paths::ADDON)?;
+    scripts.extend(scripts_in(paths::DEMO)?);
+    scripts.extend(scripts_in(paths::TESTS)?);
+    let mut format = gdtoolkit::tool("gdformat")?;
+    tally.check(
+        "gdformat",
+        process::run(format.arg("--check").args(&scripts)),
+    );
+    tally.check(
+        "gdlint",
+        process::run(gdtoolkit::tool("gdlint")?.args(&scripts)),
+    );
+    Ok(())
+}
+
+fn scripts_in(folder: &str) -> Result<Vec<PathBuf>> {
+    let mut files = paths::files_under(&paths::root().join(folder), &["addons"])?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "gd"));
+    Ok(files)
+}
+
+fn check_demo(godot: &Path, tally: &mut Tally) -> Result<()> {
+    let demo = Project::open(godot, paths::DEMO)?;
+    tally.check("static types in the demo", check_types(&demo, "res://"));
+    let play = process::capture(&mut demo.headless(60), PATIENCE, |line| println!("{line}"))?;
+    tally.check("the demo plays itself", play.clean());
+    Ok(())
+}
+
+/// Compiles each script under `folder`, with a missing or unsafe type as an error.
+fn check_types(project: &Project, folder: &str) -> Result<()> {
+    let mut command = project.headless(60);
+    let checker = paths::root()
+        .join(paths::TESTS)
+        .join("runner/check_types.gd");
+    command.arg("--script").arg(checker).args(["--", folder]);
+    let log = process::capture(&mut command, PATIENCE, |_| {})?;
+    log.clean()?;
+    let finished = log
+        .lines
+        .iter()
+        .any(|line| line.ends_with("scripts checked"));
+    ensure!(
+        finished,
+        "the checker did not finish:\n{}",
+        log.lines.join("\n")
+    );
+    Ok(())
+}

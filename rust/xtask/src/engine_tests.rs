@@ -1,0 +1,185 @@
+//! Running `tests/cases/` in the engine, once for each way of setting it up.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::paths;
+use crate::process::{self, Log, PATIENCE, is_error, is_warning};
+use crate::project::Project;
+use crate::tally::Tally;
+
+/// The tests reach each frame rate by scaling time from this one. See `TestCase.set_rates`.
+const BASE_FPS: u32 = 720;
+
+/// The matrix, or the one set-up named. Each word of a name is a feature tag that
+/// `tests/project.godot` has an override for.
+pub fn setups(only: Option<&str>) -> Result<Vec<String>> {
+    let mut all = Vec::new();
+    for engine in ["jolt", "godot"] {
+        for thread in ["", "-threaded"] {
+            for interpolation in ["", "-interpolated"] {
+                all.push(format!("{engine}{thread}{interpolation}"));
+            }
+        }
+    }
+    let Some(name) = only else { return Ok(all) };
+    let known = all.iter().any(|setup| setup == name);
+    ensure!(
+        known,
+        "there is no set-up {name}. Use one of: {}",
+        all.join(", ")
+    );
+    Ok(vec![name.to_owned()])
+}
+
+/// Runs the tests whose names contain `name`. Then, what they measured is shown too.
+pub fn run(project: &Project, setups: &[String], name: Option<&str>) -> Result<Tally> {
+    let queue = Mutex::new(setups.iter());
+    let work = || {
+        let mut tally = Tally::default();
+        while let Some(setup) = queue.lock().ok().and_then(|mut queue| queue.next()) {
+            let log = launch(project, setup, "res://cases", name.unwrap_or(""), PATIENCE)?;
+            let result = judge(&log, setup);
+            let shown = |line: &&String| {
+                line.starts_with("note ") && name.is_some()
+                    || line.starts_with("skip ") && setup == &setups[0]
+            };
+            let notes: String = (log
+                .lines
+                .iter()
+                .filter(shown)
+                .map(|line| format!("\n  {line}")))
+            .collect();
+            println!("engine tests, {setup}: {result}{notes}");
+            tally.add(result);
+        }
+        Ok(tally)
+    };
+    let workers = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
+        workers
+            .into_iter()
+            .try_fold(Tally::default(), |mut total, worker| {
+                let tally: Result<Tally> = worker.join().expect("a worker panicked");
+                total.add(tally?);
+                Ok(total)
+            })
+    })
+}
+
+/// Runs tests that are faulty on purpose, to see that each kind of fault is caught.
+pub fn check_runner(project: &Project, tally: &mut Tally) {
+    for (name, expected) in [
+        ("false_check", "as planned"),
+        ("logged_error", "as planned"),
+        ("unexpected_warning", "as planned"),
+        ("missing_warning", "expected a warning"),
+        ("script_error", "Nonexistent function"),
+        ("panic_in_the_log", "panicked"),
+        ("no_check", "checks nothing"),
+        ("leaked_object", "leaked"),
+        ("endless_wait", "hung"),
+        ("endless_loop", "hung"),
+        ("no_such_test", "no tests"),
+    ] {
+        let patience = if name == "endless_loop" {
+            Duration::from_secs(3)
+        } else {
+            PATIENCE
+        };
+        let caught =
+            launch(project, "jolt", "res://runner/faults", name, patience).and_then(|log| {
+                let failures = judge(&log, "jolt").failures;
+                let caught = failures.iter().any(|(_, reason)| reason.contains(expected));
+                ensure!(caught, "it went unnoticed:\n{}", log.lines.join("\n"));
+                Ok(())
+            });
+        tally.check(&format!("the runner catches: {name}"), caught);
+    }
+}
+
+fn launch(
+    project: &Project,
+    setup: &str,
+    folder: &str,
+    name: &str,
+    patience: Duration,
+) -> Result<Log> {
+    let mut command = project.headless(BASE_FPS);
+    command.env("GODOT_EDITOR_CUSTOM_FEATURES", setup.replace('-', ","));
+    if paths::variable("BORESIGHT_RIGS").is_none() {
+        command.env("BORESIGHT_RIGS", paths::root().join("../shared/rigs"));
+    }
+    command.args([
+        "--script",
+        "res://runner/runner.gd",
+        "--",
+        setup,
+        folder,
+        name,
+    ]);
+    process::capture(&mut command, patience, |_| {})
+}
+
+/// Reads the runner's output: `run NAME`, what the test logs, and `pass`, `fail` or `skip NAME`.
+fn judge(log: &Log, setup: &str) -> Tally {
+    let mut tally = Tally::default();
+    let mut running: Option<(&str, Vec<&str>)> = None;
+    let mut stray = Vec::new();
+    for line in &log.lines {
+        match (line.split_once(' ').unwrap_or((line, "")), running.take()) {
+            (("run", name), None) => running = Some((name, Vec::new())),
+            (("pass", _), Some((_, lines))) if !lines.iter().any(|l| is_error(l)) => {
+                tally.passed += 1
+            }
+            (("skip", _), Some(_)) => tally.skipped += 1,
+            (("pass" | "fail", _), Some((name, lines))) => {
+                tally.fail(&format!("{name} ({setup})"), excerpt(&lines));
+            }
+            (_, Some((name, mut lines))) => {
+                lines.push(line);
+                running = Some((name, lines));
+            }
+            (_, None) => stray.push(line.as_str()),
+        }
+    }
+
+    let ended = log.failure.as_deref().unwrap_or("the engine quit");
+    if let Some((name, lines)) = running {
+        tally.fail(
+            &format!("{name} ({setup})"),
+            format!("{ended}\n{}", excerpt(&lines)),
+        );
+    } else if stray.iter().any(|line| is_error(line) || is_warning(line)) {
+        tally.fail(&format!("outside the tests ({setup})"), excerpt(&stray));
+    } else if !stray.contains(&"done") || log.failure.is_some() {
+        tally.fail(
+            &format!("the runner ({setup})"),
+            format!("{ended}\n{}", excerpt(&stray)),
+        );
+    } else if tally.passed + tally.skipped + tally.failures.len() == 0 {
+        tally.fail(
+            &format!("the runner ({setup})"),
+            "no tests have that name".into(),
+        );
+    }
+    tally
+}
+
+/// The start and the end of a long log.
+fn excerpt(lines: &[&str]) -> String {
+    const EACH_END: usize = 20;
+    match lines.len().checked_sub(2 * EACH_END) {
+        Some(1..) => [
+            &lines[..EACH_END],
+            &["..."],
+            &lines[lines.len() - EACH_END..],
+        ]
+        .concat()
+        .join("\n"),
+        _ => lines.join("\n"),
+    }
+}

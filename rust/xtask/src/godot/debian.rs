@@ -1,0 +1,135 @@
+//! Godot from Debian's packages, for a Debian whose own release has only Godot 3.
+//!
+//! Nothing is installed, and root is not needed. The editor, both export templates and the newer C
+//! library that they need are unpacked side by side, and the programs are pointed at that library.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::process;
+
+/// The first release of Debian that has a recent enough Godot.
+const SUITE: &str = "forky";
+const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
+const PROGRAMS: [&str; 3] = ["godot-template-debug", "godot-template-release", "godot"];
+
+pub fn program(home: &Path) -> PathBuf {
+    home.join("usr/bin/godot")
+}
+
+/// Unpacks it as `home`, and returns the editor's path.
+pub fn fetch(home: &Path) -> Result<PathBuf> {
+    ensure!(Path::new(KEYRING).exists(), "this is not Debian");
+    let cache = home.parent().context("the cache has no parent folder")?;
+    fs::create_dir_all(cache)?;
+    let work = tempfile::tempdir_in(cache)?;
+    let root = work.path().join("root");
+
+    let packages = download(work.path())?;
+    eprintln!("Unpacking {} packages", packages.len());
+    for package in packages {
+        process::run(
+            Command::new("dpkg")
+                .arg("--extract")
+                .arg(package)
+                .arg(&root),
+        )?;
+    }
+    relink(&root, home)?;
+    if home.exists() {
+        fs::remove_dir_all(home)?;
+    }
+    fs::rename(root, home)?;
+    Ok(program(home))
+}
+
+/// Runs apt with lists and a cache of its own, as if nothing were installed.
+fn download(work: &Path) -> Result<Vec<PathBuf>> {
+    let mut targets = Command::new("apt-get");
+    targets.args([
+        "indextargets",
+        "--no-release-info",
+        "--format",
+        "$(REPO_URI)",
+    ]);
+    let targets = process::output(&mut targets)?;
+    let mirror = (targets.lines().find(|uri| uri.ends_with("/debian/")))
+        .context("there is no Debian mirror among apt's sources")?;
+
+    fs::create_dir_all(work.join("lists/partial"))?;
+    fs::create_dir_all(work.join("archives/partial"))?;
+    fs::create_dir_all(work.join("none"))?;
+    fs::write(work.join("status"), "")?;
+    let source = format!("deb [signed-by={KEYRING}] {mirror} {SUITE} main\n");
+    fs::write(work.join("sources.list"), source)?;
+    let apt = || {
+        let mut apt = Command::new("apt-get");
+        for (option, path) in [
+            ("Dir::Etc::SourceList", "sources.list"),
+            ("Dir::Etc::SourceParts", "none"),
+            ("Dir::Etc::PreferencesParts", "none"),
+            ("Dir::State::Lists", "lists"),
+            ("Dir::State::status", "status"),
+            ("Dir::Cache", ""),
+            ("Dir::Cache::Archives", "archives"),
+        ] {
+            apt.arg("-o")
+                .arg(format!("{option}={}", work.join(path).display()));
+        }
+        // As root, apt would fetch as another user, who can't write to the cache.
+        apt.args([
+            "-o",
+            "APT::Sandbox::User=root",
+            "-o",
+            "Debug::NoLocking=true",
+        ]);
+        apt.args(["-o", "Acquire::Retries=3"])
+            .stdout(std::io::stderr());
+        apt
+    };
+    process::run(apt().arg("update"))?;
+    let install = [
+        "install",
+        "--yes",
+        "--download-only",
+        "--no-install-recommends",
+        "patchelf",
+    ];
+    process::run(apt().args(install).args(PROGRAMS))?;
+    Ok(crate::paths::files_under(
+        &work.join("archives"),
+        &["partial", "lock"],
+    )?)
+}
+
+/// Points the programs under `root` at the libraries that will be under `home`.
+fn relink(root: &Path, home: &Path) -> Result<()> {
+    let lib = PathBuf::from(format!("usr/lib/{}-linux-gnu", std::env::consts::ARCH));
+    let loader = (root.join(&lib).read_dir()?.filter_map(Result::ok))
+        .map(|entry| entry.file_name())
+        .find(|name| name.to_string_lossy().starts_with("ld-linux-"))
+        .context("the packages hold no C library")?;
+    // This patchelf needs the newer C library too, and nothing can point it there but the loader.
+    let patchelf = || {
+        let mut command = Command::new(root.join(&lib).join(&loader));
+        command.arg("--library-path").arg(root.join(&lib));
+        command.arg(root.join("usr/bin/patchelf"));
+        command
+    };
+
+    // libpulse names an absolute RUNPATH, which would hide the RPATH that is set below.
+    let pulse = root.join(&lib).join("libpulse.so.0").canonicalize()?;
+    process::run(patchelf().arg("--remove-rpath").arg(pulse))?;
+    let lib = home.join(&lib);
+    for name in PROGRAMS {
+        let mut patch = patchelf();
+        patch.arg("--set-interpreter").arg(lib.join(&loader));
+        patch.args(["--force-rpath", "--set-rpath"]);
+        patch.arg(format!("{0}:{0}/pulseaudio", lib.display()));
+        process::run(patch.arg(root.join("usr/bin").join(name)))?;
+    }
+    Ok(())
+}

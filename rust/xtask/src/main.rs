@@ -1,0 +1,100 @@
+//! `cargo xtask`: builds, tests and measures Boresight, and fetches what that needs.
+
+mod addon;
+mod checks;
+mod engine_tests;
+mod gdtoolkit;
+mod godot;
+mod paths;
+mod process;
+mod project;
+mod tally;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use addon::Profile;
+use project::Project;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Open the demo. With no display, it plays itself and prints what it measured
+    Demo {
+        /// Passed on to the demo, such as `-- --boresight-debug`
+        #[arg(last = true)]
+        args: Vec<String>,
+    },
+    /// Run every check, or only the engine tests whose names contain NAME
+    Test {
+        name: Option<String>,
+        /// Only this set-up of the engine, such as `jolt` or `godot-threaded-interpolated`
+        #[arg(long)]
+        setup: Option<String>,
+    },
+    /// Leave a working addon in addons/boresight/
+    Build {
+        /// Optimised, with a second library for exported games
+        #[arg(long)]
+        release: bool,
+    },
+    /// Run the benchmarks in a release build, or only those whose names contain NAME
+    Bench { name: Option<String> },
+    /// Print the path of the Godot that the other tasks use
+    Godot,
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    match task {
+        Task::Demo { args } => demo(&args),
+        Task::Test { name, setup } => checks::run(name.as_deref(), setup.as_deref()),
+        Task::Build { release } => addon::build(if release {
+            Profile::Shipping
+        } else {
+            Profile::Debug
+        }),
+        Task::Bench { name } => bench(name.as_deref()),
+        Task::Godot => godot::find().map(|path| println!("{}", path.display())),
+    }
+}
+
+fn demo(args: &[String]) -> Result<()> {
+    let godot = godot::find()?;
+    addon::build(Profile::Debug)?;
+    let demo = Project::open(&godot, paths::DEMO)?;
+    let mut command = if has_display() {
+        demo.command()
+    } else {
+        eprintln!("There is no display, so the demo plays itself.");
+        demo.headless(60)
+    };
+    process::run(command.arg("--").args(args))
+}
+
+fn bench(name: Option<&str>) -> Result<()> {
+    let godot = godot::find()?;
+    addon::build(Profile::Optimised)?;
+    let mut command = Project::open(&godot, paths::TESTS)?.headless(60);
+    command.args(["--script", "res://bench/bench.gd", "--"]);
+    process::capture(command.args(name), process::PATIENCE, |line| {
+        println!("{line}")
+    })?
+    .clean()
+}
+
+fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}

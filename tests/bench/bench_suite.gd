@@ -1,0 +1,75 @@
+class_name BenchSuite
+extends Node3D
+## Times variants of one crowd against each other.
+##
+## The machine's speed drifts, so the variants take turns in short runs, and each run is compared
+## with the bare crowd's from the same round.
+
+const ROUNDS := 15
+const WARM_UP_FRAMES := 5
+const FRAMES := 15
+
+## For each variant, the microseconds that it added to one character's frame, in each round.
+var _added: Dictionary[String, PackedFloat64Array] = {}
+var _misses: Dictionary[String, float] = {}
+
+
+func run() -> void:
+	await get_tree().process_frame
+
+
+## `variants` maps each name to a function that takes one of `crowd` and adds the variant's nodes to
+## it. `miss` takes one of `crowd`, and returns its error as the last frame drew it.
+func compare(
+	crowd: Array[BenchFigure], variants: Dictionary[String, Callable], miss: Callable
+) -> void:
+	var names := variants.keys()
+	for round_index: int in ROUNDS:
+		names.push_back(names.pop_front())
+		for variant: String in names:
+			var bare := await _time_frames()
+			for figure: BenchFigure in crowd:
+				variants[variant].call(figure)
+			var loaded := await _time_frames()
+			var added: PackedFloat64Array = _added.get_or_add(variant, PackedFloat64Array())
+			added.append((loaded - bare) / crowd.size())
+			_added[variant] = added
+			for figure: BenchFigure in crowd:
+				var error: float = miss.call(figure)
+				var worst: float = _misses.get(variant, 0.0)
+				_misses[variant] = maxf(worst, error)
+				figure.remove_extras()
+
+	print("\n| Variant | µs added, median | Quartiles | Worst error |\n|---|---|---|---|")
+	for variant: String in variants:
+		var figures := quartiles(_added[variant])
+		var row := [variant, figures[1], figures[0], figures[2], _misses[variant]]
+		print("| %s | %.2f | %.2f to %.2f | %.3f° |" % row)
+	print("")
+
+
+## Prints the cost of `variant` over that of `peer`, taken round by round.
+func print_ratio(variant: String, peer: String) -> void:
+	var ratios := PackedFloat64Array()
+	for round_index: int in ROUNDS:
+		ratios.append(_added[variant][round_index] / _added[peer][round_index])
+	var figures := quartiles(ratios)
+	print("%s / %s: %.2f× (%.2f to %.2f)" % [variant, peer, figures[1], figures[0], figures[2]])
+
+
+## The lower quartile, the median and the upper quartile.
+static func quartiles(values: PackedFloat64Array) -> PackedFloat64Array:
+	var sorted := values.duplicate()
+	sorted.sort()
+	var last := sorted.size() - 1
+	return [sorted[roundi(last * 0.25)], sorted[roundi(last * 0.5)], sorted[roundi(last * 0.75)]]
+
+
+## The median time of a whole frame, in microseconds.
+func _time_frames() -> float:
+	var times := PackedFloat64Array()
+	for index: int in WARM_UP_FRAMES + FRAMES:
+		var start := Time.get_ticks_usec()
+		await get_tree().process_frame
+		times.append(Time.get_ticks_usec() - start)
+	return quartiles(times.slice(WARM_UP_FRAMES))[1]

@@ -1,0 +1,110 @@
+extends TestCase
+## Imported characters, with `bones` and both axes left empty.
+
+## In degrees, for the clips that need more than the default.
+const MAX_ANGLES := {"mech_george.gltf": 35.0, "knight_x100.glb": 55.0, "cesium_man.glb": 70.0}
+
+
+func test_rogue():
+	await _check_rig(
+		"kaykit_rogue.glb", "2H_Ranged_Shooting", ["spine", "chest"], "2H_Crossbow", Vector3.BACK
+	)
+
+
+func test_toon_soldier():
+	await _check_rig(
+		"toon_soldier.gltf", "Walk_Shoot", ["Hips", "Abdomen", "Torso"], "AK", Vector3.RIGHT
+	)
+
+
+func test_mech():
+	await _check_rig("mech_george.gltf", "Walk_Holding", ["Torso", "Chest", "Neck"], "PalmI.R")
+
+
+func test_knight():
+	await _check_rig(
+		"knight_x100.glb", "HumanArmature|Walking", ["Hips", "Abdomen", "Torso"], "Palm.R"
+	)
+
+
+func test_cesium_man():
+	var spine = ["Skeleton_torso_joint_2", "torso_joint_3"]
+	await _check_rig("cesium_man.glb", "Animation", spine, "Skeleton_arm_joint_R__3_")
+
+
+func test_kenney_soldier():
+	await _check_rig("kenney_soldier.glb", "holding-right", ["torso"], "arm-right")
+
+
+## `holder` is the rig's own weapon, with its barrel along `axis`, or else the bone to put a gun on.
+func _check_rig(file, clip, spine, holder, axis = null):
+	var model = RealRig.add_to(self, file)
+	if not model:
+		return
+	model.rotation.y = 0.7
+	model.reset_physics_interpolation()
+	var skeleton = RealRig.skeleton_of(model)
+	var length = RealRig.play(model, clip)
+	var muzzle = _muzzle_of(model, holder, axis) if axis else await _give_gun(model, holder, length)
+	var target = Probe.under(self)
+	var corrector = add(AimCorrector.new(), skeleton)
+	corrector.skip_when_unseen = false
+	corrector.aim_node = corrector.get_path_to(target)
+	corrector.muzzle_node = corrector.get_path_to(muzzle)
+	corrector.max_angle = deg_to_rad(MAX_ANGLES.get(file, 25.0))
+	var turned = _watch_turned_bones(skeleton, corrector)
+
+	await frame()
+	var height = muzzle.place().y
+	for pose in [AimCorrector.POSE_AUTHORED, AimCorrector.POSE_PROCEDURAL]:
+		corrector.aim_pose = pose
+		for distance in [5.0, 50.0]:
+			var way = Vector3.BACK
+			if pose == AimCorrector.POSE_PROCEDURAL:
+				way = Basis.from_euler(Vector3(-0.6, 0.6, 0)) * way
+			target.jump_to(model.basis * (way * distance + Vector3.UP * height))
+			corrector.reset()
+			var sample = func(): return [muzzle.miss(target.place()), corrector.get_needed_angle()]
+			var samples = await record(maxf(length, 0.5), sample)
+			var needed = rad_to_deg(Series.worst(samples.map(func(s): return s[1])))
+			var what = "%s, pose %d, %d m, needing %.1f°" % [file, pose, distance, needed]
+			check_at_most(Series.worst(samples.map(func(s): return s[0])), 0.05, what)
+	check_equal(turned.keys(), spine, "the bones that turned")
+
+
+## At the front of the weapon's mesh.
+func _muzzle_of(model, weapon, axis):
+	var mesh = model.find_children(weapon, "MeshInstance3D")[0]
+	var box = mesh.get_aabb()
+	var tip = box.get_center() + axis * box.size / 2
+	return Probe.under(mesh, Transform3D(Basis.looking_at(axis), tip))
+
+
+## A gun that points straight ahead on average over the clip, as an artist would place it.
+func _give_gun(model, bone, length):
+	var hand = Probe.on_bone(RealRig.skeleton_of(model), bone)
+	var ahead = await record(
+		maxf(length, 0.1), func(): return hand.drawn().basis.inverse() * model.basis.z
+	)
+	var barrel = ahead.reduce(func(sum, way): return sum + way) / ahead.size()
+	return Probe.under(
+		hand, Transform3D(Basis.looking_at(barrel, barrel.cross(Vector3.ONE)), barrel * 0.3)
+	)
+
+
+## Fills a dictionary with the bones whose pose is not the same after `corrector` as before it.
+func _watch_turned_bones(skeleton, corrector):
+	var turned = {}
+	var before = []
+	var poses = func(): return range(skeleton.get_bone_count()).map(skeleton.get_bone_pose)
+	var witness = add(SkeletonModifier3D.new(), skeleton)
+	skeleton.move_child(witness, 0)
+	witness.modification_processed.connect(func(): before.assign(poses.call()))
+	corrector.modification_processed.connect(
+		func():
+			var after = poses.call()
+			for bone in after.size():
+				if after[bone] != before[bone]:
+					turned[skeleton.get_bone_name(bone)] = true
+	)
+	return turned

@@ -1,0 +1,48 @@
+extends TestCase
+## Tests that must fail. `cargo xtask test` runs each alone, to see that the runner notices.
+
+
+func test_false_check():
+	check(false, "as planned")
+
+
+func test_logged_error():
+	check(true, "")
+	push_error("as planned")
+
+
+func test_unexpected_warning():
+	check(true, "")
+	push_warning("as planned")
+
+
+func test_missing_warning():
+	check_one_warning(["never logged"])
+
+
+func test_script_error():
+	check(true, "")
+	await frame()
+	add(Node.new()).no_such_method()
+
+
+func test_panic_in_the_log():
+	check(true, "")
+	printerr("thread 'main' panicked at a line that only the log shows")
+
+
+func test_no_check():
+	await frame()
+
+
+func test_leaked_object():
+	check(Object.new() != null, "")
+
+
+func test_endless_wait():
+	await renamed
+
+
+func test_endless_loop():
+	while true:
+		OS.delay_msec(100)
