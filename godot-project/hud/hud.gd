@@ -21,17 +21,19 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	var miss := player.miss_meter.miss
-	_miss.text = "%.2f°" % rad_to_deg(miss)
-	_miss.modulate = GOOD if miss < SMALL_MISS else BAD
-
 	var weapons := player.weapons
+	var blocked := not weapons.corrector.get_muzzle_blocker().is_empty()
+	var miss := player.miss_meter.miss
+	_crosshair.blocked = blocked
+	# A barrel that pokes through a wall has the aim point behind it, so the angle means nothing.
+	_miss.text = "—" if blocked else "%.2f°" % rad_to_deg(miss)
+	_miss.modulate = GOOD if miss < SMALL_MISS and not blocked else BAD
+
 	var corrected: bool = Boresight.correction_enabled
 	var ammo := "%s  %d" % [weapons.gun.name, weapons.gun.ammo]
 	readouts.show_value("Correction", "ON" if corrected else "OFF", GOOD if corrected else BAD)
 	readouts.show_value("Gun", "Reloading" if weapons.is_reloading() else ammo)
 	readouts.show_value("Hits", str(_hits))
-	_crosshair.blocked = not weapons.corrector.get_muzzle_blocker().is_empty()
 
 
 func _on_target_hit() -> void:

@@ -7,6 +7,8 @@ extends Node
 
 @export var player: Character
 @export var hud: Hud
+## Seconds of game time. An act that is stuck then fails, where it would hang.
+@export var time_limit := 600.0
 
 
 static func is_wanted() -> bool:
@@ -20,6 +22,7 @@ func _ready() -> void:
 
 
 func _play(acts: Node) -> void:
+	create_tween().tween_callback(_give_up).set_delay(time_limit)
 	var faults := 0
 	for act: Act in acts.get_children():
 		print("== ", act.name)
@@ -30,3 +33,8 @@ func _play(acts: Node) -> void:
 		faults += act.faults
 	print("Self-play passed." if faults == 0 else "Self-play FAILED: %d fault(s)." % faults)
 	get_tree().quit(0 if faults == 0 else 1)
+
+
+func _give_up() -> void:
+	printerr("Self-play FAILED: still running after %d s." % time_limit)
+	get_tree().quit(1)
