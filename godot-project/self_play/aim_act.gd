@@ -15,6 +15,7 @@ const SETTLE_SECONDS := 1.5
 var _misses: Array[float] = []
 var _grip_gap := 0.0
 var _hits := 0
+var _unsettled_seconds := 0.0
 
 
 func play() -> void:
@@ -51,6 +52,7 @@ func _play_round(corrected: bool) -> void:
 
 
 func _shoot_targets() -> void:
+	_unsettled_seconds = 0.0
 	for target in targets:
 		var hits_before := _hits
 		await track(target, SETTLE_SECONDS)
@@ -78,13 +80,19 @@ func _run_about() -> void:
 
 
 func _measure(target: Target, seconds: float, actions: Array[StringName]) -> void:
-	get_tree().process_frame.connect(_sample)
+	var sample := _sample.bind(target)
+	get_tree().process_frame.connect(sample)
 	await track(target, seconds, actions)
-	get_tree().process_frame.disconnect(_sample)
+	get_tree().process_frame.disconnect(sample)
 
 
-func _sample() -> void:
-	_misses.append(rad_to_deg(player.miss_meter.miss))
+func _sample(target: Target) -> void:
+	# At a low frame rate the crosshair can slip off the plate, and that jump in depth is eased.
+	_unsettled_seconds -= get_process_delta_time()
+	if player.aim_ray.get_collider() != target:
+		_unsettled_seconds = SETTLE_SECONDS
+	if _unsettled_seconds <= 0.0:
+		_misses.append(rad_to_deg(player.miss_meter.miss))
 	_grip_gap = maxf(_grip_gap, player.miss_meter.grip_gap)
 
 
