@@ -6,8 +6,8 @@ extends Node3D
 ## with the bare crowd's from the same round.
 
 const ROUNDS := 15
-const WARM_UP_FRAMES := 5
-const FRAMES := 15
+const WARM_UP_FRAMES := 3
+const FRAMES := 7
 
 ## For each variant, the microseconds that it added to one character's frame, in each round.
 var _added: Dictionary[String, PackedFloat64Array] = {}

@@ -2,7 +2,7 @@ class_name TestCase
 extends Node3D
 ## What a test extends. It is the root of the test's scene, and is freed afterwards.
 
-signal _frame_drawn
+signal frame_drawn
 
 ## The engine's `--fixed-fps`. Every rate that the tests use divides it.
 const BASE_FPS := 720.0
@@ -32,7 +32,7 @@ class FrameEnd:
 
 
 func _enter_tree():
-	_frame_end.callback = func(): _frame_drawn.emit()
+	_frame_end.callback = func(): frame_drawn.emit()
 	get_tree().process_frame.connect(_end_frame_later)
 
 
@@ -60,12 +60,12 @@ func set_rates(fps, ticks = 60):
 
 ## Waits until the next frame is as it will be drawn.
 func frame():
-	await _frame_drawn
+	await frame_drawn
 
 
 func frames(count):
 	for i in count:
-		await _frame_drawn
+		await frame_drawn
 
 
 func seconds(duration):
@@ -77,7 +77,7 @@ func record(duration, measure):
 	var values = []
 	var end = time + duration - 1e-6
 	while time < end:
-		await _frame_drawn
+		await frame_drawn
 		values.append(measure.call())
 	return values
 

@@ -6,5 +6,6 @@ mod pass;
 mod queries;
 mod ray;
 mod rig;
+mod sighter;
 mod target;
 mod view;

@@ -1,19 +1,23 @@
 //! What `AimCorrector` does in a frame.
 
+use boresight_core::Timeline;
 use boresight_core::aim::{AimOutcome, AimSettings, AimState, AimStatus, AxisHint, Chain};
 use boresight_core::geometry::{Ray, is_invertible};
 use glam::{Affine3A, Quat, Vec3};
 use godot::prelude::*;
 
 use super::corrector::AimCorrector;
-use super::rig::Rig;
+use super::queries::Blocking;
+use super::rig::{Rig, RigConfig};
 use super::target::{Aiming, Target};
 use crate::shared::bones::redraw;
 use crate::shared::convert::Convert;
 use crate::shared::frame::Now;
+use crate::shared::live::{Slot, Worker};
 use crate::shared::muzzle::{MuzzlePose, check_muzzle_axis};
 use crate::shared::problems::{Problem, Problems, Reporter};
 use crate::shared::tracer::physics_is_threaded;
+use crate::shared::watch::{Cached, Watch};
 use crate::singleton::CORRECTION_ENABLED;
 
 /// What one solve found, in the skeleton's space.
@@ -47,14 +51,14 @@ impl Shot {
 
 /// What is being pointed at what. When it changes, the correction eases over.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Subject {
+struct Subject {
     gun: Gun,
     aim: (InstanceId, bool),
     aim_pose: i64,
 }
 
 /// A muzzle and its axis.
-pub type Gun = ((i32, Option<InstanceId>), Vector3);
+type Gun = ((i32, Option<InstanceId>), Vector3);
 
 /// The scene as one solve needs it. The joints are in the rig.
 pub struct Scene {
@@ -62,33 +66,121 @@ pub struct Scene {
     aiming: Option<Aiming>,
 }
 
-impl AimCorrector {
-    /// Returns the status.
-    pub(super) fn run_pass(&mut self, now: Now, delta: f32) -> i64 {
+/// The node's properties.
+#[derive(Default)]
+pub struct Config {
+    pub settings: AimSettings,
+    pub aim_pose: i64,
+    pub enabled: bool,
+    /// Dead, or in first person.
+    pub dormant: bool,
+    pub skip_when_unseen: bool,
+    pub debug_draw: bool,
+    pub muzzle_axis: Vector3,
+    pub aim_node: NodePath,
+    pub rig: RigConfig,
+}
+
+pub struct Corrector {
+    pub node: Gd<AimCorrector>,
+    pub config: Config,
+    pub rig: Cached<Rig>,
+    pub target: Cached<Target>,
+    pub timeline: Timeline<AimState>,
+    pub status: i64,
+    /// What the last pass solved, if it did.
+    pub shot: Option<Shot>,
+    /// Whether the last pass turned any bone.
+    posed: bool,
+    subject: Option<Subject>,
+    axis_hint: AxisHint,
+    /// The gun that `axis_hint` is about.
+    watched_gun: Option<Gun>,
+    pub blocking: Blocking,
+    pub reporter: Reporter,
+}
+
+impl Worker for Corrector {
+    type Node = AimCorrector;
+
+    fn new(node: Gd<AimCorrector>) -> Self {
+        Self {
+            reporter: Reporter::new(node.clone().upcast()),
+            node,
+            config: Config::default(),
+            rig: Cached::default(),
+            target: Cached::default(),
+            timeline: Timeline::default(),
+            status: AimCorrector::STATUS_OFF,
+            shot: None,
+            posed: false,
+            subject: None,
+            axis_hint: AxisHint::default(),
+            watched_gun: None,
+            blocking: Blocking::default(),
+        }
+    }
+
+    fn slot(node: &AimCorrector) -> &Slot<Self> {
+        &node.worker
+    }
+
+    fn configure(&mut self, node: &AimCorrector, watch: &mut Watch) {
+        let old = std::mem::replace(&mut self.config, node.config(watch));
+        if old.rig != self.config.rig {
+            self.rig.expire();
+        }
+        if old.aim_node != self.config.aim_node {
+            self.target.expire();
+        }
+    }
+}
+
+impl Corrector {
+    pub fn enter_tree(&mut self) {
+        self.reset();
+        self.rig.expire();
+        self.target.expire();
+        self.reporter.entered_tree();
+    }
+
+    pub fn reset(&mut self) {
+        self.timeline.restart(AimState::default());
+        self.shot = None;
+    }
+
+    pub fn restore(&mut self, state: AimState) {
+        self.timeline.restart(state);
+        self.shot = None;
+        self.subject = self.present_subject();
+    }
+
+    /// Returns the status, if it has changed.
+    pub fn run_pass(&mut self, now: Now, delta: f32) -> Option<i64> {
         self.shot = None;
         let mut problems = Problems::default();
         let status = self.correct(now, delta).unwrap_or_else(|faults| {
             self.timeline.amend(now.frame, AimState::interrupt);
             if !self.is_wanted() {
                 // A character that has just died may well have dropped its gun.
-                return Self::STATUS_OFF;
+                return AimCorrector::STATUS_OFF;
             }
             problems = faults;
-            Self::STATUS_INVALID
+            AimCorrector::STATUS_INVALID
         });
         let posed = self.shot.is_some_and(|shot| shot.turns_bones);
         if std::mem::replace(&mut self.posed, posed) && !posed {
-            redraw(&self.base());
+            redraw(&self.node);
         }
         self.check_axis_hint(&mut problems);
-        Reporter::report(self, |node| &mut node.reporter, &problems, now);
+        self.reporter.report(&problems, now);
         if physics_is_threaded()
             && self.shot.is_none()
             && let Some(Target::Ray(ray)) = self.target.get_mut()
         {
-            ray.bind_mut().rest(now);
+            ray.get().rest(now);
         }
-        status
+        (std::mem::replace(&mut self.status, status) != status).then_some(status)
     }
 
     fn correct(&mut self, now: Now, delta: f32) -> Result<i64, Problems> {
@@ -96,17 +188,17 @@ impl AimCorrector {
         let (state, dt) = self.timeline.begin(now.frame, delta);
         if !wanted && state.is_idle() {
             self.timeline.finish(AimState::faded_out());
-            return Ok(Self::STATUS_OFF);
+            return Ok(AimCorrector::STATUS_OFF);
         }
 
-        let may_skip = self.skip_when_unseen;
+        let may_skip = self.config.skip_when_unseen;
         let (rig, transform) = self.prepare(wanted, now)?;
         if may_skip && !(rig.visibility).is_seen(&rig.skeleton.node, &transform, now, delta) {
             self.timeline.restart(AimState::default());
             return Ok(if wanted {
-                Self::STATUS_SKIPPED
+                AimCorrector::STATUS_SKIPPED
             } else {
-                Self::STATUS_OFF
+                AimCorrector::STATUS_OFF
             });
         }
         let scene = self.read(&transform, wanted, now)?;
@@ -118,38 +210,39 @@ impl AimCorrector {
         self.watch_axis(&shot, delta);
         self.shot = Some(shot);
         Ok(match shot.outcome.status {
-            AimStatus::Ok => Self::STATUS_OK,
-            AimStatus::Capped => Self::STATUS_CAPPED,
-            _ => Self::STATUS_OFF,
+            AimStatus::Ok => AimCorrector::STATUS_OK,
+            AimStatus::Capped => AimCorrector::STATUS_CAPPED,
+            _ => AimCorrector::STATUS_OFF,
         })
     }
 
-    pub(super) fn is_wanted(&self) -> bool {
-        self.enabled && !self.dead && !self.first_person && CORRECTION_ENABLED.is_on()
+    pub fn is_wanted(&self) -> bool {
+        self.config.enabled && !self.config.dormant && CORRECTION_ENABLED.is_on()
     }
 
     /// Checks the settings and finds the nodes. Returns the rig, and its skeleton's transform.
-    pub(super) fn prepare(
+    pub fn prepare(
         &mut self,
         needs_target: bool,
         now: Now,
     ) -> Result<(&mut Rig, Affine3A), Problems> {
         let mut problems = self.check_settings();
         if self.rig.get().is_none_or(Rig::is_outdated) {
-            if !self.base().is_inside_tree() {
+            self.rig.expire();
+            if !self.node.is_inside_tree() {
                 return Err(problems);
             }
-            let mut rig = std::mem::take(&mut self.rig);
-            rig.expire();
-            problems.note(rig.get_or_find(|watch| Rig::find(self, watch)));
-            self.rig = rig;
         }
-        if needs_target && self.target.get().is_none() {
-            let host = self.to_gd();
-            let find = |watch: &mut _| Target::find(&host, &self.aim_node, watch);
+        let (host, config) = (&self.node, &self.config);
+        let rig = problems.note(self.rig.get_or_find(|watch| {
+            watch.node(host);
+            Rig::find(host, &config.rig, watch)
+        }));
+        if needs_target {
+            let find = |watch: &mut _| Target::find(host, &config.aim_node, watch);
             problems.note(self.target.get_or_find(find));
         }
-        let Some(rig) = self.rig.get_mut().filter(|_| problems.is_empty()) else {
+        let Some(rig) = rig.filter(|_| problems.is_empty()) else {
             return Err(problems);
         };
         let transform = rig.skeleton.transform(now);
@@ -164,7 +257,7 @@ impl AimCorrector {
     }
 
     /// Reads the pose and the aim. It follows [`Self::prepare`], which gave `transform`.
-    pub(super) fn read(
+    pub fn read(
         &mut self,
         transform: &Affine3A,
         with_aim: bool,
@@ -172,7 +265,9 @@ impl AimCorrector {
     ) -> Result<Scene, Problems> {
         let rig = self.rig.get_mut().ok_or_else(Problems::default)?;
         rig.read_joints()?;
-        let muzzle = rig.muzzle.read(&rig.skeleton.node, self.muzzle_axis)?;
+        let muzzle = rig
+            .muzzle
+            .read(&rig.skeleton.node, self.config.muzzle_axis)?;
         let target = self.target.get_mut().filter(|_| with_aim);
         let aiming = target.map(|target| target.read(transform, &rig.character, now));
         Ok(Scene {
@@ -182,14 +277,14 @@ impl AimCorrector {
     }
 
     /// Steps the core from `state`. `write` gets the rig with its joints turned.
-    pub(super) fn solve(
+    pub fn solve(
         &mut self,
         scene: &Scene,
         state: &AimState,
         dt: f32,
         write: impl FnOnce(&mut Rig),
     ) -> Result<(AimState, Shot), Problems> {
-        let (settings, influence) = (self.settings(), self.base().get_influence());
+        let (settings, influence) = (self.config.settings, self.node.get_influence());
         let rig = self.rig.get_mut().ok_or_else(Problems::default)?;
         let mut chain = Chain::new(&mut rig.joints, scene.muzzle.barrel);
         let aim = scene.aiming.as_ref().map(|aiming| aiming.aim);
@@ -214,46 +309,34 @@ impl AimCorrector {
         Ok((next, shot))
     }
 
-    fn settings(&self) -> AimSettings {
-        let mut settings = AimSettings::default();
-        settings.max_angle = self.max_angle;
-        settings.cutoff_factor = self.cutoff_factor;
-        settings.interp_speed = self.interp_speed;
-        settings.steadiness = self.steadiness;
-        settings.min_distance = self.min_distance;
-        settings.procedural = self.aim_pose == Self::POSE_PROCEDURAL;
-        settings.max_pitch = self.max_pitch;
-        settings.max_yaw = self.max_yaw;
-        settings
-    }
-
     fn check_settings(&self) -> Problems {
         let mut problems = Problems::default();
+        let settings = &self.config.settings;
         problems.check_amounts(&[
-            ("max_angle", self.max_angle),
-            ("cutoff_factor", self.cutoff_factor),
-            ("interp_speed", self.interp_speed),
-            ("steadiness", self.steadiness),
-            ("min_distance", self.min_distance),
-            ("max_pitch", self.max_pitch),
-            ("max_yaw", self.max_yaw),
+            ("max_angle", settings.max_angle),
+            ("cutoff_factor", settings.cutoff_factor),
+            ("interp_speed", settings.interp_speed),
+            ("steadiness", settings.steadiness),
+            ("min_distance", settings.min_distance),
+            ("max_pitch", settings.max_pitch),
+            ("max_yaw", settings.max_yaw),
         ]);
         let poses = ["POSE_AUTHORED", "POSE_PROCEDURAL"];
-        problems.check_choice("aim_pose", self.aim_pose, &poses);
-        check_muzzle_axis(self.muzzle_axis, &mut problems);
+        problems.check_choice("aim_pose", self.config.aim_pose, &poses);
+        check_muzzle_axis(self.config.muzzle_axis, &mut problems);
         problems
     }
 
     fn subject_of(&self, scene: &Scene) -> Option<Subject> {
         Some(Subject {
-            gun: (self.rig.get()?.muzzle.identity(), self.muzzle_axis),
+            gun: (self.rig.get()?.muzzle.identity(), self.config.muzzle_axis),
             aim: scene.aiming.as_ref()?.identity,
-            aim_pose: self.aim_pose,
+            aim_pose: self.config.aim_pose,
         })
     }
 
     /// What a loaded state is taken to be about, so that only a later change is eased.
-    pub(super) fn present_subject(&mut self) -> Option<Subject> {
+    fn present_subject(&mut self) -> Option<Subject> {
         let (now, wanted) = (Now::get(), self.is_wanted());
         let (_, transform) = self.prepare(wanted, now).ok()?;
         let scene = self.read(&transform, wanted, now).ok()?;
@@ -280,16 +363,22 @@ impl AimCorrector {
         if !self.axis_hint.is_proven() {
             let muzzle = shot.motion * shot.muzzle.transform;
             let grip = shot.motion.transform_point3(shot.muzzle.grip);
-            (self.axis_hint).watch(&muzzle, self.muzzle_axis.convert(), grip, point, delta);
+            (self.axis_hint).watch(
+                &muzzle,
+                self.config.muzzle_axis.convert(),
+                grip,
+                point,
+                delta,
+            );
         }
     }
 
     /// Unlike the other problems, this is a guess, so the node keeps working.
-    pub(super) fn check_axis_hint(&self, problems: &mut Problems) {
+    pub fn check_axis_hint(&self, problems: &mut Problems) {
         let Some(axis) = self.axis_hint.suggestion() else {
             return;
         };
-        let gun = (self.rig.get()).map(|rig| (rig.muzzle.identity(), self.muzzle_axis));
+        let gun = (self.rig.get()).map(|rig| (rig.muzzle.identity(), self.config.muzzle_axis));
         if gun == self.watched_gun {
             let sign = if axis.element_sum() > 0.0 { '+' } else { '-' };
             let letter = ['X', 'Y', 'Z'][axis.abs().max_position()];

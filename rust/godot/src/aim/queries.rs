@@ -2,11 +2,12 @@
 
 use boresight_core::aim::AimState;
 use glam::Affine3A;
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use super::blocker::{Mark, ShotPath};
 use super::corrector::AimCorrector;
-use super::pass::Shot;
+use super::pass::{Corrector, Shot};
 use super::target::Target;
 use crate::shared::convert::Convert;
 use crate::shared::debug_view::Sketch;
@@ -26,10 +27,10 @@ pub struct Blocking {
     end_of_tick: EndOfTick,
 }
 
-impl AimCorrector {
+impl Corrector {
     /// The correction as it stands: the last pass's, or if that was skipped, a settled one.
-    pub(super) fn current_shot(&mut self, now: Now) -> Option<Shot> {
-        if !self.base().is_active() {
+    pub fn current_shot(&mut self, now: Now) -> Option<Shot> {
+        if !self.node.is_active() {
             return None;
         }
         let still_holds = self.rig.get().is_some() && self.target.get().is_some();
@@ -41,9 +42,9 @@ impl AimCorrector {
     }
 
     /// As [`Self::current_shot`], but with an aim point even while the correction is off.
-    pub(super) fn measure(&mut self, now: Now) -> Option<Shot> {
+    pub fn measure(&mut self, now: Now) -> Option<Shot> {
         let current = self.current_shot(now);
-        if self.dead || self.first_person || current.is_some_and(|s| s.aim_point.is_some()) {
+        if self.config.dormant || current.is_some_and(|s| s.aim_point.is_some()) {
             return current;
         }
         Some(Shot {
@@ -59,29 +60,51 @@ impl AimCorrector {
         Ok(shot)
     }
 
-    pub(super) fn problems(&mut self, now: Now) -> Problems {
+    pub fn messages(&mut self) -> PackedStringArray {
+        let problems = self.problems(Now::get());
+        let mut messages = self.reporter.messages(&problems);
+        if let Some(Target::Ray(ray)) = self.target.get() {
+            messages.extend_array(&ray.get().problems());
+        }
+        messages
+    }
+
+    /// Reports where no pass does: in the editor, and with no skeleton. Returns whether it was
+    /// heard.
+    pub fn check_setup(&mut self) -> bool {
+        let now = Now::get();
+        if is_editor_hint() || self.node.get_skeleton().is_none() {
+            let problems = self.problems(now);
+            self.reporter.report(&problems, now);
+        }
+        self.reporter.is_listening(now)
+    }
+
+    fn problems(&mut self, now: Now) -> Problems {
         let mut problems = self.solve_settled(now).err().unwrap_or_default();
         self.check_axis_hint(&mut problems);
         problems
     }
 
     /// Falls back on the uncorrected muzzle, and failing that on this node.
-    pub(super) fn muzzle_in_world(&mut self, now: Now) -> Affine3A {
-        if !self.base().is_inside_tree() {
+    pub fn muzzle_in_world(&mut self, now: Now) -> Affine3A {
+        if !self.node.is_inside_tree() {
             return Affine3A::IDENTITY;
         }
         let corrected = self.current_shot(now).zip(self.skeleton_transform(now));
         corrected
             .map(|(shot, skeleton)| skeleton * shot.motion * shot.muzzle.transform)
             .or_else(|| self.uncorrected_muzzle(now))
-            .or_else(|| Some(self.base().get_global_transform().convert()))
+            .or_else(|| Some(self.node.get_global_transform().convert()))
             .filter(|transform| transform.is_finite())
             .unwrap_or_default()
     }
 
     fn uncorrected_muzzle(&mut self, now: Now) -> Option<Affine3A> {
-        if !self.muzzle_node.is_empty() {
-            let mut node = self.base().try_get_node_as::<Node3D>(&self.muzzle_node)?;
+        if !self.config.rig.muzzle_node.is_empty() {
+            let mut node = self
+                .node
+                .try_get_node_as::<Node3D>(&self.config.rig.muzzle_node)?;
             return (node.is_inside_tree())
                 .then(|| node.get_global_transform_interpolated().convert());
         }
@@ -94,7 +117,7 @@ impl AimCorrector {
         Some(self.rig.get_mut()?.skeleton.transform(now))
     }
 
-    pub(super) fn blocker(&mut self, now: Now) -> VarDictionary {
+    pub fn blocker(&mut self, now: Now) -> VarDictionary {
         if can_query(now) {
             self.blocking.latest = self.trace_blocker(now);
         } else {
@@ -106,13 +129,14 @@ impl AimCorrector {
     }
 
     /// With threaded physics, has this tick prepare the answer for those who ask after it.
-    pub(super) fn request_blocker(&mut self) {
+    pub fn request_blocker(&mut self) {
         self.blocking.latest = None;
         if self.shot.is_some() || self.blocking.asked_between_ticks {
-            let this = self.to_gd();
-            self.blocking.end_of_tick.request(&this, |node| {
-                node.blocking.latest = node.trace_blocker(Now::get());
-            });
+            self.blocking
+                .end_of_tick
+                .request(&self.node, |this: &mut Self| {
+                    this.blocking.latest = this.trace_blocker(Now::get());
+                });
         }
     }
 
@@ -127,7 +151,7 @@ impl AimCorrector {
         };
         match self.target.get_mut()? {
             Target::Ray(ray) => {
-                let mut ray = ray.bind_mut();
+                let mut ray = ray.get();
                 let reading = ray.read_for(&character, now)?;
                 path.aim_point = reading.point();
                 let (tracer, filter) = ray.tracer()?;
@@ -141,18 +165,18 @@ impl AimCorrector {
                 };
                 let tracer = self.blocking.tracer.get_or_find(find).ok()?;
                 let mark = Mark::Node(drawn.node.clone().upcast());
-                path.blocker(tracer, Filter::DEFAULT, &mark)
+                path.blocker(tracer, Filter::default(), &mark)
             }
         }
     }
 
-    /// The debug drawing for a pass that ended with `status`, if one is wanted.
-    pub(super) fn sketch(&mut self, status: i64, now: Now) -> Option<Sketch> {
-        let word = match status {
-            _ if !(self.debug_draw || DEBUG_DRAW.is_on()) => return None,
-            Self::STATUS_OK => "ok",
-            Self::STATUS_CAPPED => "capped",
-            Self::STATUS_OFF => "off",
+    /// The debug drawing for the last pass, if one is wanted.
+    pub fn sketch(&mut self, now: Now) -> Option<Sketch> {
+        let word = match self.status {
+            _ if !(self.config.debug_draw || DEBUG_DRAW.is_on()) => return None,
+            AimCorrector::STATUS_OK => "ok",
+            AimCorrector::STATUS_CAPPED => "capped",
+            AimCorrector::STATUS_OFF => "off",
             _ => return None,
         };
         let mut sketch = Sketch::default();

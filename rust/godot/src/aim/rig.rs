@@ -5,8 +5,8 @@ use boresight_core::geometry::Axes;
 use boresight_core::rig::find_spine;
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
+use smallvec::SmallVec;
 
-use super::corrector::AimCorrector;
 use crate::shared::axes::find_axes;
 use crate::shared::bones::{Bone, carries, find_bone, rest_bones, skeleton_of};
 use crate::shared::drawn::Drawn;
@@ -16,6 +16,17 @@ use crate::shared::problems::{Problem, Problems};
 use crate::shared::visibility::Visibility;
 use crate::shared::watch::Watch;
 
+/// The properties that a rig is found from.
+#[derive(Default, PartialEq)]
+pub struct RigConfig {
+    pub muzzle_node: NodePath,
+    pub muzzle_bone: GString,
+    pub bones: PackedStringArray,
+    pub bone_weights: PackedFloat32Array,
+    pub forward_axis: Vector3,
+    pub up_axis: Vector3,
+}
+
 pub struct Rig {
     pub skeleton: Drawn<Skeleton3D>,
     /// The character's body, or the skeleton if it has none.
@@ -24,28 +35,26 @@ pub struct Rig {
     pub muzzle: Muzzle,
     pub visibility: Visibility,
     /// Lowest first, each with its weight.
-    bones: Vec<(Bone, f32)>,
+    bones: SmallVec<[(Bone, f32); 3]>,
     /// One for each bone, filled in by [`Self::read_joints`].
-    pub joints: Vec<Joint>,
+    pub joints: SmallVec<[Joint; 3]>,
     version: u64,
 }
 
 impl Rig {
-    pub fn find(node: &AimCorrector, watch: &mut Watch) -> Result<Self, Problems> {
-        let host = node.to_gd().upcast::<Node>();
-        let skeleton = skeleton_of(&host, watch)?;
-        watch.node(&host);
+    pub fn find(host: &Node, config: &RigConfig, watch: &mut Watch) -> Result<Self, Problems> {
+        let skeleton = skeleton_of(host, watch)?;
 
         let mut problems = Problems::default();
-        let axes = problems.note(find_axes(&skeleton, node.forward_axis, node.up_axis));
+        let axes = problems.note(find_axes(&skeleton, config.forward_axis, config.up_axis));
         let muzzle = problems.note(
-            if node.muzzle_node.is_empty() && !node.muzzle_bone.is_empty() {
-                find_bone(&skeleton, "muzzle_bone", &node.muzzle_bone).map(Muzzle::at_bone)
+            if config.muzzle_node.is_empty() && !config.muzzle_bone.is_empty() {
+                find_bone(&skeleton, "muzzle_bone", &config.muzzle_bone).map(Muzzle::at_bone)
             } else {
-                Muzzle::find(&host, &node.muzzle_node, &skeleton, watch)
+                Muzzle::find(host, &config.muzzle_node, &skeleton, watch)
             },
         );
-        let mut bones: Vec<_> = (node.bones.as_slice().iter())
+        let mut bones: Vec<_> = (config.bones.as_slice().iter())
             .filter_map(|name| problems.note(find_bone(&skeleton, "bones", name)))
             .collect();
         let (Some(axes), Some(muzzle), true) = (axes, muzzle, problems.is_empty()) else {
@@ -58,13 +67,13 @@ impl Rig {
             bones.extend(spine.into_iter().map(|bone| bone as i32));
         }
         check_chain(&skeleton, &bones, muzzle.bone)?;
-        let weights = weights_for(&skeleton, &bones, node.bone_weights.as_slice())?;
+        let weights = weights_for(&skeleton, &bones, config.bone_weights.as_slice())?;
         Ok(Self {
             character: body_of(&skeleton).unwrap_or_else(|| skeleton.clone().upcast()),
             axes,
             muzzle,
             visibility: Visibility::new(&skeleton, &rests),
-            joints: Vec::with_capacity(bones.len()),
+            joints: SmallVec::with_capacity(bones.len()),
             bones: (bones.iter().map(|&bone| Bone::new(&skeleton, bone)))
                 .zip(weights)
                 .collect(),

@@ -5,10 +5,11 @@ use boresight_core::geometry::{Ray, to_local};
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
-use super::ray::AimRay;
+use super::sighter::Sighter;
 use crate::shared::drawn::Drawn;
 use crate::shared::frame::Now;
 use crate::shared::link::Link;
+use crate::shared::live::Live;
 use crate::shared::problems::{Problem, Problems};
 use crate::shared::watch::Watch;
 
@@ -18,7 +19,7 @@ const AIM_NODE: Link = Link {
 };
 
 pub enum Target {
-    Ray(Gd<AimRay>),
+    Ray(Live<Sighter>),
     Node(Drawn),
 }
 
@@ -35,7 +36,7 @@ impl Target {
     pub fn find(host: &Node, path: &NodePath, watch: &mut Watch) -> Result<Self, Problem> {
         let node: Gd<Node3D> = AIM_NODE.find(host, path, watch)?;
         Ok(match node.try_cast() {
-            Ok(ray) => Self::Ray(ray),
+            Ok(ray) => Self::Ray(Live::of(&ray)),
             Err(node) => Self::Node(Drawn::new(node)),
         })
     }
@@ -63,8 +64,7 @@ impl Target {
                 })
             }
             Self::Ray(node) => {
-                let id = node.instance_id_unchecked();
-                let mut ray = node.bind_mut();
+                let mut ray = node.get();
                 let reading = ray.read_for(character, now).ok_or_else(Problems::default)?;
                 let direction = skeleton.matrix3.inverse() * reading.line.direction;
                 let metre = direction.length();
@@ -80,7 +80,7 @@ impl Target {
                         trace: reading.trace,
                     }),
                     point: line.at(reading.depth * metre),
-                    identity: (id, ray.uses_camera()),
+                    identity: (node.id(), ray.uses_camera()),
                 })
             }
         }

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 
 use godot::classes::Engine;
-use godot::obj::Bounds;
-use godot::obj::bounds::DeclUser;
 use godot::prelude::*;
+
+use super::live::{Live, Worker};
 
 /// The present moment of the main loop.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,13 +53,12 @@ pub struct EndOfTick(Option<Callable>);
 
 impl EndOfTick {
     /// Call it during the tick, always with the same `node` and `method`.
-    pub fn request<T>(&mut self, node: &Gd<T>, method: fn(&mut T))
-    where
-        T: GodotClass + Bounds<Declarer = DeclUser>,
-    {
+    pub fn request<W: Worker>(&mut self, node: &Gd<W::Node>, method: fn(&mut W)) {
         let callable = self.0.get_or_insert_with(|| {
-            let mut this = node.clone();
-            Callable::from_linked_fn("end_of_tick", node, move |_| method(&mut this.bind_mut()))
+            let this = node.clone();
+            Callable::from_linked_fn("end_of_tick", node, move |_| {
+                method(&mut Live::of(&this).get());
+            })
         });
         callable.call_deferred(&[]);
     }

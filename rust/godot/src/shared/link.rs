@@ -37,6 +37,11 @@ impl Link {
     }
 }
 
+/// A path that may be left empty. Unlike `NodePath::is_empty`, asking an `Option` is free.
+pub fn optional(path: NodePath) -> Option<NodePath> {
+    (!path.is_empty()).then_some(path)
+}
+
 /// The ancestors of `node`, nearest first.
 pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
     std::iter::successors(node.get_parent(), |node| node.get_parent())

@@ -7,6 +7,7 @@ use boresight_core::geometry::{Ray, is_invertible};
 use glam::{Affine3A, Vec3};
 use godot::classes::{BoneAttachment3D, Skeleton3D};
 use godot::prelude::*;
+use smallvec::SmallVec;
 
 use super::bones::broken_pose;
 use super::convert::Convert;
@@ -24,7 +25,7 @@ pub struct Muzzle {
     pub bone: i32,
     attachment: Option<Gd<BoneAttachment3D>>,
     /// From the muzzle up to the attachment, which is left out.
-    nodes: Vec<Gd<Node3D>>,
+    nodes: SmallVec<[Gd<Node3D>; 3]>,
 }
 
 /// A muzzle in the skeleton's space.
@@ -42,7 +43,7 @@ impl Muzzle {
         Self {
             bone,
             attachment: None,
-            nodes: Vec::new(),
+            nodes: SmallVec::new(),
         }
     }
 
@@ -55,7 +56,7 @@ impl Muzzle {
     ) -> Result<Self, Problem> {
         let problem = |text: &str| Problem::new(format!("muzzle_node \"{path}\" {text}"));
         let mut next = Some(MUZZLE_NODE.find::<Node3D>(host, path, watch)?);
-        let mut nodes = Vec::new();
+        let mut nodes = SmallVec::new();
         let mut on_other_skeleton = false;
         while let Some(node) = next {
             if let Ok(attachment) = node.clone().try_cast::<BoneAttachment3D>() {

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use godot::init::is_editor_hint;
-use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 use super::frame::Now;
@@ -19,7 +18,7 @@ impl Problem {
     }
 
     /// The message as users see it, which names `node`.
-    pub fn about(&self, node: &Gd<Node>) -> String {
+    fn about(&self, node: &Gd<Node>) -> String {
         let name = match node.get_owner() {
             Some(owner) => format!("{}/{}", owner.get_name(), owner.get_path_to(node)),
             None if node.is_inside_tree() && !is_editor_hint() => node.get_path().to_string(),
@@ -73,16 +72,11 @@ impl Problems {
             ));
         }
     }
-
-    pub fn messages(&self, node: &Gd<Node>) -> PackedStringArray {
-        let message = |problem: &Problem| GString::from(&problem.about(node));
-        self.0.iter().map(message).collect()
-    }
 }
 
 /// Tells of a node's problems: as a configuration warning in the editor, and in the game's log.
-#[derive(Default)]
 pub struct Reporter {
+    node: Gd<Node>,
     /// What has been told, each with the last frame in which it held.
     told: Vec<(Problem, u64)>,
     entered_in: Option<u64>,
@@ -91,6 +85,14 @@ pub struct Reporter {
 impl Reporter {
     /// A problem is told again only if it comes back after this many frames.
     const MEMORY: u64 = 60;
+
+    pub fn new(node: Gd<Node>) -> Self {
+        Self {
+            node,
+            told: Vec::new(),
+            entered_in: None,
+        }
+    }
 
     /// Scripts often set a node up just after adding it, so its first frame goes unreported.
     pub fn entered_tree(&mut self) {
@@ -101,19 +103,17 @@ impl Reporter {
         self.entered_in != Some(now.frame)
     }
 
-    /// Hands all that is wrong with `node` just now to its `reporter`.
-    pub fn report<T>(node: &mut T, reporter: fn(&mut T) -> &mut Self, problems: &Problems, now: Now)
-    where
-        T: WithBaseField + Inherits<Node>,
-    {
-        let all_is_well = problems.is_empty() && reporter(node).told.is_empty();
-        if !all_is_well && reporter(node).is_listening(now) {
-            let host = node.to_gd().upcast();
-            reporter(node).update(host, problems, now);
-        }
+    /// For `get_setup_problems()`.
+    pub fn messages(&self, problems: &Problems) -> PackedStringArray {
+        let message = |problem: &Problem| GString::from(&problem.about(&self.node));
+        problems.0.iter().map(message).collect()
     }
 
-    fn update(&mut self, mut node: Gd<Node>, problems: &Problems, now: Now) {
+    /// Takes all that is wrong just now.
+    pub fn report(&mut self, problems: &Problems, now: Now) {
+        if problems.is_empty() && self.told.is_empty() || !self.is_listening(now) {
+            return;
+        }
         let count = self.told.len();
         let memory = if is_editor_hint() { 0 } else { Self::MEMORY };
         self.told.retain_mut(|(problem, held_in)| {
@@ -123,40 +123,37 @@ impl Reporter {
             now.frame.saturating_sub(*held_in) <= memory
         });
         let mended = self.told.len() < count;
-        let news = self.remember(problems, now);
-        if is_editor_hint() && (mended || !news.is_empty()) {
-            node.call_deferred("update_configuration_warnings", &[]);
-        } else if !news.is_empty() {
-            warn(&node, &news);
+        let news = self.remember(problems, now.frame);
+        if !is_editor_hint() {
+            self.warn(&news);
+        } else if mended || !news.is_empty() {
+            self.node
+                .call_deferred("update_configuration_warnings", &[]);
         }
     }
 
     /// Takes a problem with one call, such as a bad argument. The same one is told only once.
-    pub fn report_call(&mut self, node: &Gd<Node>, problem: Problem) {
-        let never_forgotten = Now {
-            frame: u64::MAX,
-            ..Now::get()
-        };
-        let news = self.remember(&problem.into(), never_forgotten);
-        if !news.is_empty() {
-            warn(node, &news);
-        }
+    pub fn report_call(&mut self, problems: impl Into<Problems>) {
+        let news = self.remember(&problems.into(), u64::MAX);
+        self.warn(&news);
     }
 
     /// Returns those of `problems` that have not been told.
-    fn remember(&mut self, problems: &Problems, now: Now) -> Problems {
+    fn remember(&mut self, problems: &Problems, frame: u64) -> Problems {
         let mut news = Problems::default();
         for problem in &problems.0 {
             if !self.told.iter().any(|(told, _)| told == problem) {
-                self.told.push((problem.clone(), now.frame));
+                self.told.push((problem.clone(), frame));
                 news.0.push(problem.clone());
             }
         }
         news
     }
-}
 
-fn warn(node: &Gd<Node>, problems: &Problems) {
-    let messages: Vec<_> = problems.0.iter().map(|p| p.about(node)).collect();
-    godot_warn!("{}", messages.join("\n"));
+    fn warn(&self, news: &Problems) {
+        if !news.is_empty() {
+            let messages: Vec<_> = news.0.iter().map(|p| p.about(&self.node)).collect();
+            godot_warn!("{}", messages.join("\n"));
+        }
+    }
 }

@@ -23,6 +23,17 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// A line that reaches nowhere.
+    pub fn empty(line: Ray) -> Self {
+        Self {
+            line,
+            depth: 0.0,
+            trace: None,
+            normal: None,
+            collider: None,
+        }
+    }
+
     pub fn point(&self) -> Vec3 {
         self.line.at(self.depth)
     }

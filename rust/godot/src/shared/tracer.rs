@@ -34,12 +34,14 @@ pub struct Filter {
     pub areas: bool,
 }
 
-impl Filter {
+impl Default for Filter {
     /// Bodies on the first layer.
-    pub const DEFAULT: Self = Self {
-        mask: 1,
-        areas: false,
-    };
+    fn default() -> Self {
+        Self {
+            mask: 1,
+            areas: false,
+        }
+    }
 }
 
 /// What a ray hit.
@@ -85,11 +87,13 @@ impl Tracer {
         }
     }
 
-    /// Names the character, unless one is known.
-    pub fn adopt(&mut self, character: &Gd<Node>) {
-        if !self.character.as_ref().is_some_and(Gd::is_instance_valid) {
+    /// Names the character, unless one is known. Returns whether it did.
+    pub fn adopt(&mut self, character: &Gd<Node>) -> bool {
+        let is_new = !self.character.as_ref().is_some_and(Gd::is_instance_valid);
+        if is_new {
             self.character = Some(character.clone());
         }
+        is_new
     }
 
     pub fn set_exceptions(&mut self, exceptions: impl IntoIterator<Item = Rid>) {

@@ -1,9 +1,14 @@
 //! Learning that something cached has gone out of date, at no cost in the frames between.
 
+use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use godot::prelude::*;
+
+/// How many flags have ever gone up. In a crowd, reading this is much cheaper than fetching each
+/// node's own flag from memory.
+static ALARMS: AtomicU64 = AtomicU64::new(0);
 
 /// A signal connection that ends when this is dropped.
 pub struct Connection {
@@ -37,17 +42,42 @@ impl Drop for Connection {
     }
 }
 
+/// Raises the flag of a [`Watch`].
+#[derive(Clone, Default)]
+pub struct Alarm(Arc<AtomicBool>);
+
+impl Alarm {
+    pub fn raise(&self) {
+        if !self.0.swap(true, Ordering::Relaxed) {
+            ALARMS.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+}
+
 /// A flag that any of some signals raises. While it is down, every watched node is alive and in
 /// the tree, under the name and parents that it had.
 #[derive(Default)]
 pub struct Watch {
-    stale: Arc<AtomicBool>,
+    alarm: Alarm,
+    /// The count of [`ALARMS`] at which the flag was last seen down.
+    quiet_at: Cell<Option<u64>>,
     connections: Vec<Connection>,
 }
 
 impl Watch {
     pub fn is_stale(&self) -> bool {
-        self.stale.load(Ordering::Relaxed)
+        let alarms = Some(ALARMS.load(Ordering::Relaxed));
+        if self.quiet_at.get() == alarms {
+            return false;
+        }
+        let stale = self.alarm.0.load(Ordering::Relaxed);
+        self.quiet_at.set(alarms.filter(|_| !stale));
+        stale
+    }
+
+    /// Something with which to make it stale.
+    pub fn alarm(&self) -> Alarm {
+        self.alarm.clone()
     }
 
     /// Goes stale when `node` is freed, moved or renamed.
@@ -61,8 +91,8 @@ impl Watch {
         let callable = match self.connections.first() {
             Some(connection) => connection.callable.clone(),
             None => {
-                let stale = self.stale.clone();
-                Callable::from_sync_fn("go_stale", move |_| stale.store(true, Ordering::Relaxed))
+                let alarm = self.alarm();
+                Callable::from_sync_fn("go_stale", move |_| alarm.raise())
             }
         };
         let connection = Connection::new(source.clone().upcast(), signal, callable);
@@ -94,7 +124,7 @@ impl<T> Cached<T> {
     /// Has the value looked for again when it is next needed.
     pub fn expire(&self) {
         if let Some((_, watch)) = &self.0 {
-            watch.stale.store(true, Ordering::Relaxed);
+            watch.alarm.raise();
         }
     }
 

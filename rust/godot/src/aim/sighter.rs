@@ -1,0 +1,260 @@
+//! What an `AimRay` does.
+
+use boresight_core::aim::SightState;
+use boresight_core::geometry::Ray;
+use glam::Vec3;
+use godot::classes::{Camera3D, CollisionObject3D};
+use godot::prelude::*;
+
+use super::ray::AimRay;
+use super::view::{camera_line, eye_line};
+use crate::shared::drawn::Drawn;
+use crate::shared::frame::{EndOfTick, Now};
+use crate::shared::link::{Link, body_of};
+use crate::shared::live::{Slot, Worker};
+use crate::shared::problems::{Problem, Problems, Reporter};
+use crate::shared::sounder::{Reading, Sounder};
+use crate::shared::tracer::{Filter, Tracer, can_query, physics_is_threaded};
+use crate::shared::watch::{Cached, Watch};
+
+const CAMERA_NODE: Link = Link {
+    property: "camera_node",
+    wanted: "the player's Camera3D, or aim from the eyes: clear it and use SOURCE_AUTO",
+};
+
+/// The node's properties.
+#[derive(Default)]
+pub struct Config {
+    pub source: i64,
+    pub camera_node: Option<NodePath>,
+    pub max_range: f32,
+    pub filter: Filter,
+}
+
+pub struct Sighter {
+    node: Gd<AimRay>,
+    config: Config,
+    scene: Cached<Scene>,
+    camera: Cached<Drawn<Camera3D>>,
+    exceptions: Vec<(InstanceId, Rid)>,
+    sounder: Sounder,
+    uses_camera: bool,
+    /// The last frame in which a corrector had no use for this ray, and in which one had.
+    idle_in: Option<u64>,
+    wanted_in: Option<u64>,
+    /// Whether a script has asked at a time when no ray could be cast.
+    asked_between_ticks: bool,
+    end_of_tick: EndOfTick,
+    pub reporter: Reporter,
+}
+
+/// What depends on the node's place in the tree.
+struct Scene {
+    eyes: Drawn,
+    tracer: Tracer,
+}
+
+impl Worker for Sighter {
+    type Node = AimRay;
+
+    fn new(node: Gd<AimRay>) -> Self {
+        Self {
+            reporter: Reporter::new(node.clone().upcast()),
+            node,
+            config: Config::default(),
+            scene: Cached::default(),
+            camera: Cached::default(),
+            exceptions: Vec::new(),
+            sounder: Sounder::default(),
+            uses_camera: false,
+            idle_in: None,
+            wanted_in: None,
+            asked_between_ticks: false,
+            end_of_tick: EndOfTick::default(),
+        }
+    }
+
+    fn slot(node: &AimRay) -> &Slot<Self> {
+        &node.worker
+    }
+
+    fn configure(&mut self, node: &AimRay, watch: &mut Watch) {
+        let old = std::mem::replace(&mut self.config, node.config(watch));
+        if old.camera_node != self.config.camera_node {
+            self.camera.expire();
+        }
+    }
+}
+
+impl Sighter {
+    /// The line of sight and where it ends. `None`, with a message, if the set-up allows neither.
+    fn read(&mut self, now: Now) -> Option<Reading> {
+        let line = self.checked_line(now)?;
+        let Config {
+            max_range, filter, ..
+        } = self.config;
+        let tracer = &mut self.scene.get_mut()?.tracer;
+        Some(self.sounder.read(tracer, line, max_range, filter, now))
+    }
+
+    /// A reading for a corrector on `character`. A ray that is not under a body takes that
+    /// character for its own.
+    pub fn read_for(&mut self, character: &Gd<Node>, now: Now) -> Option<Reading> {
+        self.scene()?;
+        if self.wanted_in.replace(now.frame).is_none() && self.scene()?.tracer.adopt(character) {
+            self.sounder.expire();
+        }
+        self.read(now)
+    }
+
+    /// A reading for a script, which always gets finite values.
+    pub fn answer(&mut self) -> Reading {
+        let now = Now::get();
+        self.asked_between_ticks |= !can_query(now);
+        self.read(now).unwrap_or_else(|| {
+            let eyes = self.scene().map(|scene| scene.eyes.transform(now));
+            Reading::empty(eyes.as_ref().and_then(eye_line).unwrap_or(Ray {
+                origin: Vec3::ZERO,
+                direction: Vec3::NEG_Z,
+            }))
+        })
+    }
+
+    pub fn trace_again(&mut self) {
+        self.sounder.expire();
+        self.answer();
+    }
+
+    /// Says that a corrector has no use for the ray in this frame.
+    pub fn rest(&mut self, now: Now) {
+        self.idle_in = Some(now.frame);
+    }
+
+    /// With threaded physics, a question between ticks needs a trace from the tick before it. Only
+    /// a ray whose corrector is at rest, and that nothing else is likely to ask, can do without.
+    pub fn tick(&mut self) {
+        if self.idle_in <= self.wanted_in || self.asked_between_ticks || self.uses_camera {
+            self.end_of_tick.request(&self.node, |sighter: &mut Self| {
+                sighter.read(Now::get());
+            });
+        }
+    }
+
+    pub fn uses_camera(&self) -> bool {
+        self.uses_camera
+    }
+
+    /// What casts the rays, and what they can hit.
+    pub fn tracer(&mut self) -> Option<(&mut Tracer, Filter)> {
+        let filter = self.config.filter;
+        Some((&mut self.scene()?.tracer, filter))
+    }
+
+    pub fn problems(&mut self) -> PackedStringArray {
+        let mut problems = Problems::default();
+        self.line(Now::get(), &mut problems);
+        self.reporter.messages(&problems)
+    }
+
+    pub fn enter_tree(&mut self) {
+        self.restore(SightState::default());
+        self.camera.expire();
+        self.reporter.entered_tree();
+    }
+
+    pub fn reset_interpolation(&self) {
+        if let Some(scene) = self.scene.get() {
+            scene.eyes.reset_interpolation();
+        }
+    }
+
+    pub fn state(&self) -> SightState {
+        let mut state = SightState::default();
+        // Where a ray can be cast at any time, an old one is of no use.
+        state.sounding = self.sounder.sounding().filter(|_| physics_is_threaded());
+        state
+    }
+
+    pub fn restore(&mut self, state: SightState) {
+        self.sounder = Sounder::holding(state.sounding);
+    }
+
+    pub fn set_exception(&mut self, object: Option<Gd<CollisionObject3D>>, excepted: bool) {
+        let Some(object) = object else {
+            let problem = Problem::new("An exception is null. Pass a body or an area.");
+            return self.reporter.report_call(problem);
+        };
+        let changed = object.instance_id();
+        (self.exceptions).retain(|&(id, _)| id != changed && id.lookup_validity());
+        if excepted {
+            self.exceptions.push((changed, object.get_rid()));
+        }
+        if let Some(scene) = self.scene.get_mut() {
+            (scene.tracer).set_exceptions(self.exceptions.iter().map(|&(_, rid)| rid));
+        }
+        self.sounder.expire();
+    }
+
+    pub fn checked_line(&mut self, now: Now) -> Option<Ray> {
+        let mut problems = Problems::default();
+        let line = self.line(now, &mut problems);
+        self.reporter.report(&problems, now);
+        line
+    }
+
+    fn scene(&mut self) -> Option<&mut Scene> {
+        let find = |watch: &mut Watch| {
+            let node = self.node.clone().upcast::<Node3D>();
+            if !node.is_inside_tree() {
+                return Err(());
+            }
+            watch.node(&node);
+            self.wanted_in = None;
+            let mut tracer = Tracer::new(&node, body_of(&node));
+            tracer.set_exceptions(self.exceptions.iter().map(|&(_, rid)| rid));
+            let eyes = Drawn::new(node);
+            Ok(Scene { eyes, tracer })
+        };
+        self.scene.get_or_find(find).ok()
+    }
+
+    fn line(&mut self, now: Now, problems: &mut Problems) -> Option<Ray> {
+        problems.check_amounts(&[("max_range", self.config.max_range)]);
+        let sources = ["SOURCE_AUTO", "SOURCE_CAMERA", "SOURCE_EYES"];
+        problems.check_choice("source", self.config.source, &sources);
+        let settings_hold = problems.is_empty();
+        let eyes = self.scene()?.eyes.transform(now);
+
+        let Config {
+            source,
+            camera_node,
+            ..
+        } = &self.config;
+        let needs_camera = *source == AimRay::SOURCE_CAMERA;
+        let camera = if needs_camera || *source == AimRay::SOURCE_AUTO && camera_node.is_some() {
+            problems.note(self.camera.get_or_find(|watch| {
+                let path = camera_node.clone().unwrap_or_default();
+                CAMERA_NODE.find(&self.node, &path, watch).map(Drawn::new)
+            }))
+        } else {
+            None
+        };
+        let camera = camera.filter(|camera| needs_camera || camera.node.is_current());
+        self.uses_camera = camera.is_some();
+        let line = match camera {
+            Some(camera) => {
+                let transform = camera.transform(now);
+                camera_line(&camera.node, &transform, eyes.translation.into())
+            }
+            None if needs_camera => return None,
+            None => eye_line(&eyes),
+        };
+        if line.is_none() {
+            problems.add(
+                "Its transform, or its camera's, has a zero scale or a NaN. \
+                 Mend the script or clip that sets it.",
+            );
+        }
+        line.filter(|_| settings_hold)
+    }
+}

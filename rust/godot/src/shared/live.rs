@@ -1,0 +1,175 @@
+//! Keeping a node's working part outside the node.
+//!
+//! Scenes can be loaded on other threads, so the godot crate guards each node with a lock. Taking
+//! it costs two system calls, which is more than a whole solve. So a node holds only its
+//! properties, as [`Setting`]s, and its work is done by a [`Worker`] with a copy of them. A frame
+//! reaches the worker without the lock, and takes that only after a property has changed.
+
+use std::any::Any;
+use std::cell::{OnceCell, RefCell, RefMut};
+use std::collections::HashMap;
+use std::hash::BuildHasherDefault;
+use std::rc::{Rc, Weak};
+
+use godot::meta::shape::GodotShape;
+use godot::obj::WithBaseField;
+use godot::prelude::*;
+use godot::register::property::{Export, Var};
+use rustc_hash::FxHasher;
+
+use super::watch::{Alarm, Watch};
+
+/// The working part of a node.
+pub trait Worker: 'static {
+    type Node: WithBaseField + Inherits<Node>;
+
+    fn new(node: Gd<Self::Node>) -> Self;
+
+    /// The field in which `node` keeps its worker.
+    fn slot(node: &Self::Node) -> &Slot<Self>
+    where
+        Self: Sized;
+
+    /// Copies the properties. It is called again when one that it has read changes.
+    fn configure(&mut self, node: &Self::Node, watch: &mut Watch);
+}
+
+/// A property that tells its worker when it changes.
+#[derive(Default)]
+pub struct Setting<T> {
+    value: T,
+    reader: RefCell<Option<Alarm>>,
+}
+
+impl<T: Clone> Setting<T> {
+    pub fn new(value: T) -> Self {
+        Self {
+            value,
+            reader: RefCell::default(),
+        }
+    }
+
+    /// The value. `watch` goes stale when it changes.
+    pub fn read(&self, watch: &Watch) -> T {
+        self.reader.replace(Some(watch.alarm()));
+        self.value.clone()
+    }
+}
+
+impl<T: GodotConvert> GodotConvert for Setting<T> {
+    type Via = T::Via;
+
+    fn godot_shape() -> GodotShape {
+        T::godot_shape()
+    }
+}
+
+impl<T: Var + Clone + PartialEq> Var for Setting<T> {
+    type PubType = T::Via;
+
+    fn var_get(field: &Self) -> T::Via {
+        T::var_get(&field.value)
+    }
+
+    fn var_set(field: &mut Self, value: T::Via) {
+        let old = field.value.clone();
+        T::var_set(&mut field.value, value);
+        // A script may set the same value in every frame.
+        if field.value != old
+            && let Some(alarm) = field.reader.take()
+        {
+            alarm.raise();
+        }
+    }
+
+    fn var_pub_get(field: &Self) -> T::Via {
+        Self::var_get(field)
+    }
+
+    fn var_pub_set(field: &mut Self, value: T::Via) {
+        Self::var_set(field, value);
+    }
+}
+
+impl<T: Export + Clone + PartialEq> Export for Setting<T> {}
+
+/// Where a node keeps its worker, which is made when it is first needed.
+pub struct Slot<W: Worker>(OnceCell<Live<W>>);
+
+impl<W: Worker> Default for Slot<W> {
+    fn default() -> Self {
+        Self(OnceCell::new())
+    }
+}
+
+impl<W: Worker> Slot<W> {
+    /// The worker of `node`, which is the node that has this slot.
+    pub fn get(&self, node: &W::Node) -> RefMut<'_, W> {
+        self.live(node).configured(|configure| configure(node))
+    }
+
+    fn live(&self, node: &W::Node) -> &Live<W> {
+        self.0.get_or_init(|| {
+            let node = node.to_gd();
+            let watch = Watch::default();
+            watch.alarm().raise();
+            let inner = RefCell::new((watch, W::new(node.clone())));
+            Live(Rc::new(Shared { node, inner }))
+        })
+    }
+}
+
+/// A handle on a worker. It must not be used once the node is freed.
+pub struct Live<W: Worker>(Rc<Shared<W>>);
+
+struct Shared<W: Worker> {
+    node: Gd<W::Node>,
+    inner: RefCell<(Watch, W)>,
+}
+
+type Directory = HashMap<InstanceId, Weak<dyn Any>, BuildHasherDefault<FxHasher>>;
+
+thread_local! {
+    static WORKERS: RefCell<Directory> = RefCell::default();
+}
+
+impl<W: Worker> Live<W> {
+    /// The worker of `node`, which must not be bound mutably.
+    pub fn of(node: &Gd<W::Node>) -> Self {
+        let id = node.instance_id_unchecked();
+        let known = WORKERS.with_borrow(|workers| workers.get(&id)?.upgrade()?.downcast().ok());
+        Self(known.unwrap_or_else(|| {
+            let node = node.bind();
+            let shared = W::slot(&node).live(&node).0.clone();
+            let entry = Rc::downgrade(&shared);
+            WORKERS.with_borrow_mut(|workers| workers.insert(id, entry));
+            shared
+        }))
+    }
+
+    pub fn get(&self) -> RefMut<'_, W> {
+        self.configured(|configure| configure(&self.0.node.bind()))
+    }
+
+    pub fn id(&self) -> InstanceId {
+        self.0.node.instance_id_unchecked()
+    }
+
+    fn configured(&self, with_node: impl FnOnce(&mut dyn FnMut(&W::Node))) -> RefMut<'_, W> {
+        RefMut::map(self.0.inner.borrow_mut(), |(watch, worker)| {
+            if watch.is_stale() {
+                *watch = Watch::default();
+                with_node(&mut |node| worker.configure(node, watch));
+            }
+            worker
+        })
+    }
+}
+
+impl<W: Worker> Drop for Shared<W> {
+    fn drop(&mut self) {
+        let id = self.node.instance_id_unchecked();
+        // The directory is gone already if the thread is ending.
+        let _ = WORKERS.try_with(|workers| workers.borrow_mut().remove(&id));
+    }
+}
