@@ -1,10 +1,8 @@
 class_name BenchFigure
 extends Node3D
-## An animated humanoid of 60 bones that faces +Z, with a gun in each hand.
+## An animated character that faces +Z. Its second bone is called Hips.
 
-const SPINE: PackedStringArray = ["Spine", "Ribs", "Chest"]
-
-static var _clips: AnimationLibrary
+static var _clips: Dictionary[Script, AnimationLibrary] = {}
 
 var skeleton := Skeleton3D.new()
 var muzzles: Array[Node3D] = []
@@ -17,22 +15,7 @@ func _init() -> void:
 	skeleton.name = "Skeleton"
 	add_child(skeleton)
 	add_child(target)
-	_add_limb("", ["Root"], Vector3.ZERO, Vector3.ZERO)
-	_add_limb("Root", ["Hips"], Vector3(0, 0.95, 0), Vector3.ZERO)
-	_add_limb("Hips", SPINE, Vector3(0, 0.1, 0), Vector3(0, 0.15, 0))
-	_add_limb("Chest", ["Neck", "Head", "Jaw"], Vector3(0, 0.15, 0), Vector3(0, 0.1, 0))
-	for side: String in ["Right", "Left"]:
-		var x := -1.0 if side == "Right" else 1.0
-		var leg: PackedStringArray = [side + "Thigh", side + "Shin", side + "Foot"]
-		_add_limb("Hips", leg, Vector3(0.1 * x, -0.05, 0), Vector3(0, -0.4, 0))
-		var arm: PackedStringArray = [side + "Arm", side + "Forearm", side + "Hand"]
-		_add_limb("Chest", arm, Vector3(0.2 * x, 0.1, 0), Vector3(0, -0.04, 0.15))
-		for finger: int in 5:
-			var joints: PackedStringArray = []
-			for joint: int in 4:
-				joints.append("%sFinger%d_%d" % [side, finger, joint])
-			_add_limb(side + "Hand", joints, Vector3(0.01 * finger, 0, 0.05), Vector3(0, 0, 0.02))
-		muzzles.append(_add_gun(side + "Hand"))
+	_build()
 	skeleton.reset_bone_poses()
 
 	var player := AnimationPlayer.new()
@@ -59,6 +42,11 @@ func miss(point: Vector3) -> float:
 	return rad_to_deg((-muzzle.basis.z).angle_to(point - muzzle.origin))
 
 
+## Adds the bones and the guns.
+func _build() -> void:
+	pass
+
+
 func _add_limb(parent: String, names: PackedStringArray, first: Vector3, step: Vector3) -> void:
 	var above := skeleton.find_bone(parent)
 	for bone_name: String in names:
@@ -80,19 +68,20 @@ func _add_gun(bone: String) -> Node3D:
 
 ## A walk that bobs the hips and sways the first 20 bones.
 func _shared_clips() -> AnimationLibrary:
-	if _clips:
-		return _clips
+	if get_script() in _clips:
+		return _clips[get_script()]
 	var walk := Animation.new()
 	walk.loop_mode = Animation.LOOP_LINEAR
 	var bob := walk.add_track(Animation.TYPE_POSITION_3D)
 	walk.track_set_path(bob, "Skeleton:Hips")
 	walk.position_track_insert_key(bob, 0.0, Vector3(0, 0.9, 0))
 	walk.position_track_insert_key(bob, 0.5, Vector3(0, 1.0, 0))
-	for bone: int in range(1, 21):
+	for bone: int in range(1, mini(21, skeleton.get_bone_count())):
 		var sway := walk.add_track(Animation.TYPE_ROTATION_3D)
 		walk.track_set_path(sway, "Skeleton:" + skeleton.get_bone_name(bone))
 		walk.rotation_track_insert_key(sway, 0.0, Quaternion(Vector3.RIGHT, -0.01))
 		walk.rotation_track_insert_key(sway, 0.5, Quaternion(Vector3.RIGHT, 0.01))
-	_clips = AnimationLibrary.new()
-	_clips.add_animation("walk", walk)
-	return _clips
+	var clips := AnimationLibrary.new()
+	clips.add_animation("walk", walk)
+	_clips[get_script()] = clips
+	return clips

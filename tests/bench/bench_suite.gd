@@ -57,6 +57,22 @@ func print_ratio(variant: String, peer: String) -> void:
 	print("%s / %s: %.2f× (%.2f to %.2f)" % [variant, peer, figures[1], figures[0], figures[2]])
 
 
+func add_empty_modifier(figure: BenchFigure) -> void:
+	figure.add_extra(SkeletonModifier3D.new(), figure.skeleton)
+
+
+## A wide wall whose face is `distance` along +Z.
+func add_wall(distance: float) -> void:
+	var face := CollisionShape3D.new()
+	var box := BoxShape3D.new()
+	box.size = Vector3(4000, 100, 1)
+	face.shape = box
+	var wall := StaticBody3D.new()
+	wall.position.z = distance + 0.5
+	wall.add_child(face)
+	add_child(wall)
+
+
 ## The lower quartile, the median and the upper quartile.
 static func quartiles(values: PackedFloat64Array) -> PackedFloat64Array:
 	var sorted := values.duplicate()

@@ -142,6 +142,15 @@ func check_one_warning(parts):
 	return logged[0] if logged else ""
 
 
+## Checks that `modifier` leaves every bone as it came, and says why in one warning with `parts`.
+func check_explained(modifier, parts):
+	var changed = Model.watch_changed_bones(modifier)
+	await frames(10)
+	check_equal(changed.keys(), [], "the list of bones touched, for %s" % [parts])
+	var warning = check_one_warning(parts)
+	check_equal(Array(modifier.get_setup_problems()), [warning], "the list of problems")
+
+
 func skip(reason):
 	skip_reason = reason
 

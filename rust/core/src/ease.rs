@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 /// An offset smaller than this is dropped, so that a fade ends. As an angle it is 0.0006°.
 const NEGLIGIBLE: f32 = 1e-5;
 
+/// The rate at which a node with no setting for it fades in and out, in 1/s.
+pub(crate) const FADE_RATE: f32 = 10.0;
+
 /// Exponential decay over one step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Decay {
@@ -28,6 +31,12 @@ impl Decay {
             (1.0 - lost, lost / exponent)
         };
         Self { kept, kept_of_ramp }
+    }
+
+    /// Decay that halves an error in `half_life` seconds. 0 means at once.
+    pub fn by_half_life(half_life: f32, dt: f32) -> Self {
+        let rate = std::f32::consts::LN_2 / half_life;
+        Self::at_rate(if rate.is_finite() { rate } else { 0.0 }, dt)
     }
 }
 

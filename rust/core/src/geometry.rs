@@ -95,6 +95,16 @@ impl Axes {
         self.up.cross(self.forward)
     }
 
+    /// The rotation that takes [`Self::MODEL`] to these axes.
+    pub fn orientation(&self) -> Quat {
+        Quat::from_rotation_axes(self.left(), self.up, self.forward).normalize()
+    }
+
+    /// The same axes in another space. Under a mirror, left is still up × forward.
+    pub fn transformed(&self, basis: &Mat3A) -> Self {
+        Self::new(*basis * self.forward, *basis * self.up).unwrap_or(*self)
+    }
+
     /// The yaw (x) and pitch (y) of `direction`, which may have any length.
     pub fn angles_of(&self, direction: Vec3) -> Vec2 {
         let (ahead, left) = (direction.dot(self.forward), direction.dot(self.left()));
@@ -134,6 +144,17 @@ pub fn turn_between(from: Vec3, to: Vec3) -> Vec3 {
 pub fn turn_of(rotation: Quat) -> Vec3 {
     let axis = rotation.xyz() * rotation.w.signum();
     axis.normalize_or_zero() * 2.0 * axis.length().atan2(rotation.w.abs())
+}
+
+/// The rotation in `basis`, without its scale and shear. A mirror is taken to be along X.
+pub fn rotation_of(basis: &Mat3A) -> Quat {
+    let axes = Axes::new(basis.z_axis.into(), basis.y_axis.into());
+    axes.unwrap_or(Axes::MODEL).orientation()
+}
+
+/// The mean factor by which `basis` scales a length.
+pub fn scale_of(basis: &Mat3A) -> f32 {
+    basis.determinant().abs().cbrt()
 }
 
 /// The same angle, between -π and π.

@@ -14,6 +14,7 @@ pub mod geometry;
 pub mod rig;
 pub mod snapshot;
 mod timeline;
+pub mod walker;
 
 pub use glam;
 pub use timeline::Timeline;

@@ -4,13 +4,14 @@
 mod aim;
 mod shared;
 mod singleton;
+mod walker;
 
 use godot::init::InitStage;
 use godot::prelude::*;
 
 struct Extension;
 
-// SAFETY: the library has no unsafe code of its own.
+// SAFETY: nodes are used only on the thread that owns them, and only while they are alive.
 #[gdextension(entry_symbol = boresight_init)]
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {

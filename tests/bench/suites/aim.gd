@@ -20,51 +20,42 @@ func _process(delta: float) -> void:
 func run() -> void:
 	_build()
 	print("\nAim: %d skeletons of %d bones" % [COUNT, _crowd[0].skeleton.get_bone_count()])
-	var spine := BenchFigure.SPINE
+	var spine := BenchHumanoid.SPINE
 	var variants: Dictionary[String, Callable] = {
-		"Empty modifier": _add_empty,
+		"Empty modifier": add_empty_modifier,
 		"AimCorrector, 1 bone": _add_corrector.bind(CHEST, false),
 		"AimCorrector, 3 bones": _add_corrector.bind(spine, false),
 		"AimCorrector and AimRay, 1 bone": _add_corrector.bind(CHEST, true),
 		"AimCorrector and AimRay, 3 bones": _add_corrector.bind(spine, true),
-		"1 LookAtModifier3D": _add_look_ats.bind(CHEST),
-		"3 LookAtModifier3D": _add_look_ats.bind(spine),
+		"1 LookAtModifier3D": _add_look_ats.bind(CHEST, false),
+		"3 LookAtModifier3D": _add_look_ats.bind(spine, false),
+		"3 LookAtModifier3D, sharing the turn": _add_look_ats.bind(spine, true),
 		"Typed GDScript, 1 bone": _add_script.bind(CHEST),
 		"Typed GDScript, 3 bones": _add_script.bind(spine),
 	}
 	await compare(_crowd, variants, _miss)
 	print_ratio("AimCorrector, 3 bones", "3 LookAtModifier3D")
+	print_ratio("AimCorrector, 3 bones", "3 LookAtModifier3D, sharing the turn")
 	print_ratio("AimCorrector, 3 bones", "1 LookAtModifier3D")
 	print_ratio("AimCorrector, 3 bones", "Typed GDScript, 3 bones")
 
 
 func _build() -> void:
 	for index: int in COUNT:
-		var figure := BenchFigure.new()
+		var figure := BenchHumanoid.new()
 		figure.position.x = index - COUNT / 2.0
 		add_child(figure)
 		_crowd.append(figure)
 	var camera := Camera3D.new()
 	camera.position.z = COUNT
 	add_child(camera)
-	var face := CollisionShape3D.new()
-	var box := BoxShape3D.new()
-	box.size = Vector3(COUNT + 10, 10, 1)
-	face.shape = box
-	var wall := StaticBody3D.new()
-	wall.position.z = WALL_DISTANCE + 0.5
-	wall.add_child(face)
-	add_child(wall)
+	add_wall(WALL_DISTANCE)
 
 
 func _miss(figure: BenchFigure) -> float:
 	if is_instance_valid(_rays.get(figure)):
 		return figure.miss(_rays[figure].global_position + Vector3.BACK * WALL_DISTANCE)
 	return figure.miss(figure.target.global_position)
-
-
-func _add_empty(figure: BenchFigure) -> void:
-	figure.add_extra(SkeletonModifier3D.new(), figure.skeleton)
 
 
 func _add_corrector(figure: BenchFigure, bones: PackedStringArray, with_ray: bool) -> void:
@@ -81,12 +72,15 @@ func _add_corrector(figure: BenchFigure, bones: PackedStringArray, with_ray: boo
 	figure.add_extra(corrector, figure.skeleton)
 
 
-## All at full influence, which is their cheapest: any less has the skeleton blend every bone.
-func _add_look_ats(figure: BenchFigure, bones: PackedStringArray) -> void:
+## At full influence, which is their cheapest, the lowest bone makes the whole turn. To share it
+## along the spine as `AimCorrector` does, the lower ones need less.
+func _add_look_ats(figure: BenchFigure, bones: PackedStringArray, sharing: bool) -> void:
 	for bone: String in bones:
 		var look_at_modifier := LookAtModifier3D.new()
 		figure.add_extra(look_at_modifier, figure.skeleton)
 		look_at_modifier.bone_name = bone
+		if sharing:
+			look_at_modifier.influence = 1.0 / (bones.size() - bones.find(bone))
 		look_at_modifier.target_node = look_at_modifier.get_path_to(figure.target)
 
 

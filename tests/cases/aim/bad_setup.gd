@@ -202,19 +202,10 @@ func test_a_reload_is_not_taken_for_a_wrong_axis():
 
 
 func _check_explained(gunner, parts):
-	var corrector = gunner.corrector
-	var hand = gunner.skeleton.find_bone("RightHand")
-	var rest = gunner.skeleton.get_bone_global_rest(hand)
-	var poses = []
-	var note_pose = func(): poses.append(gunner.skeleton.get_bone_global_pose(hand))
-	corrector.modification_processed.connect(note_pose)
-	await frames(10)
-	corrector.modification_processed.disconnect(note_pose)
-	check(poses and poses.all(rest.is_equal_approx), "the pose was touched, for %s" % [parts])
-	check_equal(corrector.get_status(), AimCorrector.STATUS_INVALID, "the status")
-	check(corrector.get_muzzle_transform().is_finite(), "the muzzle is not finite")
-	var warning = check_one_warning(parts + [str(gunner.name)])
-	check_equal(Array(corrector.get_setup_problems()), [warning], "the problems")
+	await check_explained(gunner.corrector, parts + [str(gunner.name)])
+	check_equal(gunner.corrector.get_status(), AimCorrector.STATUS_INVALID, "the status")
+	check(gunner.corrector.get_muzzle_transform().is_finite(), "the muzzle is not finite")
+	check(gunner.turn() < 1e-3, "the gun is still drawn turned")
 
 
 func _check_works(gunner, after = 1.0):

@@ -52,7 +52,7 @@ func _check_rig(file, clip, spine, holder, axis = null):
 	corrector.aim_node = corrector.get_path_to(target)
 	corrector.muzzle_node = corrector.get_path_to(muzzle)
 	corrector.max_angle = deg_to_rad(MAX_ANGLES.get(file, 25.0))
-	var turned = _watch_turned_bones(skeleton, corrector)
+	var turned = Model.watch_changed_bones(corrector)
 
 	await frame()
 	var height = muzzle.place().y
@@ -90,21 +90,3 @@ func _give_gun(model, bone, length):
 	return Probe.under(
 		hand, Transform3D(Basis.looking_at(barrel, barrel.cross(Vector3.ONE)), barrel * 0.3)
 	)
-
-
-## Fills a dictionary with the bones whose pose is not the same after `corrector` as before it.
-func _watch_turned_bones(skeleton, corrector):
-	var turned = {}
-	var before = []
-	var poses = func(): return range(skeleton.get_bone_count()).map(skeleton.get_bone_pose)
-	var witness = add(SkeletonModifier3D.new(), skeleton)
-	skeleton.move_child(witness, 0)
-	witness.modification_processed.connect(func(): before.assign(poses.call()))
-	corrector.modification_processed.connect(
-		func():
-			var after = poses.call()
-			for bone in after.size():
-				if after[bone] != before[bone]:
-					turned[skeleton.get_bone_name(bone)] = true
-	)
-	return turned

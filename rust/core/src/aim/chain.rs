@@ -33,6 +33,8 @@ pub struct Joint {
     rotation: Quat,
     /// The turn that [`Chain::plan`] asks of it, in the parent's space.
     planned: Vec3,
+    /// `rotation` with that turn made.
+    aimed: Quat,
 }
 
 impl Joint {
@@ -49,12 +51,37 @@ impl Joint {
             share: 0.0,
             rotation: Quat::IDENTITY,
             planned: Vec3::ZERO,
+            aimed: Quat::IDENTITY,
         })
     }
 
     /// What the bone has been turned by. Its new local rotation is this times its old one.
     pub fn rotation(&self) -> Quat {
         self.rotation
+    }
+
+    /// The same joint, turned by `turn` in the skeleton's space.
+    pub fn turned(mut self, turn: Vec3) -> Self {
+        self.rotation = Quat::from_scaled_axis(self.carry(turn, self.to_parent));
+        self
+    }
+
+    /// A move in the skeleton's space, as a change in the bone's local position.
+    pub fn local_shift(&self, shift: Vec3) -> Vec3 {
+        self.to_parent * shift
+    }
+
+    /// What its turn does to all that it carries, in the skeleton's space.
+    pub fn own_motion(&self) -> Affine3A {
+        self.motion(self.rotation)
+    }
+
+    pub(crate) fn pivot(&self) -> Vec3 {
+        self.pivot
+    }
+
+    pub(crate) fn axis_in_skeleton(&self, axis: Vec3) -> Vec3 {
+        (self.from_parent * axis).normalize_or(Vec3::Y)
     }
 
     /// A turn in another space: the same angle, about the same line.
@@ -155,7 +182,7 @@ impl<'a> Chain<'a> {
     ///
     /// Each bone takes its share of what remains, so the last takes all the rest. Instead of
     /// moving the rest of the chain after each bone, the target is moved back by the same turn.
-    pub(super) fn plan(&mut self, mut target: Vec3) -> Option<Vec3> {
+    pub(crate) fn plan(&mut self, mut target: Vec3) -> Option<Vec3> {
         let (mut total, mut remaining, mut reached) = (Vec3::ZERO, 1.0, false);
         for index in 0..self.joints.len() {
             let barrel = self.barrel_carried_by(index);
@@ -170,20 +197,21 @@ impl<'a> Chain<'a> {
                 remaining -= joint.share;
                 reached = swing.is_some();
             }
-            let rotation = Quat::from_scaled_axis(joint.planned) * joint.rotation;
-            target = joint.pivot + joint.from_parent * (rotation.inverse() * local_target);
+            joint.aimed = Quat::from_scaled_axis(joint.planned) * joint.rotation;
+            target = joint.pivot + joint.from_parent * (joint.aimed.inverse() * local_target);
         }
         reached.then_some(total)
     }
 
     /// Makes `gain` times the planned turns, and shares out the turn `extra` on top.
-    pub(super) fn turn(&mut self, gain: f32, extra: Vec3) {
+    pub(crate) fn turn(&mut self, gain: f32, extra: Vec3) {
         for joint in self.joints.iter_mut() {
-            let mut turn = joint.planned * gain;
-            if extra != Vec3::ZERO {
-                turn += joint.carry(extra * joint.share, joint.to_parent);
-            }
-            joint.rotation = Quat::from_scaled_axis(turn) * joint.rotation;
+            joint.rotation = if gain == 1.0 && extra == Vec3::ZERO {
+                joint.aimed
+            } else {
+                let turn = joint.planned * gain + joint.carry(extra * joint.share, joint.to_parent);
+                Quat::from_scaled_axis(turn) * joint.rotation
+            };
         }
         self.turned = true;
     }

@@ -33,6 +33,12 @@ impl Sounding {
         }
     }
 
+    pub(crate) fn is_sound(&self) -> bool {
+        self.ray.is_sound()
+            && (0.0..=f32::MAX).contains(&self.depth)
+            && self.normal.is_none_or(|normal| normal.length() < 2.0)
+    }
+
     /// The measurement, if it says anything about `line`.
     pub fn trace_for(&self, line: Ray) -> Option<Trace> {
         let facing = (self.normal).map_or(1.0, |normal| normal.dot(self.ray.direction).abs());
@@ -58,10 +64,6 @@ impl Snapshot for SightState {
     const VERSION: u8 = 1;
 
     fn is_sound(&self) -> bool {
-        self.sounding.is_none_or(|sounding| {
-            sounding.ray.is_sound()
-                && (0.0..=f32::MAX).contains(&sounding.depth)
-                && sounding.normal.is_none_or(|normal| normal.length() < 2.0)
-        })
+        self.sounding.is_none_or(|sounding| sounding.is_sound())
     }
 }

@@ -2,7 +2,7 @@
 
 use boresight_core::Timeline;
 use boresight_core::aim::{AimOutcome, AimSettings, AimState, AimStatus, AxisHint, Chain};
-use boresight_core::geometry::{Ray, is_invertible};
+use boresight_core::geometry::Ray;
 use glam::{Affine3A, Quat, Vec3};
 use godot::prelude::*;
 
@@ -10,7 +10,7 @@ use super::corrector::AimCorrector;
 use super::queries::Blocking;
 use super::rig::{Rig, RigConfig};
 use super::target::{Aiming, Target};
-use crate::shared::bones::redraw;
+use crate::shared::bones::Posing;
 use crate::shared::convert::Convert;
 use crate::shared::frame::Now;
 use crate::shared::live::{Slot, Worker};
@@ -90,8 +90,7 @@ pub struct Corrector {
     pub status: i64,
     /// What the last pass solved, if it did.
     pub shot: Option<Shot>,
-    /// Whether the last pass turned any bone.
-    posed: bool,
+    posing: Posing,
     subject: Option<Subject>,
     axis_hint: AxisHint,
     /// The gun that `axis_hint` is about.
@@ -113,7 +112,7 @@ impl Worker for Corrector {
             timeline: Timeline::default(),
             status: AimCorrector::STATUS_OFF,
             shot: None,
-            posed: false,
+            posing: Posing::default(),
             subject: None,
             axis_hint: AxisHint::default(),
             watched_gun: None,
@@ -125,7 +124,7 @@ impl Worker for Corrector {
         &node.worker
     }
 
-    fn configure(&mut self, node: &AimCorrector, watch: &mut Watch) {
+    fn configure(&mut self, node: &AimCorrector, watch: &Watch) {
         let old = std::mem::replace(&mut self.config, node.config(watch));
         if old.rig != self.config.rig {
             self.rig.expire();
@@ -169,9 +168,7 @@ impl Corrector {
             AimCorrector::STATUS_INVALID
         });
         let posed = self.shot.is_some_and(|shot| shot.turns_bones);
-        if std::mem::replace(&mut self.posed, posed) && !posed {
-            redraw(&self.node);
-        }
+        self.posing.note(posed, &self.node);
         self.check_axis_hint(&mut problems);
         self.reporter.report(&problems, now);
         if physics_is_threaded()
@@ -193,7 +190,7 @@ impl Corrector {
 
         let may_skip = self.config.skip_when_unseen;
         let (rig, transform) = self.prepare(wanted, now)?;
-        if may_skip && !(rig.visibility).is_seen(&rig.skeleton.node, &transform, now, delta) {
+        if may_skip && !rig.visibility.is_seen(&transform, now, delta) {
             self.timeline.restart(AimState::default());
             return Ok(if wanted {
                 AimCorrector::STATUS_SKIPPED
@@ -227,7 +224,7 @@ impl Corrector {
         now: Now,
     ) -> Result<(&mut Rig, Affine3A), Problems> {
         let mut problems = self.check_settings();
-        if self.rig.get().is_none_or(Rig::is_outdated) {
+        if self.rig.get().is_none_or(|rig| rig.skeleton.is_outdated()) {
             self.rig.expire();
             if !self.node.is_inside_tree() {
                 return Err(problems);
@@ -245,14 +242,7 @@ impl Corrector {
         let Some(rig) = rig.filter(|_| problems.is_empty()) else {
             return Err(problems);
         };
-        let transform = rig.skeleton.transform(now);
-        if !is_invertible(&transform) {
-            problems.add(
-                "The skeleton, or a node above it, has a zero scale or a NaN in its transform. \
-                 To make a character vanish, hide it instead.",
-            );
-            return Err(problems);
-        }
+        let transform = rig.skeleton.transform(now)?;
         Ok((rig, transform))
     }
 

@@ -114,7 +114,7 @@ impl Corrector {
     }
 
     fn skeleton_transform(&mut self, now: Now) -> Option<Affine3A> {
-        Some(self.rig.get_mut()?.skeleton.transform(now))
+        self.rig.get_mut()?.skeleton.transform(now).ok()
     }
 
     pub fn blocker(&mut self, now: Now) -> VarDictionary {

@@ -8,9 +8,7 @@ use godot::prelude::*;
 use smallvec::SmallVec;
 
 use crate::shared::axes::find_axes;
-use crate::shared::bones::{Bone, carries, find_bone, rest_bones, skeleton_of};
-use crate::shared::drawn::Drawn;
-use crate::shared::link::body_of;
+use crate::shared::bones::{Bone, Rigged, carries, find_bone, rest_bones};
 use crate::shared::muzzle::Muzzle;
 use crate::shared::problems::{Problem, Problems};
 use crate::shared::visibility::Visibility;
@@ -28,7 +26,7 @@ pub struct RigConfig {
 }
 
 pub struct Rig {
-    pub skeleton: Drawn<Skeleton3D>,
+    pub skeleton: Rigged,
     /// The character's body, or the skeleton if it has none.
     pub character: Gd<Node>,
     pub axes: Axes,
@@ -38,12 +36,12 @@ pub struct Rig {
     bones: SmallVec<[(Bone, f32); 3]>,
     /// One for each bone, filled in by [`Self::read_joints`].
     pub joints: SmallVec<[Joint; 3]>,
-    version: u64,
 }
 
 impl Rig {
     pub fn find(host: &Node, config: &RigConfig, watch: &mut Watch) -> Result<Self, Problems> {
-        let skeleton = skeleton_of(host, watch)?;
+        let rigged = Rigged::find(host, watch)?;
+        let skeleton = rigged.node.clone();
 
         let mut problems = Problems::default();
         let axes = problems.note(find_axes(&skeleton, config.forward_axis, config.up_axis));
@@ -69,22 +67,16 @@ impl Rig {
         check_chain(&skeleton, &bones, muzzle.bone)?;
         let weights = weights_for(&skeleton, &bones, config.bone_weights.as_slice())?;
         Ok(Self {
-            character: body_of(&skeleton).unwrap_or_else(|| skeleton.clone().upcast()),
+            character: rigged.character(),
             axes,
             muzzle,
-            visibility: Visibility::new(&skeleton, &rests),
+            visibility: Visibility::new(&skeleton, &rests, watch),
             joints: SmallVec::with_capacity(bones.len()),
             bones: (bones.iter().map(|&bone| Bone::new(&skeleton, bone)))
                 .zip(weights)
                 .collect(),
-            version: skeleton.get_version(),
-            skeleton: Drawn::new(skeleton),
+            skeleton: rigged,
         })
-    }
-
-    /// Whether something has changed that no signal tells of.
-    pub fn is_outdated(&self) -> bool {
-        self.skeleton.node.get_version() != self.version || self.muzzle.has_changed_bones()
     }
 
     pub fn read_joints(&mut self) -> Result<(), Problem> {

@@ -78,7 +78,7 @@ impl Worker for Sighter {
         &node.worker
     }
 
-    fn configure(&mut self, node: &AimRay, watch: &mut Watch) {
+    fn configure(&mut self, node: &AimRay, watch: &Watch) {
         let old = std::mem::replace(&mut self.config, node.config(watch));
         if old.camera_node != self.config.camera_node {
             self.camera.expire();

@@ -1,29 +1,71 @@
 //! Finding bones, and reading and turning them.
 
 use boresight_core::aim::Joint;
+use boresight_core::geometry::is_invertible;
 use boresight_core::rig::{RestBone, closest_name};
-use glam::{Affine3A, Mat3A, Quat};
+use glam::{Affine3A, Mat3A, Quat, Vec3};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
 
 use super::convert::Convert;
+use super::drawn::Drawn;
+use super::frame::Now;
+use super::link::body_of;
 use super::problems::Problem;
 use super::watch::Watch;
 
-/// The skeleton that `modifier` works on. `watch` goes stale when its bones change.
-pub fn skeleton_of(modifier: &Node, watch: &mut Watch) -> Result<Gd<Skeleton3D>, Problem> {
-    let skeleton = parent_skeleton(modifier).ok_or(Problem::new(
-        "Its parent is not a Skeleton3D. Make it a child of the character's skeleton.",
-    ))?;
-    // Both signals are emitted lazily. Have any that is due emitted before listening.
-    if skeleton.get_bone_count() > 0 {
-        skeleton.get_bone_global_rest(0);
+/// The skeleton that a modifier works on.
+pub struct Rigged {
+    pub node: Gd<Skeleton3D>,
+    drawn: Drawn<Skeleton3D>,
+    version: u64,
+}
+
+impl Rigged {
+    /// `watch` goes stale when the bones change, or the skeleton leaves the tree.
+    pub fn find(modifier: &Node, watch: &mut Watch) -> Result<Self, Problem> {
+        let node = parent_skeleton(modifier).ok_or(Problem::new(
+            "Its parent is not a Skeleton3D. Make it a child of the character's skeleton.",
+        ))?;
+        // Both signals are emitted lazily. Have any that is due emitted before listening.
+        if node.get_bone_count() > 0 {
+            node.get_bone_global_rest(0);
+        }
+        watch.node(&node);
+        watch.signal(&node, "bone_list_changed");
+        watch.signal(&node, "rest_updated");
+        Ok(Self {
+            version: node.get_version(),
+            drawn: Drawn::new(node.clone()),
+            node,
+        })
     }
-    watch.node(&skeleton);
-    watch.signal(&skeleton, "bone_list_changed");
-    watch.signal(&skeleton, "rest_updated");
-    Ok(skeleton)
+
+    /// Whether bones have been renamed or removed, which no signal tells in time.
+    pub fn is_outdated(&self) -> bool {
+        self.node.get_version() != self.version
+    }
+
+    /// The character's body, or the skeleton if it has none.
+    pub fn character(&self) -> Gd<Node> {
+        body_of(&self.node).unwrap_or_else(|| self.node.clone().upcast())
+    }
+
+    /// As it will be drawn.
+    pub fn transform(&mut self, now: Now) -> Result<Affine3A, Problem> {
+        let transform = self.drawn.transform(now);
+        is_invertible(&transform)
+            .then_some(transform)
+            .ok_or(Problem::new(
+                "The skeleton, or a node above it, has a zero scale or a NaN in its transform. \
+             To make a character vanish, hide it instead.",
+            ))
+    }
+
+    pub fn reset_interpolation(&self) {
+        self.drawn.reset_interpolation();
+    }
 }
 
 fn parent_skeleton(modifier: &Node) -> Option<Gd<Skeleton3D>> {
@@ -69,9 +111,12 @@ pub fn rest_bones(skeleton: &Skeleton3D) -> Vec<RestBone> {
 
 /// Has the inspector offer the skeleton's bones for `property`: a name, or an array of names.
 pub fn offer_bone_names(modifier: &Node, property: &mut PropertyInfo) {
-    let Some(skeleton) = parent_skeleton(modifier) else {
-        return;
-    };
+    if let Some(skeleton) = parent_skeleton(modifier) {
+        offer_bones_of(&skeleton, property);
+    }
+}
+
+pub fn offer_bones_of(skeleton: &Skeleton3D, property: &mut PropertyInfo) {
     let names = skeleton.get_concatenated_bone_names().to_string();
     let list = PropertyHint::ENUM_SUGGESTION;
     let (hint, text) = if property.variant_type == VariantType::STRING {
@@ -119,6 +164,12 @@ impl Bone {
         Ok((joint, pose))
     }
 
+    /// Moves it by `shift`, which is in its parent's space.
+    pub fn shift(&self, skeleton: &mut Skeleton3D, shift: Vec3) {
+        let position = skeleton.get_bone_pose_position(self.index);
+        skeleton.set_bone_pose_position(self.index, position + shift.convert());
+    }
+
     /// Turns it by `rotation`, which is in its parent's space.
     pub fn turn(&self, skeleton: &mut Skeleton3D, rotation: Quat) {
         if rotation != Quat::IDENTITY {
@@ -128,14 +179,23 @@ impl Bone {
     }
 }
 
-/// For a modifier that has stopped posing. A skeleton in which no bone is set is not drawn anew,
-/// so with no animation playing, it would keep showing the modifier's last pose.
-pub fn redraw(modifier: &Node) {
-    if let Some(mut skeleton) = parent_skeleton(modifier)
-        && skeleton.get_bone_count() > 0
-    {
-        let position = skeleton.get_bone_pose_position(0);
-        skeleton.set_bone_pose_position(0, position);
+/// Whether a modifier set any bone in its last pass.
+///
+/// A skeleton in which no bone is set is not drawn anew. With no animation playing, it would keep
+/// showing the last pose of a modifier that has stopped.
+#[derive(Default)]
+pub struct Posing(bool);
+
+impl Posing {
+    pub fn note(&mut self, posed: bool, modifier: &Node) {
+        if std::mem::replace(&mut self.0, posed)
+            && !posed
+            && let Some(mut skeleton) = parent_skeleton(modifier)
+            && skeleton.get_bone_count() > 0
+        {
+            let position = skeleton.get_bone_pose_position(0);
+            skeleton.set_bone_pose_position(0, position);
+        }
     }
 }
 

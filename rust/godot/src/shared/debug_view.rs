@@ -25,6 +25,14 @@ impl Sketch {
         }
     }
 
+    /// Lines from each point to the next.
+    pub fn path(&mut self, points: impl IntoIterator<Item = Vec3>, color: Color) {
+        points.into_iter().reduce(|from, to| {
+            self.line(from, to, color);
+            to
+        });
+    }
+
     /// Three short lines that cross at `point`.
     pub fn cross(&mut self, point: Vec3, radius: f32, color: Color) {
         for axis in Vec3::AXES {

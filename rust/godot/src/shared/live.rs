@@ -5,18 +5,15 @@
 //! properties, as [`Setting`]s, and its work is done by a [`Worker`] with a copy of them. A frame
 //! reaches the worker without the lock, and takes that only after a property has changed.
 
-use std::any::Any;
 use std::cell::{OnceCell, RefCell, RefMut};
-use std::collections::HashMap;
-use std::hash::BuildHasherDefault;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use godot::meta::shape::GodotShape;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 use godot::register::property::{Export, Var};
-use rustc_hash::FxHasher;
 
+use super::directory;
 use super::watch::{Alarm, Watch};
 
 /// The working part of a node.
@@ -31,7 +28,7 @@ pub trait Worker: 'static {
         Self: Sized;
 
     /// Copies the properties. It is called again when one that it has read changes.
-    fn configure(&mut self, node: &Self::Node, watch: &mut Watch);
+    fn configure(&mut self, node: &Self::Node, watch: &Watch);
 }
 
 /// A property that tells its worker when it changes.
@@ -64,7 +61,7 @@ impl<T: GodotConvert> GodotConvert for Setting<T> {
     }
 }
 
-impl<T: Var + Clone + PartialEq> Var for Setting<T> {
+impl<T: Var> Var for Setting<T> {
     type PubType = T::Via;
 
     fn var_get(field: &Self) -> T::Via {
@@ -72,12 +69,8 @@ impl<T: Var + Clone + PartialEq> Var for Setting<T> {
     }
 
     fn var_set(field: &mut Self, value: T::Via) {
-        let old = field.value.clone();
         T::var_set(&mut field.value, value);
-        // A script may set the same value in every frame.
-        if field.value != old
-            && let Some(alarm) = field.reader.take()
-        {
+        if let Some(alarm) = field.reader.take() {
             alarm.raise();
         }
     }
@@ -91,7 +84,7 @@ impl<T: Var + Clone + PartialEq> Var for Setting<T> {
     }
 }
 
-impl<T: Export + Clone + PartialEq> Export for Setting<T> {}
+impl<T: Export> Export for Setting<T> {}
 
 /// Where a node keeps its worker, which is made when it is first needed.
 pub struct Slot<W: Worker>(OnceCell<Live<W>>);
@@ -127,22 +120,14 @@ struct Shared<W: Worker> {
     inner: RefCell<(Watch, W)>,
 }
 
-type Directory = HashMap<InstanceId, Weak<dyn Any>, BuildHasherDefault<FxHasher>>;
-
-thread_local! {
-    static WORKERS: RefCell<Directory> = RefCell::default();
-}
-
 impl<W: Worker> Live<W> {
     /// The worker of `node`, which must not be bound mutably.
     pub fn of(node: &Gd<W::Node>) -> Self {
         let id = node.instance_id_unchecked();
-        let known = WORKERS.with_borrow(|workers| workers.get(&id)?.upgrade()?.downcast().ok());
-        Self(known.unwrap_or_else(|| {
+        Self(directory::find(id).unwrap_or_else(|| {
             let node = node.bind();
             let shared = W::slot(&node).live(&node).0.clone();
-            let entry = Rc::downgrade(&shared);
-            WORKERS.with_borrow_mut(|workers| workers.insert(id, entry));
+            directory::insert(id, &shared);
             shared
         }))
     }
@@ -158,7 +143,7 @@ impl<W: Worker> Live<W> {
     fn configured(&self, with_node: impl FnOnce(&mut dyn FnMut(&W::Node))) -> RefMut<'_, W> {
         RefMut::map(self.0.inner.borrow_mut(), |(watch, worker)| {
             if watch.is_stale() {
-                *watch = Watch::default();
+                watch.lower();
                 with_node(&mut |node| worker.configure(node, watch));
             }
             worker
@@ -168,8 +153,6 @@ impl<W: Worker> Live<W> {
 
 impl<W: Worker> Drop for Shared<W> {
     fn drop(&mut self) {
-        let id = self.node.instance_id_unchecked();
-        // The directory is gone already if the thread is ending.
-        let _ = WORKERS.try_with(|workers| workers.borrow_mut().remove(&id));
+        directory::remove(self.node.instance_id_unchecked());
     }
 }

@@ -4,6 +4,7 @@ pub mod axes;
 pub mod bones;
 pub mod convert;
 pub mod debug_view;
+mod directory;
 pub mod drawn;
 pub mod frame;
 pub mod lifecycle;

@@ -23,7 +23,6 @@ const MUZZLE_NODE: Link = Link {
 /// A muzzle, and the way from it to the bone that carries it.
 pub struct Muzzle {
     pub bone: i32,
-    attachment: Option<Gd<BoneAttachment3D>>,
     /// From the muzzle up to the attachment, which is left out.
     nodes: SmallVec<[Gd<Node3D>; 3]>,
 }
@@ -42,7 +41,6 @@ impl Muzzle {
     pub fn at_bone(bone: i32) -> Self {
         Self {
             bone,
-            attachment: None,
             nodes: SmallVec::new(),
         }
     }
@@ -54,8 +52,18 @@ impl Muzzle {
         skeleton: &Gd<Skeleton3D>,
         watch: &mut Watch,
     ) -> Result<Self, Problem> {
-        let problem = |text: &str| Problem::new(format!("muzzle_node \"{path}\" {text}"));
-        let mut next = Some(MUZZLE_NODE.find::<Node3D>(host, path, watch)?);
+        let node = MUZZLE_NODE.find(host, path, watch)?;
+        Self::at_node(node, skeleton, watch)
+            .map_err(|fault| Problem::new(format!("muzzle_node \"{path}\" {fault}")))
+    }
+
+    /// Any node that a bone of `skeleton` carries. The error completes a sentence about the node.
+    pub fn at_node(
+        node: Gd<Node3D>,
+        skeleton: &Gd<Skeleton3D>,
+        watch: &mut Watch,
+    ) -> Result<Self, &'static str> {
+        let mut next = Some(node);
         let mut nodes = SmallVec::new();
         let mut on_other_skeleton = false;
         while let Some(node) = next {
@@ -63,15 +71,13 @@ impl Muzzle {
                 if attachment.get_skeleton().as_ref() == Some(skeleton) {
                     let bone = attachment.get_bone_idx();
                     if !(0..skeleton.get_bone_count()).contains(&bone) {
-                        return Err(problem(
+                        return Err(
                             "is under a BoneAttachment3D that has no bone. Set its bone_name.",
-                        ));
+                        );
                     }
-                    return Ok(Self {
-                        bone,
-                        attachment: Some(attachment),
-                        nodes,
-                    });
+                    // The only sign that an attachment has been given another bone.
+                    watch.signal(&attachment, "property_list_changed");
+                    return Ok(Self { bone, nodes });
                 }
                 // A gun may have a skeleton of its own, which in turn hangs from this one.
                 on_other_skeleton = true;
@@ -79,12 +85,12 @@ impl Muzzle {
             next = node.get_parent_node_3d();
             nodes.push(node);
         }
-        Err(problem(if on_other_skeleton {
+        Err(if on_other_skeleton {
             "is on another skeleton. Put the gun under a BoneAttachment3D of this one."
         } else {
             "does not follow a bone. Put it under a BoneAttachment3D of this skeleton, \
              with only Node3Ds between, and none of them top_level."
-        }))
+        })
     }
 
     /// Tells this muzzle from others.
@@ -92,15 +98,24 @@ impl Muzzle {
         (self.bone, self.nodes.first().map(Gd::instance_id_unchecked))
     }
 
-    /// Whether its attachment has been given another bone, which no signal tells.
-    pub fn has_changed_bones(&self) -> bool {
-        (self.attachment.as_ref()).is_some_and(|attachment| attachment.get_bone_idx() != self.bone)
+    /// The muzzle's own node, unless it is a bone or the attachment itself.
+    pub fn node(&self) -> Option<&Gd<Node3D>> {
+        self.nodes.first()
+    }
+
+    /// In the skeleton's space.
+    pub fn transform(&self, skeleton: &Skeleton3D) -> Affine3A {
+        self.carried_by(skeleton.get_bone_global_pose(self.bone).convert())
+    }
+
+    fn carried_by(&self, bone: Affine3A) -> Affine3A {
+        let below = |above, node: &Gd<Node3D>| above * node.get_transform().convert();
+        self.nodes.iter().rev().fold(bone, below)
     }
 
     pub fn read(&self, skeleton: &Skeleton3D, axis: Vector3) -> Result<MuzzlePose, Problem> {
         let bone = skeleton.get_bone_global_pose(self.bone).convert();
-        let below = |above, node: &Gd<Node3D>| above * node.get_transform().convert();
-        let transform = self.nodes.iter().rev().fold(bone, below);
+        let transform = self.carried_by(bone);
         let barrel = Ray::along(&transform, axis.convert().normalize_or_zero());
         Ok(MuzzlePose {
             transform,

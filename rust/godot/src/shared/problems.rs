@@ -47,6 +47,16 @@ impl Problems {
         self.0.push(Problem::new(text));
     }
 
+    pub fn into_result(self) -> Result<(), Self> {
+        if self.is_empty() { Ok(()) } else { Err(self) }
+    }
+
+    /// The same problems, as those of one `part` of the node.
+    pub fn within(self, part: &str) -> Self {
+        let within = |problem: Problem| Problem::new(format!("{part}: {}", problem.0));
+        Self(self.0.into_iter().map(within).collect())
+    }
+
     /// The value of `result`, or `None` with its problems noted.
     pub fn note<T>(&mut self, result: Result<T, impl Into<Self>>) -> Option<T> {
         result.map_err(|error| self.0.extend(error.into().0)).ok()

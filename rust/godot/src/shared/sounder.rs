@@ -6,10 +6,7 @@ use glam::Vec3;
 use godot::prelude::*;
 
 use super::frame::{Now, tick};
-use super::tracer::{Filter, Tracer, can_query};
-
-/// Rays are no longer than this. The physics engines lose their precision well before.
-const LONGEST: f32 = 1e6;
+use super::tracer::{Filter, LONGEST, Tracer, can_query};
 
 /// A line of sight and where it ends, in the world.
 #[derive(Clone, Copy)]
@@ -93,7 +90,9 @@ impl Sounder {
             filter,
         };
         if can_query(now) && self.answered != Some(question) {
-            self.trace(tracer, question);
+            let (sounding, collider) = tracer.sound(line, range, filter);
+            (self.sounding, self.collider) = (Some(sounding), collider);
+            self.answered = Some(question);
         }
         let hit = self.sounding.filter(|sounding| sounding.normal.is_some());
         let is_recent = (self.answered).is_none_or(|answered| answered.tick == question.tick);
@@ -104,17 +103,5 @@ impl Sounder {
             normal: hit.and_then(|hit| hit.normal),
             collider: self.collider,
         }
-    }
-
-    fn trace(&mut self, tracer: &mut Tracer, question: Question) {
-        let Question { line, range, .. } = question;
-        let hit = tracer.cast(line.origin, line.at(range), question.filter);
-        self.sounding = Some(Sounding {
-            ray: line,
-            depth: (hit.as_ref()).map_or(range, |hit| line.depth_of(hit.position).max(0.0)),
-            normal: hit.as_ref().map(|hit| hit.normal.normalize_or_zero()),
-        });
-        self.collider = hit.and_then(|hit| hit.collider);
-        self.answered = Some(question);
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use boresight_core::aim::Sounding;
+use boresight_core::geometry::Ray;
 use glam::Vec3;
 use godot::classes::{
     PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, ProjectSettings, World3D,
@@ -13,6 +15,9 @@ use super::convert::Convert;
 use super::frame::Now;
 use super::link::is_within;
 use super::watch::Watch;
+
+/// Rays are no longer than this. The physics engines lose their precision well before.
+pub const LONGEST: f32 = 1e6;
 
 /// Whether physics runs on its own thread. It can then be queried only in a physics tick.
 pub fn physics_is_threaded() -> bool {
@@ -126,6 +131,23 @@ impl Tracer {
             }
         }
         None
+    }
+
+    /// How far `line` reaches within `range`, and what it hits.
+    pub fn sound(
+        &mut self,
+        line: Ray,
+        range: f32,
+        filter: Filter,
+    ) -> (Sounding, Option<InstanceId>) {
+        let range = range.min(LONGEST);
+        let hit = self.cast(line.origin, line.at(range), filter);
+        let sounding = Sounding {
+            ray: line,
+            depth: (hit.as_ref()).map_or(range, |hit| line.depth_of(hit.position).max(0.0)),
+            normal: hit.as_ref().map(|hit| hit.normal.normalize_or_zero()),
+        };
+        (sounding, hit.and_then(|hit| hit.collider))
     }
 
     fn space(&self) -> Option<Gd<PhysicsDirectSpaceState3D>> {

@@ -12,6 +12,7 @@ use godot::prelude::*;
 
 use super::convert::Convert;
 use super::frame::{Now, scene_tree};
+use super::watch::Watch;
 
 /// Seconds out of view before a character counts as unseen.
 const MOMENT: f32 = 0.5;
@@ -25,11 +26,13 @@ pub struct Visibility {
     /// A sphere round the bones at rest, in the skeleton's space.
     center: Vec3,
     radius: f32,
+    hidden: bool,
     out_of_view_for: f32,
 }
 
 impl Visibility {
-    pub fn new(skeleton: &Skeleton3D, bones: &[RestBone]) -> Self {
+    pub fn new(skeleton: &Gd<Skeleton3D>, bones: &[RestBone], watch: &mut Watch) -> Self {
+        watch.signal(skeleton, "visibility_changed");
         let positions = || bones.iter().map(|bone| bone.position);
         let low = positions().fold(Vec3::ZERO, Vec3::min);
         let high = positions().fold(Vec3::ZERO, Vec3::max);
@@ -37,18 +40,13 @@ impl Visibility {
             world: skeleton.get_world_3d().map(|world| world.instance_id()),
             center: low.midpoint(high),
             radius: low.distance(high) / 2.0 * SLACK,
+            hidden: !skeleton.is_visible_in_tree(),
             out_of_view_for: 0.0,
         }
     }
 
     /// Looks again, `dt` seconds after the last time. `transform` is the skeleton's.
-    pub fn is_seen(
-        &mut self,
-        skeleton: &Skeleton3D,
-        transform: &Affine3A,
-        now: Now,
-        dt: f32,
-    ) -> bool {
+    pub fn is_seen(&mut self, transform: &Affine3A, now: Now, dt: f32) -> bool {
         let center = transform.transform_point3(self.center).convert();
         let basis = transform.matrix3;
         let scale = [basis.x_axis, basis.y_axis, basis.z_axis]
@@ -74,7 +72,7 @@ impl Visibility {
         } else {
             self.out_of_view_for + dt
         };
-        has_camera && self.out_of_view_for <= MOMENT && skeleton.is_visible_in_tree()
+        has_camera && self.out_of_view_for <= MOMENT && !self.hidden
     }
 }
 

@@ -75,6 +75,11 @@ impl Watch {
         stale
     }
 
+    /// Makes it fresh again.
+    pub fn lower(&self) {
+        self.alarm.0.store(false, Ordering::Relaxed);
+    }
+
     /// Something with which to make it stale.
     pub fn alarm(&self) -> Alarm {
         self.alarm.clone()

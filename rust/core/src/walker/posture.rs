@@ -1,0 +1,135 @@
+//! The torso's pose without the gait.
+
+use std::f32::consts::PI;
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::gait::{GaitFilter, Pose};
+use super::upper_body::{Body, Build};
+use crate::ease::{Crossfade, Decay, FADE_RATE};
+use crate::geometry::{rotation_of, turn_of};
+
+/// Up to this share of its limit, the waist's gap is left as it is.
+const FREE_GAP: f32 = 0.8;
+
+/// How the torso is steadied. Every number must be finite and not negative.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PostureSettings {
+    /// Of the critically damped filter. Default 1.25 s.
+    pub half_life: f32,
+    /// The length of the walk cycle, to average over instead. Default 0: unknown.
+    pub gait_period: f32,
+    /// How far the torso may stray from its seat on the pelvis. Default 0.3 m.
+    pub max_waist_gap: f32,
+    /// 0 rides the pelvis as animated. Default 1.
+    pub stabilization: f32,
+}
+
+impl Default for PostureSettings {
+    fn default() -> Self {
+        Self {
+            half_life: 1.25,
+            gait_period: 0.0,
+            max_waist_gap: 0.3,
+            stabilization: 1.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct PostureState {
+    filter: Option<GaitFilter>,
+    /// With a posture marker: the pelvis's rotation in the marker's space.
+    marker_fit: Option<Quat>,
+    /// From the animated torso to the steady one, in metres, in the skeleton's axes.
+    shift: Crossfade,
+    turn: Crossfade,
+}
+
+impl PostureState {
+    pub fn is_sound(&self) -> bool {
+        self.filter.is_none_or(|filter| filter.is_sound())
+            && self.marker_fit.is_none_or(Quat::is_normalized)
+            && self.shift.is_within(1e15)
+            && self.turn.is_within(100.0)
+    }
+}
+
+impl PostureSettings {
+    /// Returns the shift, in metres, and the turn that steady the torso. `scale` is the length in
+    /// metres of one unit of the skeleton's space.
+    pub(super) fn step(
+        &self,
+        state: &mut PostureState,
+        build: &Build,
+        body: &Body,
+        scale: f32,
+        dt: f32,
+    ) -> (Vec3, Vec3) {
+        let place = |of: &glam::Affine3A| Vec3::from(of.translation) * scale;
+        let (position, rotation) = (place(&body.torso), rotation_of(&body.torso.matrix3));
+        let fresh = state.filter.is_none();
+        let switched = state.marker_fit.is_some() != body.posture.is_some();
+        let mut filter = |pose: Pose| {
+            if switched {
+                state.filter = None;
+            }
+            let filter = state.filter.get_or_insert(GaitFilter::settled(pose));
+            filter.step(pose, self.half_life, self.gait_period, dt);
+            (filter.output.position, filter.output.rotation())
+        };
+
+        let (steady_position, steady_rotation) = if let Some(marker) = &body.posture {
+            // The marker stands in for the pelvis. What is animated above that is still filtered.
+            let pelvis = rotation_of(&body.pelvis.matrix3);
+            let (from_pelvis, turned) = filter(Pose::new(
+                pelvis.inverse() * (position - place(&body.pelvis)),
+                pelvis.inverse() * rotation,
+            ));
+            let facing = rotation_of(&marker.matrix3);
+            let fit = *(state.marker_fit).get_or_insert_with(|| fit_marker(facing, pelvis, build));
+            (
+                place(marker) + facing * fit * from_pelvis,
+                facing * fit * turned,
+            )
+        } else {
+            state.marker_fit = None;
+            filter(Pose::new(position, rotation))
+        };
+
+        let (jumped, fade) = (switched && !fresh, Decay::at_rate(FADE_RATE, dt));
+        let turn = turn_of(steady_rotation * rotation.inverse());
+        state.shift = state.shift.step(steady_position - position, jumped, fade);
+        state.turn = state.turn.step(turn, jumped, fade);
+        let share = self.stabilization.min(1.0);
+        (
+            self.limit_gap(state.shift.shown) * share,
+            state.turn.shown * share,
+        )
+    }
+
+    /// Nears the limit with no kink, so the torso is not jolted when the waist runs out.
+    fn limit_gap(&self, shift: Vec3) -> Vec3 {
+        let (gap, free) = (shift.length(), self.max_waist_gap * FREE_GAP);
+        if gap <= free {
+            return shift;
+        }
+        let cushion = self.max_waist_gap - free;
+        shift * ((self.max_waist_gap - cushion * ((free - gap) / cushion).exp()) / gap)
+    }
+}
+
+/// A marker may have the pelvis bone's own axes, or simply stand upright. Of the usual ways to hold
+/// one, this takes the one that agrees best with the real pelvis.
+fn fit_marker(marker: Quat, pelvis: Quat, build: &Build) -> Quat {
+    let as_model = build.axes.orientation().inverse() * build.pelvis_rest;
+    let as_body = Quat::from_rotation_y(PI) * as_model;
+    let agreement = |fit: &Quat| (marker * *fit).dot(pelvis).abs();
+    [as_body, as_model, build.pelvis_rest, Quat::IDENTITY]
+        .into_iter()
+        .max_by(|a, b| agreement(a).total_cmp(&agreement(b)))
+        .unwrap_or_default()
+        .normalize()
+}

@@ -1,0 +1,101 @@
+//! The distance at which the guns converge.
+
+use serde::{Deserialize, Serialize};
+
+use crate::aim::Sounding;
+use crate::ease::Decay;
+
+/// Keeps the logarithm of a distance finite.
+const LIMITS: (f32, f32) = (1e-3, 1e6);
+
+/// Every number must be finite and not negative, and `min` no more than `max`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RangeSettings {
+    /// Between two measurements. Default 0.1 s.
+    pub interval: f32,
+    /// Of the smoothing, which is of the distance's logarithm. Default 0.1 s.
+    pub half_life: f32,
+    /// Default 10 m.
+    pub min: f32,
+    /// Also the length of the ray. Default 1000 m.
+    pub max: f32,
+    /// Keeps the distance. Default false.
+    pub hold: bool,
+}
+
+impl Default for RangeSettings {
+    fn default() -> Self {
+        Self {
+            interval: 0.1,
+            half_life: 0.1,
+            min: 10.0,
+            max: 1000.0,
+            hold: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct RangeState {
+    pub sounding: Option<Sounding>,
+    /// Seconds until the next measurement.
+    wait: f32,
+    /// `None` until something has been measured.
+    log_distance: Option<f32>,
+}
+
+impl RangeState {
+    pub fn is_due(&self) -> bool {
+        self.sounding.is_none() || self.wait <= 0.0
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.sounding.is_none_or(|sounding| sounding.is_sound())
+            && self.wait.is_finite()
+            && self.log_distance.is_none_or(|log| log.abs() < 20.0)
+    }
+}
+
+impl RangeSettings {
+    pub(super) fn pass_time(&self, state: &mut RangeState, dt: f32) {
+        state.wait = state.wait.min(self.interval) - dt;
+        // Whole intervals are dropped and the rest is kept, so that walkers stay spread after a hitch.
+        if state.wait < 0.0 {
+            state.wait = if self.interval > 0.0 {
+                state.wait % self.interval
+            } else {
+                0.0
+            };
+        }
+    }
+
+    /// `stagger`, from 0 to 1, is the share of an interval that this walker waits the first time.
+    pub(super) fn take(&self, state: &mut RangeState, sounding: Sounding, stagger: f32) {
+        if state.sounding.replace(sounding).is_none() {
+            state.wait = self.interval * stagger;
+        } else if state.wait <= 0.0 {
+            state.wait += self.interval;
+        }
+    }
+
+    /// The convergence distance, `dt` seconds further on its way to `measured`.
+    pub(super) fn step(&self, state: &mut RangeState, measured: Option<f32>, dt: f32) -> f32 {
+        let confine = |distance: f32| {
+            distance
+                .max(self.min)
+                .min(self.max)
+                .clamp(LIMITS.0, LIMITS.1)
+        };
+        if let Some(goal) = measured.map(|distance| confine(distance).ln()) {
+            let kept = if self.hold {
+                1.0
+            } else {
+                Decay::by_half_life(self.half_life, dt).kept
+            };
+            let log = state.log_distance.get_or_insert(goal);
+            *log += (goal - *log) * (1.0 - kept);
+        }
+        confine(state.log_distance.map_or(self.max, f32::exp))
+    }
+}

@@ -1,0 +1,291 @@
+//! One step of the whole upper body.
+
+use glam::{Affine3A, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::follow::TorsoFollow;
+use super::posture::{PostureSettings, PostureState};
+use super::range::{RangeSettings, RangeState};
+use super::sight::{LockSettings, SightHold, Station};
+use crate::aim::Sounding;
+use crate::ease::{Crossfade, Decay, FADE_RATE};
+use crate::geometry::{Axes, Ray, rotation_of, scale_of, wrap_angle};
+use crate::snapshot::Snapshot;
+
+/// What does not change from frame to frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Build {
+    pub(super) axes: Axes,
+    pub(super) pelvis_rest: Quat,
+    torso_rest: Quat,
+    stagger: f32,
+}
+
+impl Build {
+    /// The axes and the two rests are in the skeleton's space. `stagger`, from 0 to 1, should
+    /// differ between walkers: it spreads their rays over frames.
+    pub fn new(axes: Axes, pelvis_rest: &Affine3A, torso_rest: &Affine3A, stagger: f32) -> Self {
+        Self {
+            axes,
+            pelvis_rest: rotation_of(&pelvis_rest.matrix3),
+            torso_rest: rotation_of(&torso_rest.matrix3),
+            stagger,
+        }
+    }
+}
+
+/// This frame's pose. Every transform must be [invertible](crate::geometry::is_invertible).
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    /// From the skeleton's space to the world.
+    pub skeleton: Affine3A,
+    /// As animated, in the skeleton's space.
+    pub pelvis: Affine3A,
+    /// As animated, in the skeleton's space.
+    pub torso: Affine3A,
+    /// Where the pelvis would be without its gait, if the legs know, in the skeleton's space.
+    pub posture: Option<Affine3A>,
+}
+
+/// What a step asks for.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct WalkerPose {
+    /// Moves the torso bone, in the skeleton's space.
+    pub torso_shift: Vec3,
+    /// Turns it about its own origin, in the skeleton's space.
+    pub torso_rotation: Quat,
+    /// How much of its turn each arm makes. Below 1 while the pose fades in or out.
+    pub share: f32,
+    /// The line of sight, in the world.
+    pub line: Ray,
+    /// The rotation of a camera that looks along it, down its -Z, with no roll from the legs.
+    pub view: Quat,
+    /// Takes [`Axes::MODEL`] to the legs' axes in the world.
+    pub legs: Quat,
+    /// What is under the crosshair, in the world.
+    pub aim_point: Vec3,
+    /// How far along the line the guns converge.
+    pub distance: f32,
+    /// That point, in the skeleton's space.
+    pub convergence: Vec3,
+}
+
+/// How a walker's upper body behaves.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct WalkerSettings {
+    /// Taking out the gait.
+    pub posture: PostureSettings,
+    /// Turning the torso after the aim.
+    pub follow: TorsoFollow,
+    /// Holding the sight.
+    pub lock: LockSettings,
+    /// Converging the guns.
+    pub range: RangeSettings,
+    /// From the torso bone's origin, in metres: left, up and forward. Default (0, 1, 0).
+    pub eye_offset: Vec3,
+    /// False fades the pose out. The sight goes on working. Default true.
+    pub posing: bool,
+}
+
+impl Default for WalkerSettings {
+    fn default() -> Self {
+        Self {
+            posture: PostureSettings::default(),
+            follow: TorsoFollow::default(),
+            lock: LockSettings::default(),
+            range: RangeSettings::default(),
+            eye_offset: Vec3::Y,
+            posing: true,
+        }
+    }
+}
+
+/// All history. The default has none, and the step from it shows the settled result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WalkerState {
+    /// Takes the gunner's input.
+    pub sight: SightHold,
+    torso_yaw: f32,
+    posture: PostureState,
+    range: RangeState,
+    posing: bool,
+    /// Its x is the share of the pose that is shown.
+    fade: Crossfade,
+}
+
+impl WalkerState {
+    /// From the legs.
+    pub fn torso_yaw(&self) -> f32 {
+        self.torso_yaw
+    }
+}
+
+impl Snapshot for WalkerState {
+    const TAG: [u8; 4] = *b"BSwt";
+    const VERSION: u8 = 1;
+
+    fn is_sound(&self) -> bool {
+        self.sight.is_sound()
+            && self.torso_yaw.abs() < 4.0
+            && self.posture.is_sound()
+            && self.range.is_sound()
+            && self.fade.is_within(1.001)
+    }
+}
+
+impl WalkerSettings {
+    /// The frame that comes `dt` seconds after `last`. `trace` casts a line of sight
+    /// [`RangeSettings::max`] into the world, and is called at most once. Where that can't be done
+    /// just then, it returns `None`, and [`Self::measure`] catches up.
+    pub fn step(
+        &self,
+        last: &WalkerState,
+        build: &Build,
+        body: &Body,
+        dt: f32,
+        trace: impl FnOnce(Ray) -> Option<Sounding>,
+    ) -> (WalkerState, WalkerPose) {
+        let mut state = *last;
+        let fresh = last.sight.line.is_none();
+        let fade = Decay::at_rate(if fresh { 0.0 } else { FADE_RATE }, dt);
+        state.posing = self.posing;
+        state.fade = (last.fade).step(
+            Vec3::X * f32::from(self.posing),
+            last.posing != self.posing,
+            fade,
+        );
+        let share = state.fade.shown.x;
+
+        let scale = scale_of(&body.skeleton.matrix3);
+        let (shift, turn) = self
+            .posture
+            .step(&mut state.posture, build, body, scale, dt);
+        let torso = Torso::new(
+            build,
+            body,
+            shift * share / scale,
+            turn * share,
+            self.eye_offset / scale,
+        );
+        let legs = build.axes.transformed(&body.skeleton.matrix3).orientation();
+
+        // The eye turns with the torso, which follows the aim, which is held from the eye.
+        let mut eye = torso.eye(last.torso_yaw * share);
+        for _ in 0..4 {
+            self.turn(
+                last,
+                &mut state,
+                legs,
+                body.skeleton.transform_point3(eye),
+                dt,
+            );
+            let before = std::mem::replace(&mut eye, torso.eye(state.torso_yaw * share));
+            if eye.distance(before) * scale < 1e-4 {
+                break;
+            }
+        }
+        let facing = legs * Axes::MODEL.rotation(state.sight.angles());
+        let line = Ray {
+            origin: body.skeleton.transform_point3(eye),
+            direction: (facing * Vec3::Z).normalize(),
+        };
+        state.sight.line = Some(line);
+
+        self.range.pass_time(&mut state.range, dt);
+        if let Some(sounding) = self.line_to_measure(&state).and_then(trace) {
+            self.measure(&mut state, build, sounding);
+        }
+        let depth = self.depth(&state, line);
+        let distance = self.range.step(&mut state.range, depth, dt);
+        let pose = WalkerPose {
+            torso_shift: shift * share / scale,
+            torso_rotation: torso.ring(state.torso_yaw * share) * torso.steadying,
+            share,
+            line,
+            view: facing * Quat::from_xyzw(0.0, 1.0, 0.0, 0.0),
+            legs,
+            aim_point: (state.sight.locked_point()).unwrap_or(line.at(depth.unwrap_or(distance))),
+            distance,
+            convergence: eye + body.skeleton.matrix3.inverse() * (line.direction * distance),
+        };
+        (state, pose)
+    }
+
+    /// The line that `state` wants traced, if it does.
+    pub fn line_to_measure(&self, state: &WalkerState) -> Option<Ray> {
+        (state.sight.line).filter(|_| state.range.is_due() || self.lock.wants_point(&state.sight))
+    }
+
+    /// Hands `state` a trace that was made between steps.
+    pub fn measure(&self, state: &mut WalkerState, build: &Build, sounding: Sounding) {
+        self.range.take(&mut state.range, sounding, build.stagger);
+        self.lock.take(&mut state.sight, &sounding);
+    }
+
+    /// Steps the sight and the torso's yaw.
+    fn turn(&self, last: &WalkerState, state: &mut WalkerState, legs: Quat, eye: Vec3, dt: f32) {
+        let yaw_limit = self.follow.aim_limit();
+        state.sight = self.lock.step(
+            &last.sight,
+            Station {
+                legs,
+                eye,
+                yaw_limit,
+            },
+            dt,
+        );
+        let (from, to) = (last.sight.angles().x, state.sight.angles().x);
+        let torso = match (last.sight.line, yaw_limit) {
+            (None, _) => self.follow.confine(to),
+            (_, None) => self
+                .follow
+                .step(from - wrap_angle(from - last.torso_yaw), from, to, dt),
+            (_, Some(_)) => self.follow.step(last.torso_yaw, from, to, dt),
+        };
+        state.torso_yaw = match yaw_limit {
+            None => wrap_angle(torso - state.sight.wrap_yaw()),
+            Some(_) => torso,
+        };
+    }
+
+    /// How far `line` reaches, as far as is known.
+    fn depth(&self, state: &WalkerState, line: Ray) -> Option<f32> {
+        let sounding = state.range.sounding?;
+        Some(match state.sight.ordered_point() {
+            Some(point) if sounding.normal.is_none() => line.depth_of(point),
+            _ => sounding.depth_along(line),
+        })
+    }
+}
+
+/// The steadied torso, before it is turned on its ring. In the skeleton's space.
+struct Torso {
+    origin: Vec3,
+    steadying: Quat,
+    to_eye: Vec3,
+    /// The axis of a turn to the world's left, which under a mirror is the skeleton's right.
+    ring_axis: Vec3,
+}
+
+impl Torso {
+    fn new(build: &Build, body: &Body, shift: Vec3, turn: Vec3, eye_offset: Vec3) -> Self {
+        let steadying = Quat::from_scaled_axis(turn);
+        let from_rest = steadying * rotation_of(&body.torso.matrix3) * build.torso_rest.inverse();
+        Self {
+            origin: Vec3::from(body.torso.translation) + shift,
+            steadying,
+            to_eye: from_rest * build.axes.orientation() * eye_offset,
+            ring_axis: build.axes.up() * body.skeleton.matrix3.determinant().signum(),
+        }
+    }
+
+    fn ring(&self, yaw: f32) -> Quat {
+        Quat::from_axis_angle(self.ring_axis, yaw)
+    }
+
+    fn eye(&self, yaw: f32) -> Vec3 {
+        self.origin + self.ring(yaw) * self.to_eye
+    }
+}

@@ -1,0 +1,152 @@
+//! What `WalkerTorsoStabilizer` is told and asked between passes.
+
+use boresight_core::geometry::{Axes, Ray};
+use boresight_core::walker::{SightHold, WalkerPose, WalkerState};
+use glam::{Affine3A, Vec2, Vec3};
+use godot::init::is_editor_hint;
+use godot::prelude::*;
+
+use super::pass::Stabilizer;
+use crate::shared::convert::Convert;
+use crate::shared::debug_view::Sketch;
+use crate::shared::frame::Now;
+use crate::shared::problems::{Problem, Problems};
+use crate::singleton::DEBUG_DRAW;
+
+impl Stabilizer {
+    /// Hands the sight what `method` was called with, if that `is_finite`.
+    pub fn command(&mut self, method: &str, is_finite: bool, apply: impl Fn(&mut SightHold)) {
+        if is_finite {
+            (self.timeline).amend(Now::get().frame, |state| apply(&mut state.sight));
+        } else {
+            self.reporter.report_call(Problem::new(format!(
+                "{method}() was given a NaN or an infinity, and did nothing. Pass finite numbers."
+            )));
+        }
+    }
+
+    /// What the last pass showed, or before the first, what it will show.
+    pub fn current_pose(&mut self) -> Option<WalkerPose> {
+        self.pose.or_else(|| {
+            let (body, _) = self.read(Now::get()).ok()?;
+            let (state, build) = (self.timeline.state(), &self.rig.get()?.build);
+            Some(
+                self.config
+                    .settings
+                    .step(state, build, &body, 0.0, |_| None)
+                    .1,
+            )
+        })
+    }
+
+    pub fn state(&self) -> &WalkerState {
+        self.timeline.state()
+    }
+
+    /// The line from the eye at `yaw` from the legs, and the sight's pitch.
+    pub fn line_at(&self, pose: &WalkerPose, yaw: f32) -> Ray {
+        let angles = Vec2::new(yaw, self.state().sight.angles().y);
+        Ray {
+            origin: pose.line.origin,
+            direction: pose.legs * Axes::MODEL.rotation(angles) * Vec3::Z,
+        }
+    }
+
+    /// Falls back on the muzzle as it stands, and failing that on the sight.
+    pub fn muzzle_in_world(&mut self, arm: i64) -> Affine3A {
+        let index = usize::try_from(arm)
+            .ok()
+            .filter(|&index| index < self.config.arms.len());
+        if index.is_none() {
+            self.reporter.report_call(Problem::new(
+                "get_muzzle_transform() was asked for an arm that is not there. Pass an index into arms.",
+            ));
+        }
+        let muzzle = index.and_then(|index| self.muzzle_of(index));
+        muzzle.unwrap_or_else(|| self.sight_in_world())
+    }
+
+    fn muzzle_of(&mut self, index: usize) -> Option<Affine3A> {
+        let (body, _) = self.read(Now::get()).ok()?;
+        self.each_limb(&mut Problems::default(), |_, _| Ok(()));
+        let (limb, rig) = (self.limbs.get(index)?.get()?, self.rig.get()?);
+        let in_full = self.node.is_active() && self.node.get_influence() >= 1.0;
+        let muzzle = match limb.aimed {
+            Some((muzzle, _)) if in_full => body.skeleton * muzzle,
+            _ => match limb.muzzle.node() {
+                Some(node) => node.clone().get_global_transform_interpolated().convert(),
+                None => body.skeleton * limb.muzzle.transform(&rig.skeleton.node),
+            },
+        };
+        muzzle.is_finite().then_some(muzzle)
+    }
+
+    pub fn sight_in_world(&mut self) -> Affine3A {
+        self.current_pose().map_or(Affine3A::IDENTITY, |pose| {
+            Affine3A::from_rotation_translation(pose.view, pose.line.origin)
+        })
+    }
+
+    pub fn problems(&mut self) -> Problems {
+        let mut problems = Problems::default();
+        if problems.note(self.read(Now::get())).is_some() {
+            self.each_limb(&mut problems, |limb, rig| {
+                Ok(limb.check(&rig.skeleton.node)?)
+            });
+        }
+        problems
+    }
+
+    /// Reports where no pass does: in the editor, and with no skeleton. Returns whether it was
+    /// heard.
+    pub fn check_setup(&mut self) -> bool {
+        let now = Now::get();
+        if is_editor_hint() || self.node.get_skeleton().is_none() {
+            let problems = self.problems();
+            self.reporter.report(&problems, now);
+        }
+        self.reporter.is_listening(now)
+    }
+
+    /// The debug drawing for the last pass, if one is wanted.
+    pub fn sketch(&mut self, now: Now) -> Option<Sketch> {
+        if !(self.config.debug_draw || DEBUG_DRAW.is_on()) {
+            return None;
+        }
+        let skeleton = self.rig.get_mut()?.skeleton.transform(now).ok()?;
+        let pose = self.pose?;
+        let mut sketch = Sketch::default();
+        sketch.line(pose.line.origin, pose.aim_point, Color::GREEN);
+        for (_, barrel) in self.limbs.iter().filter_map(|limb| limb.get()?.aimed) {
+            let barrel = barrel.transformed(&skeleton);
+            let length = barrel.origin.distance(pose.line.at(pose.distance));
+            sketch.line(barrel.origin, barrel.at(length), Color::RED);
+        }
+
+        const SEGMENTS: u8 = 16;
+        let (torso, window) = (
+            self.state().torso_yaw(),
+            self.config.settings.follow.arm_window,
+        );
+        let radius = pose.distance.min(10.0);
+        let rim = (0..=SEGMENTS).map(|step| {
+            let across = f32::from(step) / f32::from(SEGMENTS) * 2.0 - 1.0;
+            self.line_at(&pose, torso + window * across).at(radius)
+        });
+        let eye = [pose.line.origin];
+        sketch.path(eye.into_iter().chain(rim).chain(eye), Color::ORANGE);
+
+        let locked = self.state().sight.locked_point().is_some();
+        let size = pose.aim_point.distance(pose.line.origin) * 0.02;
+        if locked {
+            sketch.cross(pose.aim_point, size, Color::CYAN);
+        }
+        let word = if locked { "locked" } else { "free" };
+        sketch.label(
+            pose.aim_point,
+            format!("{:.0} m {word}", pose.distance),
+            Color::WHITE,
+        );
+        Some(sketch)
+    }
+}

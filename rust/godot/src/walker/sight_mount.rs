@@ -1,0 +1,98 @@
+//! Putting `sight_node` at the eye.
+
+use boresight_core::geometry::{is_invertible, to_local};
+use glam::{Affine3A, Mat3A, Quat, Vec3};
+use godot::classes::Skeleton3D;
+use godot::classes::node::PhysicsInterpolationMode;
+use godot::prelude::*;
+
+use crate::shared::convert::Convert;
+use crate::shared::drawn::Drawn;
+use crate::shared::frame::Now;
+use crate::shared::link::{Link, is_within};
+use crate::shared::muzzle::Muzzle;
+use crate::shared::problems::Problem;
+use crate::shared::watch::Watch;
+
+const SIGHT_NODE: Link = Link {
+    property: "sight_node",
+    wanted: "the gunner's Camera3D or another Node3D, or clear it",
+};
+
+pub struct SightMount {
+    node: Gd<Node3D>,
+    parent: Parent,
+    /// The node's own mode, while it is switched off.
+    interpolation: Option<PhysicsInterpolationMode>,
+}
+
+/// The sight is placed by its local transform, against where its parent will be drawn.
+enum Parent {
+    World,
+    Node(Drawn),
+    /// A cockpit on an attachment, which has not moved yet.
+    OnBone(Muzzle),
+}
+
+impl SightMount {
+    pub fn find(
+        host: &Node,
+        path: &NodePath,
+        skeleton: &Gd<Skeleton3D>,
+        watch: &mut Watch,
+    ) -> Result<Self, Problem> {
+        let node: Gd<Node3D> = SIGHT_NODE.find(host, path, watch)?;
+        if is_within(&host.get_node_as("."), &node.clone().upcast()) {
+            return Err(Problem::new(
+                "sight_node is part of what it would move: this node, or one above it. \
+                 Set it to a camera or marker of its own.",
+            ));
+        }
+        let parent = node.get_parent_node_3d().map_or(Parent::World, |parent| {
+            Muzzle::at_node(parent.clone(), skeleton, watch)
+                .map_or_else(|_| Parent::Node(Drawn::new(parent)), Parent::OnBone)
+        });
+        Ok(Self {
+            node,
+            parent,
+            interpolation: None,
+        })
+    }
+
+    /// Call it once the pose is written. `transform` is the skeleton's.
+    pub fn place(
+        &mut self,
+        eye: Vec3,
+        view: Quat,
+        skeleton: &Skeleton3D,
+        transform: &Affine3A,
+        now: Now,
+    ) {
+        if self.interpolation.is_none() {
+            // It is placed for each frame. Interpolating it as well would make it lag.
+            self.interpolation = Some(self.node.get_physics_interpolation_mode());
+            self.node
+                .set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+        }
+        let parent = match &mut self.parent {
+            Parent::World => Affine3A::IDENTITY,
+            Parent::Node(drawn) => drawn.transform(now),
+            Parent::OnBone(mount) => *transform * mount.transform(skeleton),
+        };
+        if is_invertible(&parent) {
+            let local = Affine3A {
+                matrix3: parent.matrix3.inverse() * Mat3A::from_quat(view),
+                translation: to_local(&parent, eye).into(),
+            };
+            self.node.set_transform(local.convert());
+        }
+    }
+}
+
+impl Drop for SightMount {
+    fn drop(&mut self) {
+        if let Some(mode) = self.interpolation.filter(|_| self.node.is_instance_valid()) {
+            self.node.set_physics_interpolation_mode(mode);
+        }
+    }
+}

@@ -1,0 +1,18 @@
+class_name BenchWalker
+extends BenchFigure
+## 13 bones, with guns 6 m apart, and a sight.
+
+var sight := Node3D.new()
+
+
+func _build() -> void:
+	add_child(sight)
+	_add_limb("", ["Root"], Vector3.ZERO, Vector3.ZERO)
+	_add_limb("Root", ["Hips", "Waist", "Torso", "Cockpit"], Vector3.UP, Vector3.UP * 0.4)
+	for side: String in ["Right", "Left"]:
+		var x := -1.0 if side == "Right" else 1.0
+		_add_limb("Hips", [side + "Thigh", side + "Shin"], Vector3(x, 0, 0), Vector3.DOWN * 0.4)
+		_add_limb(
+			"Torso", [side + "Ring", side + "Gun"], Vector3(2.5 * x, 0, 0), Vector3(0.5 * x, 0.3, 0)
+		)
+		muzzles.append(_add_gun(side + "Gun"))

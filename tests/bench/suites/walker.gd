@@ -1,0 +1,54 @@
+extends BenchSuite
+## 200 two-armed walkers that walk and turn, with their sights locked on a wall.
+
+const COUNT := 200
+const WALL_DISTANCE := 200.0
+
+var _crowd: Array[BenchFigure] = []
+var _time := 0.0
+
+
+func _process(delta: float) -> void:
+	_time += delta
+	for figure: BenchFigure in _crowd:
+		figure.rotation.y = 0.5 * sin(_time)
+
+
+func run() -> void:
+	add_wall(WALL_DISTANCE)
+	for index: int in COUNT:
+		_crowd.append(BenchWalker.new())
+		_crowd[-1].position.x = (index - COUNT / 2.0) * 8.0
+		add_child(_crowd[-1])
+	print("\nWalker: %d skeletons of %d bones" % [COUNT, _crowd[0].skeleton.get_bone_count()])
+	var variants: Dictionary[String, Callable] = {
+		"Empty modifier": add_empty_modifier,
+		"WalkerTorsoStabilizer": _add_stabilizer,
+		"Typed GDScript": _add_script,
+	}
+	await compare(_crowd, variants, _miss)
+	print_ratio("WalkerTorsoStabilizer", "Typed GDScript")
+
+
+func _miss(figure: BenchWalker) -> float:
+	var sight := figure.sight.global_transform
+	var way := -sight.basis.z
+	return figure.miss(sight.origin + way * (WALL_DISTANCE - sight.origin.z) / way.z)
+
+
+func _add_stabilizer(figure: BenchWalker) -> void:
+	var stabilizer := WalkerTorsoStabilizer.new()
+	stabilizer.pelvis_bone = "Hips"
+	stabilizer.torso_bone = "Torso"
+	stabilizer.sight_node = figure.sight.get_path()
+	for side: String in ["Right", "Left"]:
+		var arm := WalkerArm.new()
+		arm.bone = side + "Gun"
+		arm.yaw_bone = side + "Ring"
+		arm.muzzle_node = figure.muzzles[stabilizer.arms.size()].get_path()
+		stabilizer.arms.append(arm)
+	figure.add_extra(stabilizer, figure.skeleton)
+
+
+func _add_script(figure: BenchWalker) -> void:
+	figure.add_extra(ScriptWalker.new(figure), figure.skeleton)
