@@ -27,6 +27,13 @@ func _physics_process(delta: float) -> void:
 	move_and_slide()
 
 
+func teleport(to: Transform3D) -> void:
+	global_position = to.origin
+	velocity = Vector3.ZERO
+	controls.yaw = to.basis.get_euler().y
+	weapons.corrector.reset()
+
+
 ## The yaw (x) and pitch (y) that are left to turn until the aim is on `point`.
 func get_turn_to(point: Vector3) -> Vector2:
 	var wanted := Basis.looking_at(point - aim_ray.get_aim_origin()).get_euler()

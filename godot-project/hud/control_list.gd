@@ -3,12 +3,14 @@ extends GridContainer
 ## The list of controls: what each does, its key, and its gamepad button.
 
 
-func _ready() -> void:
-	add_row("Run", "W A S D", "Left stick")
-	add_row("Look", "Mouse", "Right stick")
-	add_row("Fire", "Click", "RT")
-	add_row("Reload", "R", "X")
-	add_row("Swap gun", "Q", "Y")
+func clear() -> void:
+	for cell in get_children():
+		cell.free()
+
+
+## The controls that work in every seat.
+func add_shared_rows() -> void:
+	add_row("Range, walker", "1, 2", "Back")
 	add_row("Correction", "C", "LB")
 	add_row("Debug lines", "V", "RB")
 	add_row("Free mouse", "Esc", "")

@@ -1,41 +1,44 @@
 class_name Hud
 extends CanvasLayer
-## Shows the player's state. Any area can add to `readouts` and `control_list`.
+## The panels that every seat shares. The seat's Display fills them in.
 
 const GOOD := Color("6fe3c1")
 const BAD := Color("ff7a5c")
 const SMALL_MISS := deg_to_rad(0.5)
 
-@export var player: Character
+var display: Display
 
-var _hits := 0
-
+@onready var panels: Control = $Screen
 @onready var readouts: Readouts = %Readouts
-@onready var control_list: ControlList = %ControlList
-@onready var _crosshair: Crosshair = %Crosshair
+@onready var _control_list: ControlList = %ControlList
+@onready var _title: Label = %Title
 @onready var _miss: Label = %Miss
-
-
-func _ready() -> void:
-	player.weapons.target_hit.connect(_on_target_hit)
+@onready var _prompt: Label = %Prompt
 
 
 func _process(_delta: float) -> void:
-	var weapons := player.weapons
-	var blocked := not weapons.corrector.get_muzzle_blocker().is_empty()
-	var miss := player.miss_meter.miss
-	_crosshair.blocked = blocked
-	# A barrel that pokes through a wall has the aim point behind it, so the angle means nothing.
-	_miss.text = "—" if blocked else "%.2f°" % rad_to_deg(miss)
-	_miss.modulate = GOOD if miss < SMALL_MISS and not blocked else BAD
-
-	var corrected: bool = Boresight.correction_enabled
-	var ammo := "%s  %d" % [weapons.gun.name, weapons.gun.ammo]
-	readouts.show_value("Correction", "ON" if corrected else "OFF", GOOD if corrected else BAD)
-	readouts.show_value("Gun", "Reloading" if weapons.is_reloading() else ammo)
-	readouts.show_value("Hits", str(_hits))
+	display.visible = visible
+	readouts.show_switch("Correction", Boresight.correction_enabled)
+	display.update(self)
 
 
-func _on_target_hit() -> void:
-	_hits += 1
-	_crosshair.mark_hit()
+func switch_to(next: Display) -> void:
+	if display:
+		display.hide()
+	display = next
+	readouts.clear()
+	_control_list.clear()
+	display.list_controls(_control_list)
+	_control_list.add_shared_rows()
+
+
+## `miss` is in radians, or NAN while there is nothing to measure.
+func show_miss(title: String, miss: float) -> void:
+	_title.text = title
+	_miss.text = "—" if is_nan(miss) else "%.2f°" % rad_to_deg(miss)
+	_miss.modulate = GOOD if miss < SMALL_MISS else BAD
+
+
+## Says what the `use` action would do.
+func show_prompt(text: String) -> void:
+	_prompt.text = text + ":  E  or  gamepad A" if text else ""

@@ -12,6 +12,16 @@ func show_value(title: String, text: String, color := Color.WHITE) -> void:
 	_values[title].modulate = color
 
 
+func show_switch(title: String, on: bool) -> void:
+	show_value(title, "ON" if on else "OFF", Hud.GOOD if on else Hud.BAD)
+
+
+func clear() -> void:
+	_values.clear()
+	for cell in get_children():
+		cell.free()
+
+
 func _add_row(title: String) -> void:
 	var caption := Label.new()
 	caption.text = title

@@ -7,6 +7,8 @@ const STEERING := 0.6
 
 var player: Character
 var hud: Hud
+var seats: Seats
+var picture_folder := ""
 var faults := 0
 
 @abstract func play() -> void
@@ -32,16 +34,22 @@ func tap(action: StringName) -> void:
 		await get_tree().process_frame
 
 
+func hold(seconds: float, actions: Array[StringName]) -> void:
+	for action in actions:
+		Input.action_press(action)
+	await wait(seconds)
+	for action in actions:
+		Input.action_release(action)
+
+
 func switch_correction(on: bool) -> void:
 	if Boresight.correction_enabled != on:
 		await tap(&"toggle_correction")
 
 
 func place_player(mark: Node3D) -> void:
-	player.global_position = mark.global_position
-	player.velocity = Vector3.ZERO
-	player.controls.yaw = mark.global_rotation.y
-	player.weapons.corrector.reset()
+	seats.jump_to(0)
+	player.teleport(mark.global_transform)
 
 
 ## Steers the crosshair onto `target` with the look actions, and holds `actions` meanwhile.
@@ -51,11 +59,36 @@ func track(target: Node3D, seconds: float, actions: Array[StringName] = []) -> v
 	var timer := get_tree().create_timer(seconds)
 	while timer.time_left > 0.0:
 		await get_tree().process_frame
-		var full_turn := (player.controls as PlayerControls).stick_speed * get_process_delta_time()
-		_push_look_stick(player.get_turn_to(target.global_position) * STEERING / full_turn)
+		var full_turn := _get_stick_speed() * get_process_delta_time()
+		_push_look_stick(_get_turn_to(target.global_position) * STEERING / full_turn)
 	_push_look_stick(Vector2.ZERO)
 	for action in actions:
 		Input.action_release(action)
+
+
+## Draws the next frame. No others are drawn, which saves minutes where there is no GPU.
+func photograph(viewport: Viewport) -> Image:
+	if viewport is SubViewport:
+		(viewport as SubViewport).render_target_update_mode = SubViewport.UPDATE_ONCE
+	RenderingServer.render_loop_enabled = true
+	await RenderingServer.frame_post_draw
+	RenderingServer.render_loop_enabled = false
+	return viewport.get_texture().get_image()
+
+
+func save_picture(image: Image, file: String) -> void:
+	image.convert(Image.FORMAT_RGB8)
+	var path := picture_folder.path_join(file)
+	expect(image.save_png(path) == OK, "could not write " + path)
+	print(path)
+
+
+func _get_stick_speed() -> float:
+	return (player.controls as PlayerControls).stick_speed
+
+
+func _get_turn_to(point: Vector3) -> Vector2:
+	return player.get_turn_to(point)
 
 
 func _push_look_stick(push: Vector2) -> void:

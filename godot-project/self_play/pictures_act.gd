@@ -1,23 +1,14 @@
 extends Act
-## Renders the manual's pictures of the range into the folder named after `--pictures`.
+## Renders the manual's pictures of the range.
 
 @export var start: Node3D
 @export var target: Target
 @export var bot: Character
 
-var _folder := ""
-
 @onready var _hero_camera: Camera3D = $HeroCamera
 
 
 func play() -> void:
-	var args := OS.get_cmdline_user_args()
-	var index := args.find("--pictures") + 1
-	if index == args.size() or DisplayServer.get_name() == "headless":
-		expect(false, "--pictures needs a folder and a display")
-		return
-	_folder = args[index]
-	DirAccess.make_dir_recursive_absolute(_folder)
 	place_player(start)
 
 	# A second laser would muddle the comparison.
@@ -35,12 +26,8 @@ func play() -> void:
 	_hero_camera.make_current()
 	await track(target, 1.2)
 	await _save("demo.png")
+	hud.show()
 
 
 func _save(file: String) -> void:
-	await RenderingServer.frame_post_draw
-	var image := get_viewport().get_texture().get_image()
-	image.convert(Image.FORMAT_RGB8)
-	var path := _folder.path_join(file)
-	expect(image.save_png(path) == OK, "could not write " + path)
-	print(path)
+	save_picture(await photograph(get_viewport()), file)

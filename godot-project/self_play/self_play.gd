@@ -3,10 +3,12 @@ extends Node
 ## Plays the game through its input actions, one act after another, and then quits.
 ##
 ## With no display, or with `-- --self-play`, it runs the acts under `Checks` and exits with 1
-## if any of them found a fault. With `-- --pictures DIR` it runs those under `Pictures`.
+## if any of them found a fault. With `-- --pictures DIR` it runs those under `Pictures`,
+## and with `-- --pictures DIR ACT` only the one of that name.
 
 @export var player: Character
 @export var hud: Hud
+@export var seats: Seats
 ## Seconds of game time. An act that is stuck then fails, where it would hang.
 @export var time_limit := 600.0
 
@@ -17,17 +19,36 @@ static func is_wanted() -> bool:
 
 
 func _ready() -> void:
-	if is_wanted():
-		_play.call_deferred($Pictures if "--pictures" in OS.get_cmdline_user_args() else $Checks)
+	var args := OS.get_cmdline_user_args()
+	if "--pictures" in args:
+		_take_pictures.call_deferred(args.slice(args.find("--pictures") + 1))
+	elif is_wanted():
+		_play.call_deferred($Checks.get_children())
 
 
-func _play(acts: Node) -> void:
-	create_tween().tween_callback(_give_up).set_delay(time_limit)
+func _take_pictures(args: PackedStringArray) -> void:
+	var acts := $Pictures.find_children(args[1] if args.size() > 1 else "*", "", false)
+	if args.is_empty() or DisplayServer.get_name() == "headless":
+		_fail("--pictures needs a folder and a display")
+	elif acts.is_empty():
+		var names := $Pictures.get_children().map(func(act: Node) -> String: return act.name)
+		_fail("there is no picture act %s, only %s" % [args[1], names])
+	else:
+		DirAccess.make_dir_recursive_absolute(args[0])
+		RenderingServer.render_loop_enabled = false
+		_play(acts, args[0])
+
+
+func _play(acts: Array[Node], picture_folder := "") -> void:
+	var give_up := _fail.bind("still running after %d s" % time_limit)
+	create_tween().tween_callback(give_up).set_delay(time_limit)
 	var faults := 0
-	for act: Act in acts.get_children():
+	for act: Act in acts:
 		print("== ", act.name)
 		act.player = player
 		act.hud = hud
+		act.seats = seats
+		act.picture_folder = picture_folder
 		@warning_ignore("redundant_await")
 		await act.play()
 		faults += act.faults
@@ -35,6 +56,6 @@ func _play(acts: Node) -> void:
 	get_tree().quit(0 if faults == 0 else 1)
 
 
-func _give_up() -> void:
-	printerr("Self-play FAILED: still running after %d s." % time_limit)
+func _fail(reason: String) -> void:
+	printerr("Self-play FAILED: %s." % reason)
 	get_tree().quit(1)

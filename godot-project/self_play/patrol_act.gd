@@ -1,0 +1,30 @@
+extends WalkerAct
+## Watches the patrol, whose torso only the filter steadies, and measures it at each hit.
+
+const MAX_MISS := 0.05
+const MAX_BOB_LEFT := 0.1
+
+@export var patrol: Walker
+
+var _misses: Array[float] = []
+
+
+func play() -> void:
+	await board(true, true)
+	await track(patrol, 1.5)
+	var heights := HeightLog.new(patrol)
+	patrol.cannons.target_hit.connect(_on_hit)
+	await heights.record(8.0)
+	patrol.cannons.target_hit.disconnect(_on_hit)
+
+	var pelvis := HeightLog.get_spread(heights.pelvis)
+	var torso := HeightLog.get_spread(heights.torso)
+	var worst: float = _misses.max() if _misses else INF
+	print("Patrol: pelvis bobs %.3f m, torso %.3f m" % [pelvis, torso])
+	print("Patrol: worst miss %.3f° in %d hits" % [worst, _misses.size()])
+	expect(torso < pelvis * MAX_BOB_LEFT, "the filter does not steady the patrol's torso")
+	expect(worst <= MAX_MISS, "the patrol hit nothing, or its barrels missed")
+
+
+func _on_hit() -> void:
+	_misses.append(rad_to_deg(patrol.meter.miss))
