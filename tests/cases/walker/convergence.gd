@@ -82,6 +82,16 @@ func test_doubling_the_range_takes_as_long_near_as_far():
 	check_near(times[0], 0.1, 0.02, "that time")
 
 
+func test_barrels_stay_on_a_point_that_is_walked_up_to():
+	Props.wall(self, 25)
+	var mech = Mech.new(self)
+	await frames(3)
+	each_frame(mech.walk)
+	each_tick(func(t): mech.position.z = -5 * t)
+	var misses = await record(2.5, mech.miss.bind(Mech.EYE + Vector3(0, 0, -25)))
+	check_at_most(Series.worst(misses), 0.01, "miss")
+
+
 func test_a_held_range_stays_when_the_sight_moves_onto_the_sky():
 	Props.box(self, Mech.EYE + Vector3(0, 0, -201), Vector3.ONE * 2)
 	var mech = Mech.new(self)

@@ -1,9 +1,9 @@
 //! Pointing one arm's barrel at the convergence point. Everything is in the skeleton's space.
 
-use glam::{Quat, Vec3};
+use glam::{Vec2, Vec3};
 
 use crate::aim::{Chain, Joint};
-use crate::geometry::{Ray, turn_between, wrap_angle};
+use crate::geometry::{Ray, turn_between};
 
 /// Turns an arm that is free to turn any way, by `share` of what puts its barrel through `target`.
 /// If the target is nearer than the muzzle, the barrel lies along `sight` instead.
@@ -44,17 +44,20 @@ pub fn aim_gimbal(yaw: Hinge, pitch: Hinge, barrel: Ray, target: Vec3, share: f3
 
     // Pitching can't move the barrel along the trunnion, so the yaw has to bring the target into
     // its plane. A barrel that is toed in has a different plane at each distance: hence the loop.
-    let (mut yaw_angle, mut unyawed, mut on_barrel) = (0.0, target, barrel.origin);
-    for _ in 0..8 {
+    let (up, normal) = (ring.direction, trunnion.direction);
+    let level = (target - ring.origin).reject_from_normalized(up);
+    let (mut turn, mut unyawed, mut on_barrel) = (Vec2::X, target, barrel.origin);
+    for round in 0..8 {
         let before = on_barrel;
         on_barrel = point_as_far_as(barrel, trunnion.origin, unyawed);
-        if on_barrel.distance_squared(before) < 1e-11 * on_barrel.distance_squared(ring.origin) {
+        let change = (on_barrel - before).dot(normal);
+        if round > 0 && change * change < 1e-10 * level.length_squared() {
             break;
         }
-        yaw_angle = yaw_into_plane(ring, trunnion.direction, on_barrel, target);
-        let back = Quat::from_axis_angle(ring.direction, -yaw_angle);
-        unyawed = ring.origin + back * (target - ring.origin);
+        turn = yaw_into_plane(ring, normal, on_barrel, target);
+        unyawed = target + level * (turn.x - 1.0) - up.cross(level) * turn.y;
     }
+    let yaw_angle = turn.to_angle();
     let pitch_angle = angle_about(trunnion, on_barrel, unyawed);
     [
         yaw.joint.turned(ring.direction * yaw_angle * share),
@@ -69,8 +72,9 @@ fn point_as_far_as(barrel: Ray, pivot: Vec3, target: Vec3) -> Vec3 {
     barrel.at((nearest + beyond.max(0.0).sqrt()).max(0.0))
 }
 
-/// The turn about `ring` that puts `target` in the plane through `point` with this `normal`.
-fn yaw_into_plane(ring: Ray, normal: Vec3, point: Vec3, target: Vec3) -> f32 {
+/// The turn about `ring` that puts `target` in the plane through `point` with this `normal`, as
+/// its cosine and sine.
+fn yaw_into_plane(ring: Ray, normal: Vec3, point: Vec3, target: Vec3) -> Vec2 {
     let (up, point, target) = (ring.direction, point - ring.origin, target - ring.origin);
     let level = target.reject_from_normalized(up);
     // After a turn by an angle, the target lies `cosine` cos(angle) + `sine` sin(angle) along it.
@@ -81,7 +85,7 @@ fn yaw_into_plane(ring: Ray, normal: Vec3, point: Vec3, target: Vec3) -> f32 {
         .sqrt();
     // Of the two answers, one has the gun facing away.
     let side = normal.cross(up).dot(point).signum();
-    wrap_angle(sine.atan2(cosine) + (spare * side).atan2(wanted))
+    (Vec2::new(cosine, sine).rotate(Vec2::new(wanted, spare * side))).normalize_or(Vec2::X)
 }
 
 /// The turn about `axis` from one point towards another.

@@ -79,22 +79,33 @@ impl RangeSettings {
         }
     }
 
-    /// The convergence distance, `dt` seconds further on its way to `measured`.
-    pub(super) fn step(&self, state: &mut RangeState, measured: Option<f32>, dt: f32) -> f32 {
+    /// The convergence distance, `dt` seconds further on its way to `measured`. The eye has come
+    /// `approach` nearer to that point, which is followed at once: a walker's guns would otherwise
+    /// trail a target that it walks up to.
+    pub(super) fn step(
+        &self,
+        state: &mut RangeState,
+        measured: Option<f32>,
+        approach: f32,
+        dt: f32,
+    ) -> f32 {
         let confine = |distance: f32| {
             distance
                 .max(self.min)
                 .min(self.max)
                 .clamp(LIMITS.0, LIMITS.1)
         };
-        if let Some(goal) = measured.map(|distance| confine(distance).ln()) {
-            let kept = if self.hold {
-                1.0
-            } else {
-                Decay::by_half_life(self.half_life, dt).kept
-            };
-            let log = state.log_distance.get_or_insert(goal);
-            *log += (goal - *log) * (1.0 - kept);
+        if let Some(measured) = measured {
+            let goal = confine(measured).ln();
+            match &mut state.log_distance {
+                None => state.log_distance = Some(goal),
+                Some(_) if self.hold => {}
+                Some(log) => {
+                    let lag = *log - confine(measured + approach).ln();
+                    let eased = goal + lag * Decay::by_half_life(self.half_life, dt).kept;
+                    *log = eased.clamp(LIMITS.0.ln(), LIMITS.1.ln());
+                }
+            }
         }
         confine(state.log_distance.map_or(self.max, f32::exp))
     }

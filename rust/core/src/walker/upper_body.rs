@@ -198,7 +198,12 @@ impl WalkerSettings {
             self.measure(&mut state, build, sounding);
         }
         let depth = self.depth(&state, line);
-        let distance = self.range.step(&mut state.range, depth, dt);
+        let sees_something = (state.range.sounding)
+            .is_some_and(|sounding| sounding.normal.is_some())
+            || state.sight.ordered_point().is_some();
+        let last_line = last.sight.line.filter(|_| sees_something);
+        let approach = last_line.map_or(0.0, |last| -line.depth_of(last.origin));
+        let distance = self.range.step(&mut state.range, depth, approach, dt);
         let pose = WalkerPose {
             torso_shift: shift * share / scale,
             torso_rotation: torso.ring(state.torso_yaw * share) * torso.steadying,

@@ -23,7 +23,9 @@ impl Connection {
         if source.is_connected(signal, &callable) {
             return None;
         }
-        source.connect(signal, &callable);
+        // The godot crate's own `connect` lists every connection made in the editor, and warns of
+        // those that are left when the library is unloaded. These end with their owner.
+        source.call("connect", vslice![signal, callable]);
         Some(Self {
             source: source.instance_id(),
             signal,
