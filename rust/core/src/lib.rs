@@ -9,6 +9,7 @@
 #![warn(missing_docs)]
 
 pub mod aim;
+pub mod attack;
 mod ease;
 pub mod geometry;
 pub mod rig;

@@ -2,8 +2,10 @@
 //! emits its signals. What they have in common lives in [`shared`].
 
 mod aim;
+mod attack;
 mod shared;
 mod singleton;
+mod targeting;
 mod walker;
 
 use godot::init::InitStage;

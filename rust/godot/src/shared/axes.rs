@@ -1,6 +1,7 @@
 //! Which way a skeleton faces and stands.
 
 use boresight_core::geometry::{Axes, is_invertible};
+use glam::Vec3;
 use godot::classes::{CollisionObject3D, Skeleton3D};
 use godot::prelude::*;
 
@@ -44,8 +45,7 @@ fn model_axes(skeleton: &Gd<Skeleton3D>) -> Option<Axes> {
 /// begins below the body, which faces -Z, and a level is no model at all.
 fn model_root(skeleton: &Gd<Skeleton3D>) -> Option<Gd<Node>> {
     let owner = skeleton.get_owner()?;
-    let path = owner.get_scene_file_path();
-    if !(path.is_empty() || path.ends_with(".tscn") || path.ends_with(".scn")) {
+    if is_imported(&owner) {
         return Some(owner);
     }
     let mut below = None;
@@ -60,4 +60,25 @@ fn model_root(skeleton: &Gd<Skeleton3D>) -> Option<Gd<Node>> {
     }
     let level = skeleton.get_tree_or_null()?.get_current_scene();
     (level.as_ref() != Some(&owner)).then_some(owner)
+}
+
+/// The way that `node` faces, in its own space, if it is a model or a skeleton. A scene of the
+/// user's own that has a skeleton counts only if it `may_be_own_scene`: a character's does too.
+pub fn model_forward(node: &Gd<Node3D>, may_be_own_scene: bool) -> Option<Vec3> {
+    if let Ok(skeleton) = node.clone().try_cast() {
+        return Some(model_axes(&skeleton).unwrap_or(Axes::MODEL).forward());
+    }
+    let node = node.clone().upcast::<Node>();
+    let has_skeleton = || {
+        let skeletons = node.find_children_ex("*").type_("Skeleton3D").done();
+        (skeletons.iter_shared()).any(|skeleton| skeleton.get_owner().as_ref() == Some(&node))
+    };
+    let may_be_model = !is::<CollisionObject3D>(&node)
+        && (may_be_own_scene || node.get_scene_file_path().is_empty());
+    (is_imported(&node) || may_be_model && has_skeleton()).then_some(Vec3::Z)
+}
+
+fn is_imported(node: &Node) -> bool {
+    let path = node.get_scene_file_path();
+    !(path.is_empty() || path.ends_with(".tscn") || path.ends_with(".scn"))
 }

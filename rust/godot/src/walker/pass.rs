@@ -201,8 +201,10 @@ impl Stabilizer {
 
     /// With threaded physics, has this tick make the trace that the next pass can't.
     pub fn tick(&mut self) {
-        let state = self.timeline.state();
-        let is_due = self.pose.is_none() || self.config.settings.line_to_measure(state).is_some();
+        // What a pass in this tick has traced does not count: the frame's last pass starts over.
+        let (state, _) = self.timeline.begin(Now::get().frame, 0.0);
+        let is_due =
+            state.sight.line().is_none() || self.config.settings.line_to_measure(&state).is_some();
         if is_due && self.node.is_active() {
             self.end_of_tick.request(&self.node, Self::measure);
         }

@@ -1,0 +1,113 @@
+//! The shapes that targets are made of.
+
+use glam::{Affine3A, Vec3};
+
+use crate::geometry::{is_invertible, to_local};
+
+/// A convex shape about its origin. Capsules and cylinders stand along Y.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are plain sizes")]
+pub enum Solid {
+    Sphere {
+        radius: f32,
+    },
+    Box {
+        size: Vec3,
+    },
+    /// `height` includes the two ends.
+    Capsule {
+        radius: f32,
+        height: f32,
+    },
+    Cylinder {
+        radius: f32,
+        height: f32,
+    },
+    /// The convex hull of these points.
+    Hull(Vec<Vec3>),
+}
+
+impl Solid {
+    /// The point of it that is nearest to `point`, or `point` itself if that is inside. `None` if
+    /// `transform` is flattened or not finite. Under an uneven scale, it is only a near point.
+    pub fn nearest(&self, transform: &Affine3A, point: Vec3) -> Option<Vec3> {
+        let local = is_invertible(transform).then(|| to_local(transform, point))?;
+        let nearest = match *self {
+            Self::Sphere { radius } => local.clamp_length_max(radius.max(0.0)),
+            Self::Box { size } => local.max(size * -0.5).min(size * 0.5),
+            Self::Capsule { radius, height } => {
+                let half = (height / 2.0 - radius).max(0.0);
+                let core = Vec3::Y * local.y.clamp(-half, half);
+                core + (local - core).clamp_length_max(radius.max(0.0))
+            }
+            Self::Cylinder { radius, height } => {
+                let level = local.with_y(0.0).clamp_length_max(radius.max(0.0));
+                level.with_y(local.y.max(height * -0.5).min(height * 0.5))
+            }
+            Self::Hull(ref points) => local + nearest_in_hull(points, local)?,
+        };
+        let nearest = point + transform.transform_vector3(nearest - local);
+        nearest.is_finite().then_some(nearest)
+    }
+
+    /// The middle of its bounds, in its own space.
+    pub fn middle(&self) -> Vec3 {
+        match self {
+            Self::Hull(points) if !points.is_empty() => {
+                let corner =
+                    |pick: fn(Vec3, Vec3) -> Vec3| points.iter().copied().fold(points[0], pick);
+                corner(Vec3::min).midpoint(corner(Vec3::max))
+            }
+            _ => Vec3::ZERO,
+        }
+    }
+}
+
+/// The way from `from` to the hull, by the Gilbert-Johnson-Keerthi method: keep a triangle of hull
+/// points, and swap in the point that lies furthest towards `from` until none brings it nearer.
+fn nearest_in_hull(points: &[Vec3], from: Vec3) -> Option<Vec3> {
+    let mut way = *points.first()? - from;
+    let mut corners = [way; 3];
+    let mut outside = false;
+    for _ in 0..64 {
+        let along = |point: &Vec3| point.dot(way);
+        let furthest = (points.iter().map(|point| *point - from))
+            .min_by(|a, b| along(a).total_cmp(&along(b)))?;
+        outside |= furthest.dot(way) > 0.0;
+        let [a, b, c] = corners;
+        let (nearer, face) = [[a, b, furthest], [b, c, furthest], [c, a, furthest]]
+            .map(|face| (nearest_on_triangle(face), face))
+            .into_iter()
+            .min_by(|x, y| x.0.length_squared().total_cmp(&y.0.length_squared()))?;
+        if nearer.length_squared() >= way.length_squared() {
+            break;
+        }
+        (way, corners) = (nearer, face);
+    }
+    Some(if outside { way } else { Vec3::ZERO })
+}
+
+/// The point of a triangle that is nearest to the origin.
+fn nearest_on_triangle([a, b, c]: [Vec3; 3]) -> Vec3 {
+    let edges = [(a, b), (b, c), (c, a)];
+    if let Some(normal) = (b - a).cross(c - a).try_normalize()
+        && edges
+            .iter()
+            .all(|(from, to)| from.cross(*to).dot(normal) > 0.0)
+    {
+        return normal * normal.dot(a);
+    }
+    let on_edge = |(from, to): (Vec3, Vec3)| {
+        let share = -from.dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE);
+        from.lerp(to, share.clamp(0.0, 1.0))
+    };
+    let nearer = |x: Vec3, y: Vec3| {
+        if y.length_squared() < x.length_squared() {
+            y
+        } else {
+            x
+        }
+    };
+    edges.map(on_edge).into_iter().fold(a, nearer)
+}

@@ -1,0 +1,77 @@
+//! Where a target lies from a character.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::solid::Solid;
+use crate::geometry::{Axes, angle_between};
+
+/// Something nearer than this to the up axis, in metres, is overhead and has no heading.
+const OVERHEAD: f32 = 0.01;
+/// A shape whose middle is this much further round than its nearest point is a wide one, such as
+/// the flank of a dragon. The character then faces the near point.
+const WIDE: f32 = 30_f32.to_radians();
+
+/// A character's centre and facing, in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Stance {
+    /// What distances are measured from.
+    pub center: Vec3,
+    /// What angles are measured from, and about.
+    pub axes: Axes,
+}
+
+/// Where one shape lies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bearing {
+    /// To its surface. 0 from inside.
+    pub distance: f32,
+    /// From the facing to `point`, to either side.
+    pub angle: f32,
+    /// What to face.
+    pub point: Vec3,
+    /// The nearest point of its surface.
+    pub nearest: Vec3,
+}
+
+impl Stance {
+    /// Where an attack's shape is, given its offsets in a space in which -Z is ahead.
+    pub fn place(&self, offset: &Affine3A) -> Affine3A {
+        let about_face = Quat::from_xyzw(0.0, 1.0, 0.0, 0.0);
+        Affine3A::from_rotation_translation(self.axes.orientation() * about_face, self.center)
+            * *offset
+    }
+
+    /// `planar` measures the angle about the up axis only. `None` if `transform` is broken.
+    pub fn bearing(&self, solid: &Solid, transform: &Affine3A, planar: bool) -> Option<Bearing> {
+        let nearest = solid.nearest(transform, self.center)?;
+        let middle = transform.transform_point3(solid.middle());
+        let angle_to = |point: Vec3| match planar {
+            true => self.turn_to(point).abs(),
+            false => angle_between(self.axes.forward(), point - self.center),
+        };
+        let is_wide = self.level(nearest - self.center).length() > OVERHEAD
+            && self.turn_to(middle).abs() > self.turn_to(nearest).abs() + WIDE;
+        let point = if is_wide { nearest } else { middle };
+        Some(Bearing {
+            distance: nearest.distance(self.center),
+            angle: angle_to(point),
+            point,
+            nearest,
+        })
+    }
+
+    /// The yaw that faces `point`. Zero if that is straight above or below.
+    pub fn turn_to(&self, point: Vec3) -> f32 {
+        let level = self.level(point - self.center);
+        if level.length() > OVERHEAD {
+            self.axes.angles_of(level).x
+        } else {
+            0.0
+        }
+    }
+
+    /// `vector` without its part along the up axis.
+    pub fn level(&self, vector: Vec3) -> Vec3 {
+        vector.reject_from_normalized(self.axes.up())
+    }
+}

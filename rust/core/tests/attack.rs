@@ -1,0 +1,113 @@
+//! Ranking, nearest points and the lunge.
+
+mod common;
+
+use boresight_core::attack::{Bearing, Lunge, LungeEnd, Priority, Quarry, Ranking, Solid, Stance};
+use boresight_core::geometry::Axes;
+use boresight_core::glam::{Affine3A, Vec3};
+use common::*;
+use proptest::prelude::*;
+
+const STANCE: Stance = Stance {
+    center: Vec3::ZERO,
+    axes: Axes::MODEL,
+};
+
+fn ball_at(place: Vec3) -> Quarry {
+    Quarry {
+        solid: Solid::Sphere { radius: 0.3 },
+        transform: Affine3A::from_translation(place),
+    }
+}
+
+/// On a coarse grid, so that ties are common.
+fn crowd() -> impl Strategy<Value = Vec<Bearing>> {
+    prop::collection::btree_set((-6..6, 0..8), 1..20).prop_map(|places| {
+        let bearing = |(x, z)| {
+            let ball = ball_at(Vec3::new(x as f32, 0.0, z as f32) * 0.4);
+            STANCE.bearing(&ball.solid, &ball.transform, true).unwrap()
+        };
+        places.into_iter().map(bearing).collect()
+    })
+}
+
+fn ranking() -> impl Strategy<Value = Ranking> {
+    let priority = prop::sample::select(vec![Priority::Distance, Priority::Alignment]);
+    (priority, 0.0_f32..1.5, 0.0_f32..0.5).prop_map(
+        |(priority, similar_distance, similar_angle)| Ranking {
+            priority,
+            similar_distance,
+            similar_angle,
+        },
+    )
+}
+
+fn ranked(ranking: &Ranking, crowd: &[Bearing]) -> Vec<Bearing> {
+    ranking
+        .order(crowd)
+        .into_iter()
+        .map(|index| crowd[index])
+        .collect()
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn the_ranking_is_the_same_for_every_order(
+        ranking in ranking(),
+        (crowd, shuffled) in crowd().prop_flat_map(|crowd| (Just(crowd.clone()), Just(crowd).prop_shuffle())),
+    ) {
+        prop_assert_eq!(ranked(&ranking, &crowd), ranked(&ranking, &shuffled));
+    }
+
+    #[test]
+    fn each_place_goes_to_the_best_of_those_similar_to_the_best(ranking in ranking(), crowd in crowd()) {
+        let ranked = ranked(&ranking, &crowd);
+        prop_assert!(ranked.len() == crowd.len() && crowd.iter().all(|bearing| ranked.contains(bearing)));
+        let measures = |b: &Bearing| match ranking.priority {
+            Priority::Distance => (b.distance, b.angle, ranking.similar_distance),
+            _ => (b.angle, b.distance, ranking.similar_angle),
+        };
+        for place in 0..ranked.len() {
+            let rest: Vec<_> = ranked[place..].iter().map(measures).collect();
+            let limit = rest.iter().map(|m| m.0).fold(f32::MAX, f32::min) + rest[0].2;
+            prop_assert!(rest[0].0 <= limit);
+            prop_assert!(rest.iter().all(|other| other.0 > limit || other.1 >= rest[0].1));
+        }
+    }
+
+    #[test]
+    fn a_hull_is_as_near_as_the_box_that_it_outlines(
+        size in point(2.0), turn in rotation(), from in point(3.0), inner in prop::collection::vec(point(0.5), 0..9),
+    ) {
+        let size = size.abs() + 0.05;
+        let corners = (0..8).map(|i| Vec3::new((i & 1) as f32, (i >> 1 & 1) as f32, (i >> 2) as f32) - 0.5);
+        let hull = Solid::Hull(inner.into_iter().chain(corners).map(|point| point * size).collect());
+        let distance = |solid: &Solid| solid.nearest(&Affine3A::from_quat(turn), from).unwrap().distance(from);
+        let error = distance(&hull) - distance(&Solid::Box { size });
+        prop_assert!(error.abs() < 1e-3);
+    }
+
+    #[test]
+    fn a_lunge_ends_at_reach_and_within_its_limit(
+        place in point(5.0), velocity in point(2.0), ticks in 3_u8..40, dt in 0.008_f32..0.034, limit in 0.0_f32..8.0,
+    ) {
+        let (mut place, velocity) = (place.with_y(0.0), velocity.with_y(0.0));
+        let at_blow = place + velocity * dt * f32::from(ticks);
+        prop_assume!(place.length() > 1.5 && at_blow.length() > 1.5);
+        let (mut stance, mut gone) = (STANCE, 0.0);
+        let mut lunge = Lunge::new(&stance, &ball_at(place), 1.2, limit, dt * f32::from(ticks));
+        for tick in 1..=ticks {
+            let step = lunge.velocity(&stance, &ball_at(place), dt) * dt;
+            prop_assert!(step.dot(place - stance.center) >= 0.0 && step.y == 0.0);
+            (stance.center, place, gone) = (stance.center + step, place + velocity * dt, gone + step.length());
+            let end = lunge.end_tick(&stance, &ball_at(place), dt);
+            prop_assert_eq!(end.is_some(), tick == ticks);
+            if tick == ticks && limit > at_blow.length() - 1.3 {
+                prop_assert_eq!(end, Some(LungeEnd::Reached));
+            }
+        }
+        prop_assert!(gone <= limit + 1e-4);
+    }
+}

@@ -1,0 +1,188 @@
+//! A character going for its target: the turn and the lunge.
+
+use boresight_core::attack::{AttackState, Lunge, LungeEnd, Quarry, Stance};
+use glam::Vec3;
+use godot::classes::{CharacterBody3D, CollisionObject3D};
+use godot::prelude::*;
+
+use super::attacker::{Attacker, is_present};
+use super::footing::Footing;
+use super::search::{Found, Search};
+use crate::shared::convert::Convert;
+use crate::shared::frame::{Now, tick};
+use crate::shared::tracer::can_query;
+use crate::targeting::parts_of;
+
+/// A target is forgotten after this many seconds, and the node then stops ticking.
+const MEMORY: f32 = 60.0;
+
+pub struct Engagement {
+    pub state: AttackState,
+    attacker: Attacker,
+    pub target: Gd<CollisionObject3D>,
+    obstacle_mask: u32,
+    footing: Option<Footing>,
+    /// The last velocity that was handed out.
+    velocity: Vec3,
+    /// A tick that must not count: one that has been counted, or the attack's first, if the
+    /// character has not asked for a velocity in it.
+    uncounted_tick: Option<u64>,
+}
+
+impl Engagement {
+    /// Turns to `found`, or starts to. `None` if the character is gone.
+    pub fn begin(search: Search, found: &Found) -> Option<Self> {
+        let Search {
+            mut attacker,
+            parameters,
+            rules,
+            ..
+        } = search;
+        let stance = attacker.stance().ok()?;
+        let mut state = AttackState::default();
+        (state.shape, state.engaged, state.turn_left) = (found.part.id, true, parameters.turn_time);
+        if parameters.turn_time == 0.0 {
+            attacker.turn(&stance, found.bearing.point, 1.0);
+        }
+        state.lunge = (parameters.max_lunge > 0.0).then(|| {
+            Lunge::new(
+                &stance,
+                &found.part.quarry,
+                parameters.reach,
+                parameters.max_lunge,
+                parameters.hit_time,
+            )
+        });
+        Some(Self::resume(
+            state,
+            attacker,
+            found.collider.clone(),
+            rules.obstacle_mask,
+        ))
+    }
+
+    pub fn resume(
+        state: AttackState,
+        attacker: Attacker,
+        target: Gd<CollisionObject3D>,
+        obstacle_mask: u32,
+    ) -> Self {
+        Self {
+            state,
+            attacker,
+            target,
+            obstacle_mask,
+            footing: None,
+            velocity: Vec3::ZERO,
+            uncounted_tick: Now::get().in_tick.then(tick),
+        }
+    }
+
+    /// The state, with the nodes named by their paths.
+    pub fn saved(&self) -> AttackState {
+        if !(is_present(&self.attacker.character) && is_present(&self.target)) {
+            return AttackState::default();
+        }
+        let mut state = self.state.clone();
+        state.names = [self.attacker.character.get_path(), self.target.get_path()]
+            .map(|path| path.to_string());
+        state
+    }
+
+    pub fn is_forgotten(&self) -> bool {
+        self.state.lunge.is_none() && (self.state.age > MEMORY || !self.target.is_instance_valid())
+    }
+
+    /// Whether a lunge is under way whose target has gone or teleported. `dt` is a tick's length.
+    pub fn is_broken(&self, dt: f32) -> bool {
+        (self.state.lunge).is_some_and(|lunge| {
+            self.look()
+                .is_none_or(|(_, quarry)| lunge.has_lost(&quarry, dt))
+        })
+    }
+
+    pub fn velocity(&mut self, dt: f32) -> Vec3 {
+        let (Some(lunge), Some((stance, quarry))) = (self.state.lunge, self.look()) else {
+            return Vec3::ZERO;
+        };
+        self.uncounted_tick = None;
+        let mut step = lunge.velocity(&stance, &quarry, dt) * dt;
+        if can_query(Now::get()) {
+            let footing = || Footing::new(&self.attacker, &self.target, self.obstacle_mask);
+            step = self
+                .footing
+                .get_or_insert_with(footing)
+                .clip(&self.attacker, &stance, step);
+        }
+        self.velocity = step / dt;
+        self.velocity
+    }
+
+    /// Call it when every body has moved. If that ends the lunge, says whether it reached.
+    pub fn end_tick(&mut self, dt: f32) -> Option<bool> {
+        // It can be asked for twice in the tick in which an attack begins.
+        if self.uncounted_tick.replace(tick()) == Some(tick()) {
+            return None;
+        }
+        self.state.age += dt;
+        let share = self.state.take_turn(dt);
+        if share == 0.0 && self.state.lunge.is_none() {
+            return None;
+        }
+        let Some((stance, quarry)) = self.look() else {
+            return self.stop().then_some(false);
+        };
+        let lunge = self.state.lunge.as_mut();
+        if lunge
+            .as_ref()
+            .is_some_and(|lunge| lunge.has_lost(&quarry, dt))
+        {
+            return self.stop().then_some(false);
+        }
+        let end = lunge.and_then(|lunge| lunge.end_tick(&stance, &quarry, dt));
+        if let Some(bearing) = stance.bearing(&quarry.solid, &quarry.transform, true) {
+            self.attacker.turn(&stance, bearing.point, share);
+        }
+        end.map(|end| {
+            self.end_lunge();
+            end == LungeEnd::Reached
+        })
+    }
+
+    /// Ends the turn and the lunge. Returns whether there was a lunge.
+    pub fn stop(&mut self) -> bool {
+        (self.state.engaged, self.state.turn_left) = (false, 0.0);
+        self.end_lunge()
+    }
+
+    /// A body keeps its velocity, and would slide on past its target. So the lunge's is taken off
+    /// again, unless the game has since set another.
+    fn end_lunge(&mut self) -> bool {
+        let given = std::mem::take(&mut self.velocity);
+        if given != Vec3::ZERO
+            && let Ok(stance) = self.attacker.stance()
+            && let Ok(mut body) = self
+                .attacker
+                .character
+                .clone()
+                .try_cast::<CharacterBody3D>()
+        {
+            let velocity = body.get_velocity().convert();
+            let level = stance.level(velocity);
+            // Sliding along a wall or up a slope leaves a velocity within this ball.
+            if level.distance(given / 2.0) <= given.length() * 0.51 {
+                body.set_velocity((velocity - level).convert());
+            }
+        }
+        self.state.lunge.take().is_some()
+    }
+
+    fn look(&self) -> Option<(Stance, Quarry)> {
+        let target = Some(&self.target)
+            .filter(|target| is_present(target) && !target.is_queued_for_deletion())?;
+        let part = parts_of(target)
+            .into_iter()
+            .find(|part| part.id == self.state.shape)?;
+        Some((self.attacker.stance().ok()?, part.quarry))
+    }
+}

@@ -1,0 +1,158 @@
+//! How `AttackAimAssist` carries out a call, and each physics tick after it.
+
+use boresight_core::geometry::Axes;
+use glam::Vec3;
+use godot::prelude::*;
+
+use super::assist::AttackAimAssist;
+use super::attacker::{Attacker, is_present};
+use super::engagement::Engagement;
+use super::parameters::AimAssistParameters;
+use super::search::{Findings, Search};
+use super::sketch::{SHOWN_FOR, sketch};
+use crate::shared::convert::Convert;
+use crate::shared::debug_view::BoresightDebugView;
+use crate::shared::frame::Now;
+use crate::shared::problems::Problem;
+use crate::singleton::DEBUG_DRAW;
+use crate::targeting::TargetRules;
+
+/// A call whose arguments and set-up are sound.
+pub struct Request {
+    attacker: Attacker,
+    parameters: AimAssistParameters,
+    rules: TargetRules,
+    direction: Vec3,
+}
+
+impl Request {
+    /// `None` if the attack wants no assist, or, with a message, if something is wrong.
+    pub fn new(
+        assist: &mut Gd<AttackAimAssist>,
+        character: Option<Gd<Node3D>>,
+        attack: &Variant,
+        direction: Vector3,
+    ) -> Option<Self> {
+        // This may run a getter of the game's.
+        let parameters = AimAssistParameters::of(attack, true);
+        let mut node = assist.bind_mut();
+        let parameters = node.checked(parameters)?.filter(|_| !node.filtering)?;
+        let (rules, anatomy) = node.checked_setup()?;
+        let direction = node.checked(direction.is_finite().then(|| direction.convert()).ok_or(Problem::new(
+            "The direction is not finite. Pass the stick's direction in the world, or leave it out.",
+        )))?;
+        let attacker = node.checked(Attacker::new(character, anatomy))?;
+        node.checked(attacker.stance())?;
+        Some(Self {
+            attacker,
+            parameters,
+            rules,
+            direction,
+        })
+    }
+
+    /// `None` if the character or the assist is gone by the end.
+    pub fn search(self, assist: &mut Gd<AttackAimAssist>) -> Option<(Search, Findings)> {
+        let Self {
+            attacker,
+            parameters,
+            rules,
+            direction,
+        } = self;
+        let mut stance = attacker.stance().ok()?;
+        stance.axes = Axes::new(direction, stance.axes.up()).unwrap_or(stance.axes);
+        let search = {
+            let mut node = assist.bind_mut();
+            node.filtering = true;
+            let last = node
+                .engagement
+                .as_ref()
+                .filter(|last| last.state.age < parameters.keep_target_time);
+            Search {
+                last_target: last.map(|last| last.target.instance_id_unchecked()),
+                explain: node.debug_draw || DEBUG_DRAW.is_on(),
+                attacker,
+                stance,
+                parameters,
+                rules,
+            }
+        };
+        let findings = search.run();
+        if !assist.is_instance_valid() {
+            return None;
+        }
+        assist.bind_mut().filtering = false;
+        if search.explain {
+            BoresightDebugView::show(assist, &sketch(&search, &findings), SHOWN_FOR);
+        }
+        Some((search, findings))
+    }
+
+    pub fn retarget(self, assist: &mut Gd<AttackAimAssist>) -> Option<Gd<Node3D>> {
+        let (search, findings) = self.search(assist)?;
+        let found = findings.candidates.first()?;
+        AttackAimAssist::cancel(assist.clone());
+        if !(assist.is_instance_valid() && is_present(&found.collider)) {
+            return None;
+        }
+        let engagement = Engagement::begin(search, found)?;
+        let target = found.collider.clone().upcast::<Node3D>();
+        assist.set_physics_process_internal(true);
+        let is_nested = {
+            let mut node = assist.bind_mut();
+            node.engagement = Some(engagement);
+            if Now::get().in_tick {
+                node.request_end_of_tick();
+            }
+            std::mem::replace(&mut node.announcing, true)
+        };
+        if !is_nested {
+            assist.signals().retargeted().emit(&target);
+            if assist.is_instance_valid() {
+                assist.bind_mut().announcing = false;
+            }
+        }
+        target.is_instance_valid().then_some(target)
+    }
+}
+
+impl AttackAimAssist {
+    pub(super) fn end_broken_lunge(this: &mut Gd<Self>) {
+        let tick = this.get_physics_process_delta_time() as f32;
+        if this
+            .bind()
+            .engagement
+            .as_ref()
+            .is_some_and(|e| e.is_broken(tick))
+        {
+            Self::cancel(this.clone());
+        }
+    }
+
+    pub(super) fn request_end_of_tick(&mut self) {
+        let this = self.to_gd();
+        let callable = self.end_of_tick.get_or_insert_with(|| {
+            let mut assist = this.clone();
+            Callable::from_linked_fn("end_of_tick", &this, move |_| Self::end_tick(&mut assist))
+        });
+        callable.call_deferred(&[]);
+    }
+
+    fn end_tick(this: &mut Gd<Self>) {
+        let dt = this.get_physics_process_delta_time() as f32;
+        let (reached, waiting, is_idle) = {
+            let mut node = this.bind_mut();
+            let reached = node.engagement.as_mut().and_then(|e| e.end_tick(dt));
+            node.engagement
+                .take_if(|engagement| engagement.is_forgotten());
+            (reached, node.waiting.take(), node.engagement.is_none())
+        };
+        this.set_physics_process_internal(!is_idle);
+        if let Some(reached) = reached {
+            this.signals().lunge_finished().emit(reached);
+        }
+        if let Some(request) = waiting.filter(|_| is_present(this)) {
+            request.retarget(this);
+        }
+    }
+}

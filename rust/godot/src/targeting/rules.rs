@@ -1,0 +1,131 @@
+//! What counts as a target.
+
+use glam::Vec3;
+use godot::classes::{Area3D, CollisionObject3D};
+use godot::prelude::*;
+
+use crate::shared::link::{body_of, is, is_within};
+use crate::shared::problems::Problems;
+use crate::shared::tracer::{Filter, Tracer};
+
+/// Why a collider is not a candidate.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rejection {
+    OffMask,
+    AreasOff,
+    BodiesOff,
+    Scenery,
+    Surrounds,
+    NoHurtbox,
+    NotInGroup,
+    OutsideAngle,
+    Hidden,
+    Filtered,
+}
+
+impl Rejection {
+    /// For the debug drawing.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Scenery => "the ground",
+            Self::OffMask => "not on collision_mask",
+            Self::AreasOff => "collide_with_areas is off",
+            Self::BodiesOff => "collide_with_bodies is off",
+            Self::Surrounds => "character is inside it",
+            Self::NoHurtbox => "no hurtbox",
+            Self::NotInGroup => "not in target_group",
+            Self::OutsideAngle => "outside max_angle",
+            Self::Hidden => "out of sight",
+            Self::Filtered => "target_filter said no",
+        }
+    }
+}
+
+/// The properties that say what can be a target.
+#[derive(Clone)]
+pub struct TargetRules {
+    pub mask: u32,
+    pub areas: bool,
+    pub bodies: bool,
+    pub obstacle_mask: u32,
+    pub hurtbox_path: Option<NodePath>,
+    pub group: Option<StringName>,
+    pub filter: Callable,
+}
+
+impl TargetRules {
+    pub fn check(&self, problems: &mut Problems) {
+        if self.mask == 0 {
+            problems.add("collision_mask is 0, so nothing can be a target. Tick the layers that your hurtboxes are on.");
+        }
+        if !(self.areas || self.bodies) {
+            problems.add("collide_with_areas and collide_with_bodies are both off, so nothing can be a target. Turn one on.");
+        }
+        if !(self.filter.is_null() || self.filter.is_valid()) {
+            problems.add("target_filter can't be called: its object may have been freed. Set it anew, or to Callable().");
+        }
+    }
+
+    /// Why the physics query passes over `collider`.
+    pub fn hidden_by(&self, collider: &Gd<CollisionObject3D>) -> Option<Rejection> {
+        match is::<Area3D>(&collider.clone().upcast()) {
+            true if !self.areas => Some(Rejection::AreasOff),
+            false if !self.bodies => Some(Rejection::BodiesOff),
+            _ => (collider.get_collision_layer() & self.mask == 0).then_some(Rejection::OffMask),
+        }
+    }
+
+    /// The rules that need no geometry, and run none of the game's code.
+    pub fn admit(&self, collider: &Gd<CollisionObject3D>) -> Result<(), Rejection> {
+        if self
+            .hurtbox_path
+            .as_ref()
+            .is_some_and(|path| !collider.has_node(path))
+        {
+            Err(Rejection::NoHurtbox)
+        } else if self
+            .group
+            .as_ref()
+            .is_some_and(|group| !collider.is_in_group(group))
+        {
+            Err(Rejection::NotInGroup)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Runs the game's filter, which may free anything. Nothing may be bound meanwhile.
+    pub fn passes_filter(&self, collider: &Gd<CollisionObject3D>) -> bool {
+        self.filter.is_null()
+            || collider.is_instance_valid()
+                && self.filter.is_valid()
+                && self.filter.call(&[collider.to_variant()]).booleanize()
+    }
+
+    pub fn obstacles(&self) -> Filter {
+        Filter {
+            mask: self.obstacle_mask,
+            areas: false,
+        }
+    }
+}
+
+/// Whether nothing but `target`'s own body lies between two points.
+pub fn is_in_sight(
+    tracer: &mut Tracer,
+    obstacles: Filter,
+    from: Vec3,
+    to: Vec3,
+    target: &Gd<Node>,
+) -> bool {
+    let Some(hit) = tracer.cast(from, to, obstacles) else {
+        return true;
+    };
+    (hit.collider
+        .and_then(|id| Gd::<Node>::try_from_instance_id(id).ok()))
+    .is_some_and(|obstacle| {
+        is_within(&obstacle, target)
+            || is::<Area3D>(target)
+                && body_of(target).is_some_and(|body| is_within(&obstacle, &body))
+    })
+}

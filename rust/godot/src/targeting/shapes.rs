@@ -1,0 +1,77 @@
+//! A collider's shapes, as the core's solids.
+
+use boresight_core::attack::{Bearing, Quarry, Solid, Stance};
+use godot::classes::{
+    AnimatableBody3D, BoxShape3D, CapsuleShape3D, CollisionObject3D, ConcavePolygonShape3D,
+    ConvexPolygonShape3D, CylinderShape3D, Shape3D, SphereShape3D, StaticBody3D,
+};
+use godot::prelude::*;
+
+use crate::shared::convert::Convert;
+use crate::shared::link::is;
+
+/// One shape of a collider.
+pub struct Part {
+    /// Finds it again for as long as the collider keeps it.
+    pub id: u32,
+    pub shape: Gd<Shape3D>,
+    pub quarry: Quarry,
+}
+
+/// The shapes that are switched on. A static body's mesh, height map or plane is the level, and is
+/// left out.
+pub fn parts_of(collider: &Gd<CollisionObject3D>) -> Vec<Part> {
+    let world = collider.get_global_transform().convert();
+    let mut parts = Vec::new();
+    for &owner in collider.get_shape_owners().as_slice() {
+        let owner = owner as u32;
+        if collider.is_shape_owner_disabled(owner) {
+            continue;
+        }
+        let transform = world * collider.shape_owner_get_transform(owner).convert();
+        for index in 0..collider.shape_owner_get_shape_count(owner) {
+            parts.extend(
+                collider
+                    .shape_owner_get_shape(owner, index)
+                    .and_then(|shape| {
+                        let solid = solid_of(&shape, collider)?;
+                        let id = (owner << 8).wrapping_add(index as u32);
+                        Some(Part {
+                            id,
+                            shape,
+                            quarry: Quarry { solid, transform },
+                        })
+                    }),
+            );
+        }
+    }
+    parts
+}
+
+/// Whether a collider is what the character stands on or over: a static body straight below.
+pub fn is_ground(collider: &Gd<CollisionObject3D>, stance: &Stance, bearing: &Bearing) -> bool {
+    let way = bearing.nearest - stance.center;
+    // Up to a slope of 45°.
+    -way.dot(stance.axes.up()) > stance.level(way).length()
+        && stance.level(way).length() < 1.0
+        && is::<StaticBody3D>(&collider.clone().upcast())
+}
+
+fn solid_of(shape: &Gd<Shape3D>, collider: &Gd<CollisionObject3D>) -> Option<Solid> {
+    let hull = |points: PackedVector3Array| {
+        Solid::Hull(points.as_slice().iter().map(|p| p.convert()).collect())
+    };
+    match_class! { shape.clone(),
+        sphere @ SphereShape3D => Some(Solid::Sphere { radius: sphere.get_radius() }),
+        capsule @ CapsuleShape3D => Some(Solid::Capsule { radius: capsule.get_radius(), height: capsule.get_height() }),
+        cuboid @ BoxShape3D => Some(Solid::Box { size: cuboid.get_size().convert() }),
+        cylinder @ CylinderShape3D => Some(Solid::Cylinder { radius: cylinder.get_radius(), height: cylinder.get_height() }),
+        convex @ ConvexPolygonShape3D => Some(hull(convex.get_points())),
+        mesh @ ConcavePolygonShape3D => {
+            let node = collider.clone().upcast();
+            let is_level = is::<StaticBody3D>(&node) && !is::<AnimatableBody3D>(&node);
+            (!is_level).then(|| hull(mesh.get_faces()))
+        },
+        _ => None,
+    }
+}

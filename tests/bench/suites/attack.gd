@@ -1,0 +1,102 @@
+extends BenchSuite
+## One call among 5, 50 and 500 targets, beside the same query and a plain loop in typed GDScript.
+
+const CALLS := 20
+const HURT := 2
+
+var _character := CharacterBody3D.new()
+var _assist := AttackAimAssist.new()
+var _attack := AimAssistParameters.new()
+var _query := PhysicsShapeQueryParameters3D.new()
+var _ray := PhysicsRayQueryParameters3D.new()
+var _random := RandomNumberGenerator.new()
+var _count := 0
+
+
+func run() -> void:
+	var volume := SphereShape3D.new()
+	volume.radius = 10.0
+	_attack.shape = volume
+	_assist.collision_mask = HURT
+	_query.shape = volume
+	_query.collision_mask = HURT
+	_query.collide_with_areas = true
+	_query.collide_with_bodies = false
+	_ray.collision_mask = 1
+	_random.seed = 4
+	add_child(_character)
+	_character.add_child(_assist)
+
+	print("\nAttack: µs for one call, median\n")
+	print("| Targets | AttackAimAssist | Typed GDScript | Ratio (quartiles) | µs / (n log₂ n) |")
+	print("|---|---|---|---|---|")
+	for count: int in [5, 50, 500]:
+		while _count < count:
+			_add_target()
+		await get_tree().physics_frame
+		await get_tree().physics_frame
+		_compare_calls()
+
+
+func _compare_calls() -> void:
+	var node_times := PackedFloat64Array()
+	var script_times := PackedFloat64Array()
+	var ratios := PackedFloat64Array()
+	for round_index: int in ROUNDS:
+		node_times.append(_time(_assist.try_retarget_character.bind(_character, _attack)))
+		script_times.append(_time(_retarget_by_script))
+		ratios.append(node_times[-1] / script_times[-1])
+	var node := quartiles(node_times)[1]
+	var ratio := quartiles(ratios)
+	var growth := node / (_count * log(_count) / log(2.0))
+	var row := [_count, node, quartiles(script_times)[1], ratio[1], ratio[0], ratio[2], growth]
+	print("| %d | %.1f | %.1f | %.2f× (%.2f to %.2f) | %.2f |" % row)
+
+
+func _time(retarget: Callable) -> float:
+	var start := Time.get_ticks_usec()
+	for index: int in CALLS:
+		_character.basis = Basis()
+		if retarget.call() == null:
+			push_error("A call found no target.")
+	return float(Time.get_ticks_usec() - start) / CALLS
+
+
+## What most games write. It measures to origins, not surfaces, and its result depends on the order.
+func _retarget_by_script() -> Node3D:
+	var space := get_world_3d().direct_space_state
+	var center := _character.global_position
+	var forward := -_character.global_basis.z
+	_query.transform = _character.global_transform
+	_ray.from = center
+	var best: Node3D = null
+	var best_distance := INF
+	var best_angle := INF
+	for result: Dictionary in space.intersect_shape(_query, 512):
+		var target: Node3D = result.collider
+		var way := target.global_position - center
+		var angle := forward.angle_to(way.slide(Vector3.UP))
+		_ray.to = center + way
+		if angle > _attack.max_angle or space.intersect_ray(_ray):
+			continue
+		var distance := way.length()
+		var is_similar := absf(distance - best_distance) < _attack.similar_distance
+		if angle < best_angle if is_similar else distance < best_distance:
+			best = target
+			best_distance = distance
+			best_angle = angle
+	_character.look_at(best.global_position)
+	return best
+
+
+func _add_target() -> void:
+	var holder := CollisionShape3D.new()
+	holder.shape = SphereShape3D.new()
+	var area := Area3D.new()
+	area.collision_layer = HURT
+	area.collision_mask = 0
+	area.add_child(holder)
+	var way := Vector3.FORWARD.rotated(Vector3.UP, _random.randf_range(-1.5, 1.5))
+	area.position = way * _random.randf_range(2.0, 9.0)
+	add_child(area)
+	_count += 1
