@@ -10,7 +10,7 @@ func clear() -> void:
 
 ## The controls that work in every seat.
 func add_shared_rows() -> void:
-	add_row("Range, walker", "1, 2", "Back")
+	add_row("Range, walker, melee", "1, 2, 3", "Back")
 	add_row("Correction", "C", "LB")
 	add_row("Debug lines", "V", "RB")
 	add_row("Free mouse", "Esc", "")

@@ -34,9 +34,14 @@ func switch_to(next: Display) -> void:
 
 ## `miss` is in radians, or NAN while there is nothing to measure.
 func show_miss(title: String, miss: float) -> void:
+	show_headline(title, "—" if is_nan(miss) else "%.2f°" % rad_to_deg(miss), miss < SMALL_MISS)
+
+
+## Fills in the big figure.
+func show_headline(title: String, text: String, good: bool) -> void:
 	_title.text = title
-	_miss.text = "—" if is_nan(miss) else "%.2f°" % rad_to_deg(miss)
-	_miss.modulate = GOOD if miss < SMALL_MISS else BAD
+	_miss.text = text
+	_miss.modulate = GOOD if good else BAD
 
 
 ## Says what the `use` action would do.

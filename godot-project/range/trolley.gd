@@ -4,9 +4,9 @@ extends Node3D
 @export var reach := 6.0
 @export var period := 9.0
 
-var _time := 0.0
+var time := 0.0
 
 
 func _physics_process(delta: float) -> void:
-	_time += delta
-	position.x = reach * sin(_time * TAU / period)
+	time += delta
+	position.x = reach * sin(time * TAU / period)

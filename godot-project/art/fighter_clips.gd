@@ -1,0 +1,99 @@
+extends "clips.gd"
+## The fighter's clips, for the trooper's skeleton. Each keys the whole body.
+##
+## A pose is three vectors: the body (twist and lean in degrees, then the step's length),
+## the right wrist's place, and the blade (yaw and pitch in degrees).
+
+const BODY := LEGS + " Chest Head " + ARMS
+const GUARD: Array[Vector3] = [Vector3(-15, 6, 0.18), Vector3(-0.33, 1.05, 0.25), Vector3(5, 45, 0)]
+## For each attack: the wind-up, the blow, and the follow-through.
+const ATTACKS: Dictionary[String, Array] = {
+	"slash":
+	[
+		[Vector3(-55, 0, 0.2), Vector3(-0.5, 1.4, -0.1), Vector3(-110, 30, 0)],
+		[Vector3(20, 16, 0.42), Vector3(-0.1, 1.15, 0.66), Vector3(0, 3, 0)],
+		[Vector3(55, 18, 0.42), Vector3(0.3, 1.0, 0.45), Vector3(85, -12, 0)],
+	],
+	"backhand":
+	[
+		[Vector3(55, 8, 0.2), Vector3(0.25, 1.3, 0.3), Vector3(115, 20, 0)],
+		[Vector3(15, 16, -0.38), Vector3(-0.1, 1.18, 0.66), Vector3(0, 5, 0)],
+		[Vector3(-45, 10, -0.38), Vector3(-0.62, 1.25, 0.1), Vector3(-85, 12, 0)],
+	],
+	"thrust":
+	[
+		[Vector3(-60, -6, 0.15), Vector3(-0.35, 1.15, -0.25), Vector3(5, 5, 0)],
+		[Vector3(45, 24, -0.5), Vector3(-0.04, 1.15, 0.82), Vector3(0, 2, 0)],
+		[Vector3(48, 26, -0.5), Vector3(-0.04, 1.13, 0.84), Vector3(0, 0, 0)],
+	],
+	"dive":
+	[
+		[Vector3(-15, -14, 0.3), Vector3(-0.25, 1.85, 0.0), Vector3(0, 140, 0)],
+		[Vector3(20, 32, 0.45), Vector3(-0.08, 1.0, 0.72), Vector3(0, -12, 0)],
+		[Vector3(25, 42, 0.52), Vector3(-0.08, 0.7, 0.62), Vector3(0, -35, 0)],
+	],
+	"throw":
+	[
+		[Vector3(50, -8, -0.2), Vector3(-0.3, 1.05, 0.3), Vector3(-20, 30, 0)],
+		[Vector3(-55, 16, 0.4), Vector3(-0.35, 1.0, -0.25), Vector3(-120, -10, 0)],
+		[Vector3(-60, 20, 0.4), Vector3(-0.35, 1.0, -0.3), Vector3(-130, -10, 0)],
+	],
+}
+
+
+func build() -> AnimationLibrary:
+	_bake("idle", BODY, 2.0, 2, _breathe)
+	_bake("run", BODY, 0.54, 12, _charge)
+	_bake("jump", BODY, 1.0, 0, _tuck)
+	for attack in ATTACKS:
+		var keys := ATTACKS[attack]
+		var poses := [GUARD, keys[0], keys[1], keys[2], keys[2], GUARD]
+		_bake(attack, BODY, 0.5, 5, _attack.bind(poses)).loop_mode = Animation.LOOP_NONE
+	return _library
+
+
+func _breathe(phase: float) -> void:
+	_stand(GUARD[0] + Vector3(0, 1.5, 0) * cos(phase * TAU))
+	_wield(GUARD[1], GUARD[2], GUARD[0].x)
+
+
+func _charge(phase: float) -> void:
+	var sway := cos(phase * TAU)
+	_run(phase, Vector3.MODEL_FRONT, 0.0)
+	_rig.orient("Chest", Rig.turn(12.0 * sway, -12))
+	_rig.orient("Head", Basis.IDENTITY)
+	_wield(Vector3(-0.36, 1.0, 0.1 + 0.15 * sway), Vector3(-15, 35, 0), 20.0 * sway)
+
+
+func _tuck(_phase: float) -> void:
+	_rig.reach("LeftFoot", Transform3D(Rig.turn(0, -20), Vector3(0.12, 0.5, 0.2)), Vector3.BACK)
+	_rig.reach("RightFoot", Transform3D(Rig.turn(0, -50), Vector3(-0.12, 0.3, -0.2)), Vector3.BACK)
+	_wield(Vector3(-0.45, 1.5, 0.15), Vector3(-15, 80, 0), 0.0)
+
+
+func _attack(phase: float, poses: Array) -> void:
+	var pose: Array = poses[roundi(phase * (poses.size() - 1))]
+	var body: Vector3 = pose[0]
+	var wrist: Vector3 = pose[1]
+	var blade: Vector3 = pose[2]
+	_stand(body)
+	_wield(wrist, blade, body.x)
+
+
+func _stand(body: Vector3) -> void:
+	_rig.shift("Hips", Vector3(0, -0.03 - 0.36 * absf(body.z), 0.2 * absf(body.z)))
+	_rig.orient("Hips", Rig.turn(body.x * 0.4, -body.y * 0.4))
+	_rig.orient("Chest", Rig.turn(0, -body.y) * Rig.turn(body.x))
+	_rig.orient("Head", Rig.turn(body.x * 0.15, -body.y * 0.3))
+	for side in Rig.SIDES:
+		var x := Rig.SIDES[side]
+		var ankle := Vector3(0.17 * x, 0.1, body.z * x + 0.05)
+		_rig.reach(side + "Foot", Transform3D(Rig.turn(12.0 * x), ankle), Vector3(0.2 * x, 0, 1))
+
+
+## The free hand swings against the twist, which also makes it the hand that throws.
+func _wield(wrist: Vector3, blade: Vector3, twist: float) -> void:
+	var grip := Rig.turn(blade.x, blade.y) * Rig.turn(0, 90)
+	_rig.reach("RightHand", Transform3D(grip, wrist), Vector3(-1, -0.8, -0.5))
+	var free := Vector3(0.34 + twist * 0.003, 1.15, 0.2 - twist * 0.009)
+	_rig.reach("LeftHand", Transform3D(Rig.turn(0, 90), free), Vector3(0.6, -1, -0.6))

@@ -1,0 +1,38 @@
+class_name Fighter
+extends CharacterBody3D
+## The body that the states move. It faces the way it runs, not the way the camera looks.
+
+@onready var controls: FighterControls = $Controls
+@onready var states: StateMachine = $States
+@onready var animations: AnimationPlayer = $AnimationPlayer
+@onready var aim_assist: AttackAimAssist = $AttackAimAssist
+@onready var score: Score = $Score
+
+
+func _ready() -> void:
+	teleport(global_transform)
+
+
+func _physics_process(delta: float) -> void:
+	velocity += get_gravity() * delta
+	states.current.physics_update(delta)
+	move_and_slide()
+
+
+## Sets the velocity along the ground, and leaves the fall alone.
+func drive(along_ground: Vector3) -> void:
+	velocity = Vector3(along_ground.x, velocity.y, along_ground.z)
+
+
+## Turns towards `direction` by at most `max_turn` radians.
+func face(direction: Vector3, max_turn := PI) -> void:
+	if direction:
+		rotation.y = rotate_toward(rotation.y, atan2(-direction.x, -direction.z), max_turn)
+
+
+func teleport(to: Transform3D) -> void:
+	global_transform = to
+	velocity = Vector3.ZERO
+	controls.yaw = global_rotation.y
+	controls.pitch = 0.0
+	states.switch_to(states.first)

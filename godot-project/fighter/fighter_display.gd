@@ -1,0 +1,25 @@
+extends Display
+## The share of the fighter's attacks that landed, and its controls.
+
+const GOOD_SHARE := 0.75
+
+@export var fighter: Fighter
+
+
+func list_controls(list: ControlList) -> void:
+	list.add_row("Run", "W A S D", "Left stick")
+	list.add_row("Look", "Mouse", "Right stick")
+	list.add_row("Combo, air dive", "Click, J", "X")
+	list.add_row("Throw", "Right click, K", "Y")
+	list.add_row("Jump", "Space", "B")
+	list.add_row("Leave", "E", "A")
+
+
+func update(hud: Hud) -> void:
+	var score := fighter.score
+	var share := score.get_share(Boresight.correction_enabled)
+	var text := "—" if is_nan(share) else "%d%%" % roundi(share * 100.0)
+	hud.show_headline("Attacks that landed", text, share >= GOOD_SHARE)
+	hud.readouts.show_value("With assist", "%d of %d" % [score.landed[true], score.made[true]])
+	hud.readouts.show_value("Without", "%d of %d" % [score.landed[false], score.made[false]])
+	hud.readouts.show_value("State", fighter.states.current.name)

@@ -1,0 +1,16 @@
+extends State
+## In the air, rising or falling.
+
+@export var speed := 4.2
+## Radians a second.
+@export var turn_rate := 8.0
+
+
+func physics_update(delta: float) -> void:
+	var direction := character.controls.get_direction()
+	character.drive(direction * speed)
+	character.face(direction, turn_rate * delta)
+	if character.is_on_floor():
+		go_to(^"Idle")
+	elif character.controls.take(&"attack"):
+		go_to(^"Dive")
