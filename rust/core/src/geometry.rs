@@ -100,6 +100,15 @@ impl Axes {
         Quat::from_rotation_axes(self.left(), self.up, self.forward).normalize()
     }
 
+    /// The same axes after a turn about up.
+    pub fn turned(&self, yaw: f32) -> Self {
+        if yaw == 0.0 {
+            return *self;
+        }
+        let forward = Quat::from_axis_angle(self.up, yaw) * self.forward;
+        Self { forward, ..*self }
+    }
+
     /// The same axes in another space. Under a mirror, left is still up × forward.
     pub fn transformed(&self, basis: &Mat3A) -> Self {
         Self::new(*basis * self.forward, *basis * self.up).unwrap_or(*self)

@@ -13,6 +13,7 @@ pub mod attack;
 mod ease;
 pub mod geometry;
 pub mod rig;
+pub mod root_offset;
 pub mod snapshot;
 mod timeline;
 pub mod walker;

@@ -66,7 +66,7 @@ impl Skeleton {
         };
         let mut joints: Vec<_> = self.bones.iter().enumerate().filter_map(joint).collect();
         let mut chain = Chain::new(&mut joints, self.barrel());
-        let (state, outcome) = settings.step(state, &mut chain, Axes::MODEL, aim, dt);
+        let (state, outcome) = settings.step(state, &mut chain, Axes::MODEL.into(), aim, dt);
         let mut corrected = self.clone();
         let turning = corrected
             .bones

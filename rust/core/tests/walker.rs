@@ -38,6 +38,7 @@ fn body(skeleton: Affine3A, pelvis_shift: Vec3) -> Body {
         pelvis: Affine3A::from_translation(Vec3::Y * 4.0 + pelvis_shift),
         torso: Affine3A::from_translation(Vec3::Y * 5.0 + pelvis_shift),
         posture: None,
+        root: None,
     }
 }
 

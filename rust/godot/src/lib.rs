@@ -3,6 +3,7 @@
 
 mod aim;
 mod attack;
+mod root_offset;
 mod shared;
 mod singleton;
 mod targeting;
@@ -25,6 +26,7 @@ unsafe impl ExtensionLibrary for Extension {
     fn on_stage_deinit(stage: InitStage) {
         if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
             shared::drawn::shut_down();
+            shared::late::shut_down();
         }
     }
 }

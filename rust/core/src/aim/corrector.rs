@@ -9,7 +9,7 @@ use super::chain::Chain;
 use super::depth::{DepthEase, Sight};
 use super::posture::posture_for;
 use crate::ease::{Crossfade, Decay};
-use crate::geometry::Axes;
+use crate::geometry::{Axes, wrap_angle};
 use crate::snapshot::Snapshot;
 
 /// Once cut off, the correction comes back below this share of the cut-off, so it cannot flicker.
@@ -22,6 +22,25 @@ pub enum Aim {
     Point(Vec3),
     /// Where a line of sight ends. A jump in its depth is eased.
     Sight(Sight),
+}
+
+/// Which way the pose faces, in the skeleton's space.
+#[derive(Clone, Copy, Debug)]
+pub struct Facing {
+    /// Of the model.
+    pub axes: Axes,
+    /// How far a root offset has turned the whole pose from those. Making up for it does not count
+    /// against the cap.
+    pub root_yaw: f32,
+}
+
+impl From<Axes> for Facing {
+    fn from(axes: Axes) -> Self {
+        Self {
+            axes,
+            root_yaw: 0.0,
+        }
+    }
 }
 
 /// How a step ended.
@@ -65,7 +84,7 @@ pub struct AimSettings {
     pub procedural: bool,
     /// The limit of a procedural pose's pitch. Default 80°.
     pub max_pitch: f32,
-    /// The limit of a procedural pose's yaw. Default 70°.
+    /// The limit of a procedural pose's yaw, and of making up a root offset. Default 70°.
     pub max_yaw: f32,
 }
 
@@ -155,7 +174,7 @@ impl AimSettings {
         &self,
         state: &AimState,
         chain: &mut Chain,
-        axes: Axes,
+        facing: Facing,
         aim: Option<Aim>,
         dt: f32,
     ) -> (AimState, AimOutcome) {
@@ -168,8 +187,11 @@ impl AimSettings {
         let mut next = AimState::faded_out();
         next.aiming = aim.is_some();
 
+        let axes = facing.axes.turned(facing.root_yaw);
         let switched = state.switched || state.aiming != next.aiming;
-        let posture = aim.map_or(Vec2::ZERO, |aim| self.posture(aim, chain, axes));
+        let posture = aim.map_or(Vec2::ZERO, |aim| {
+            self.posture(aim, chain, axes, facing.root_yaw)
+        });
         next.posture = state.posture.step(posture.extend(0.0), switched, decay);
         if !next.posture.is_zero() {
             chain.bend(|share| axes.rotation(next.posture.shown.truncate() * share));
@@ -206,8 +228,8 @@ impl AimSettings {
         (next, outcome)
     }
 
-    fn posture(&self, aim: Aim, chain: &Chain, axes: Axes) -> Vec2 {
-        if !self.procedural {
+    fn posture(&self, aim: Aim, chain: &Chain, axes: Axes, root_yaw: f32) -> Vec2 {
+        if !self.procedural && root_yaw == 0.0 {
             return Vec2::ZERO;
         }
         let (direction, share) = match aim {
@@ -220,7 +242,17 @@ impl AimSettings {
             }
         };
         let limits = Vec2::new(self.max_yaw, self.max_pitch);
-        posture_for(axes.angles_of(direction.normalize_or_zero()), limits) * share
+        let mut angles = axes.angles_of(direction.normalize_or_zero());
+        if self.procedural {
+            return posture_for(angles, limits) * share;
+        }
+        // Only as much of the offset as brings the barrel nearer: a smoothed aim, or a target that
+        // stays where it is, has not turned with the body.
+        angles.x = wrap_angle(angles.x - axes.angles_of(chain.barrel().direction).x);
+        let yaw = posture_for(angles, limits)
+            .x
+            .clamp((-root_yaw).min(0.0), (-root_yaw).max(0.0));
+        Vec2::new(yaw * share, 0.0)
     }
 
     fn status(&self, needed: Option<Vec3>, state: &AimState) -> AimStatus {

@@ -12,7 +12,7 @@
 //! let mut joints = [chest];
 //! let mut chain = Chain::new(&mut joints, barrel);
 //! let aim = Some(Aim::Point(target));
-//! AimSettings::default().step(&AimState::default(), &mut chain, Axes::MODEL, aim, 1.0 / 60.0);
+//! AimSettings::default().step(&AimState::default(), &mut chain, Axes::MODEL.into(), aim, 1.0 / 60.0);
 //! assert!(chain.barrel().miss(target) < 1e-5);
 //! ```
 
@@ -21,10 +21,12 @@ mod chain;
 mod corrector;
 mod depth;
 mod posture;
+mod smoothing;
 mod sounding;
 
 pub use axis_hint::AxisHint;
 pub use chain::{Chain, Joint, swing_onto};
-pub use corrector::{Aim, AimOutcome, AimSettings, AimState, AimStatus};
+pub use corrector::{Aim, AimOutcome, AimSettings, AimState, AimStatus, Facing};
 pub use depth::{Sight, Trace};
+pub use smoothing::AimSmoothing;
 pub use sounding::{SightState, Sounding};

@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::depth::Trace;
+use super::smoothing::AimSmoothing;
 use crate::geometry::Ray;
 use crate::snapshot::Snapshot;
 
@@ -57,6 +58,8 @@ impl Sounding {
 pub struct SightState {
     /// The latest measurement.
     pub sounding: Option<Sounding>,
+    /// Of its direction.
+    pub smoothing: AimSmoothing,
 }
 
 impl Snapshot for SightState {
@@ -64,6 +67,6 @@ impl Snapshot for SightState {
     const VERSION: u8 = 1;
 
     fn is_sound(&self) -> bool {
-        self.sounding.is_none_or(|sounding| sounding.is_sound())
+        self.sounding.is_none_or(|sounding| sounding.is_sound()) && self.smoothing.is_sound()
     }
 }

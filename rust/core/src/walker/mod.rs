@@ -9,7 +9,7 @@
 //! let pelvis = Affine3A::from_translation(Vec3::Y * 4.0);
 //! let torso = Affine3A::from_translation(Vec3::Y * 5.0);
 //! let build = Build::new(Axes::MODEL, &pelvis, &torso, 0.0);
-//! let body = Body { skeleton: Affine3A::IDENTITY, pelvis, torso, posture: None };
+//! let body = Body { skeleton: Affine3A::IDENTITY, pelvis, torso, posture: None, root: None };
 //!
 //! let mut state = WalkerState::default();
 //! state.sight.add_input(Vec2::new(0.5, 0.0));

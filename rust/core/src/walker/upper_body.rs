@@ -45,6 +45,8 @@ pub struct Body {
     pub torso: Affine3A,
     /// Where the pelvis would be without its gait, if the legs know, in the skeleton's space.
     pub posture: Option<Affine3A>,
+    /// What a root offset has done to `pelvis` and `torso`. The legs are then where it put them.
+    pub root: Option<Affine3A>,
 }
 
 /// What a step asks for.
@@ -140,6 +142,31 @@ impl WalkerSettings {
     /// [`RangeSettings::max`] into the world, and is called at most once. Where that can't be done
     /// just then, it returns `None`, and [`Self::measure`] catches up.
     pub fn step(
+        &self,
+        last: &WalkerState,
+        build: &Build,
+        body: &Body,
+        dt: f32,
+        trace: impl FnOnce(Ray) -> Option<Sounding>,
+    ) -> (WalkerState, WalkerPose) {
+        let Some(root) = body.root else {
+            return self.step_in_legs_space(last, build, body, dt, trace);
+        };
+        let unmoved = Body {
+            skeleton: body.skeleton * root,
+            pelvis: root.inverse() * body.pelvis,
+            torso: root.inverse() * body.torso,
+            ..*body
+        };
+        let (state, mut pose) = self.step_in_legs_space(last, build, &unmoved, dt, trace);
+        let turn = rotation_of(&root.matrix3);
+        pose.torso_shift = turn * pose.torso_shift;
+        pose.torso_rotation = turn * pose.torso_rotation * turn.inverse();
+        pose.convergence = root.transform_point3(pose.convergence);
+        (state, pose)
+    }
+
+    fn step_in_legs_space(
         &self,
         last: &WalkerState,
         build: &Build,

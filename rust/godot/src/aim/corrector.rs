@@ -5,7 +5,6 @@ use std::cell::RefMut;
 use boresight_core::aim::AimSettings;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{ISkeletonModifier3D, SkeletonModifier3D};
-use godot::init::is_editor_hint;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
@@ -13,11 +12,11 @@ use super::pass::{Config, Corrector};
 use super::rig::RigConfig;
 use crate::shared::bones::offer_bone_names;
 use crate::shared::convert::Convert;
-use crate::shared::debug_view::BoresightDebugView;
 use crate::shared::frame::Now;
-use crate::shared::live::{Live, Setting, Slot};
+use crate::shared::live::{Setting, Slot};
+use crate::shared::modifier::{self, Modifier};
+use crate::shared::saved_state;
 use crate::shared::watch::Watch;
-use crate::shared::{lifecycle, saved_state};
 
 /// Turns the upper body until the barrel's line passes through the point where the shot lands.
 ///
@@ -94,7 +93,8 @@ pub struct AimCorrector {
     #[export(range = (0.0, 90.0, 0.1, radians_as_degrees))]
     #[init(val = Setting::new(AimSettings::default().max_pitch))]
     max_pitch: Setting<f32>,
-    /// The most yaw that [constant POSE_PROCEDURAL] adds, to each side.
+    /// The most yaw that [constant POSE_PROCEDURAL] adds, to each side. Also the most of a
+    /// [RootOffsetModifier]'s offset that is made up without counting against [member max_angle].
     #[export(range = (0.0, 180.0, 0.1, radians_as_degrees))]
     #[init(val = Setting::new(AimSettings::default().max_yaw))]
     max_yaw: Setting<f32>,
@@ -125,38 +125,13 @@ pub struct AimCorrector {
 impl ISkeletonModifier3D for AimCorrector {
     #[func(gd_self)]
     fn process_modification_with_delta(mut this: Gd<Self>, delta: f64) {
-        if is_editor_hint() {
-            return;
-        }
-        let (now, corrector) = (Now::get(), Live::<Corrector>::of(&this));
-        let new_status = corrector.get().run_pass(now, delta as f32);
-        let sketch = corrector.get().sketch(now);
-        // Nothing is borrowed from here on, so a handler may call back into the node.
-        if let Some(sketch) = sketch {
-            BoresightDebugView::show(&mut this, &sketch, BoresightDebugView::UNTIL_RENEWED);
-        }
-        if let Some(status) = new_status {
+        if let Some(Some(status)) = modifier::run_pass::<Corrector>(&mut this, delta) {
             this.signals().status_changed().emit(status);
         }
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_TREE => {
-                self.corrector().enter_tree();
-                lifecycle::start(&mut self.base_mut());
-            }
-            Node3DNotification::INTERNAL_PROCESS if self.corrector().check_setup() => {
-                lifecycle::setup_is_checked(&mut self.base_mut());
-            }
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.corrector().request_blocker(),
-            Node3DNotification::RESET_PHYSICS_INTERPOLATION => {
-                if let Some(rig) = self.corrector().rig.get() {
-                    rig.skeleton.reset_interpolation();
-                }
-            }
-            _ => {}
-        }
+        modifier::on_notification::<Corrector>(self, what);
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {

@@ -1,8 +1,8 @@
 //! What `AimCorrector` does in a frame.
 
 use boresight_core::Timeline;
-use boresight_core::aim::{AimOutcome, AimSettings, AimState, AimStatus, AxisHint, Chain};
-use boresight_core::geometry::Ray;
+use boresight_core::aim::{AimOutcome, AimSettings, AimState, AimStatus, AxisHint, Chain, Facing};
+use boresight_core::geometry::{Ray, angle_between};
 use glam::{Affine3A, Quat, Vec3};
 use godot::prelude::*;
 
@@ -10,10 +10,13 @@ use super::corrector::AimCorrector;
 use super::queries::Blocking;
 use super::rig::{Rig, RigConfig};
 use super::target::{Aiming, Target};
-use crate::shared::bones::Posing;
+use crate::shared::bones::{Posing, Rigged};
 use crate::shared::convert::Convert;
+use crate::shared::debug_view::Sketch;
 use crate::shared::frame::Now;
+use crate::shared::late::NOTICEABLE;
 use crate::shared::live::{Slot, Worker};
+use crate::shared::modifier::Modifier;
 use crate::shared::muzzle::{MuzzlePose, check_muzzle_axis};
 use crate::shared::problems::{Problem, Problems, Reporter};
 use crate::shared::tracer::physics_is_threaded;
@@ -64,6 +67,7 @@ type Gun = ((i32, Option<InstanceId>), Vector3);
 pub struct Scene {
     muzzle: MuzzlePose,
     aiming: Option<Aiming>,
+    root_yaw: f32,
 }
 
 /// The node's properties.
@@ -135,27 +139,11 @@ impl Worker for Corrector {
     }
 }
 
-impl Corrector {
-    pub fn enter_tree(&mut self) {
-        self.reset();
-        self.rig.expire();
-        self.target.expire();
-        self.reporter.entered_tree();
-    }
+impl Modifier for Corrector {
+    /// The status, if it has changed.
+    type News = Option<i64>;
 
-    pub fn reset(&mut self) {
-        self.timeline.restart(AimState::default());
-        self.shot = None;
-    }
-
-    pub fn restore(&mut self, state: AimState) {
-        self.timeline.restart(state);
-        self.shot = None;
-        self.subject = self.present_subject();
-    }
-
-    /// Returns the status, if it has changed.
-    pub fn run_pass(&mut self, now: Now, delta: f32) -> Option<i64> {
+    fn run_pass(&mut self, now: Now, delta: f32) -> Option<i64> {
         self.shot = None;
         let mut problems = Problems::default();
         let status = self.correct(now, delta).unwrap_or_else(|faults| {
@@ -180,6 +168,74 @@ impl Corrector {
         (std::mem::replace(&mut self.status, status) != status).then_some(status)
     }
 
+    fn is_pose_stale(&mut self, now: Now) -> bool {
+        let Some(Shot {
+            chest,
+            aim_point: Some(shown),
+            ..
+        }) = self.shot
+        else {
+            return false;
+        };
+        let (Some(rig), Some(target)) = (self.rig.get_mut(), self.target.get_mut()) else {
+            return false;
+        };
+        let transform = rig.skeleton.transform(now).map_err(Problems::from);
+        let aiming = transform.and_then(|transform| target.read(&transform, &rig.character, now));
+        aiming.is_ok_and(|aiming| angle_between(shown - chest, aiming.point - chest) > NOTICEABLE)
+    }
+
+    fn sketch(&mut self, now: Now) -> Option<Sketch> {
+        self.debug_sketch(now)
+    }
+
+    fn problems(&mut self, now: Now) -> Problems {
+        let mut problems = self.solve_settled(now).err().unwrap_or_default();
+        self.check_axis_hint(&mut problems);
+        problems
+    }
+
+    fn messages(&mut self) -> PackedStringArray {
+        let problems = self.problems(Now::get());
+        let mut messages = self.reporter.messages(&problems);
+        if let Some(Target::Ray(ray)) = self.target.get() {
+            messages.extend_array(&ray.get().problems());
+        }
+        messages
+    }
+
+    fn enter_tree(&mut self) {
+        self.reset();
+        self.rig.expire();
+        self.target.expire();
+        self.reporter.entered_tree();
+    }
+
+    fn tick(&mut self) {
+        self.request_blocker();
+    }
+
+    fn rigged(&self) -> Option<&Rigged> {
+        Some(&self.rig.get()?.skeleton)
+    }
+
+    fn reporter(&mut self) -> &mut Reporter {
+        &mut self.reporter
+    }
+}
+
+impl Corrector {
+    pub fn reset(&mut self) {
+        self.timeline.restart(AimState::default());
+        self.shot = None;
+    }
+
+    pub fn restore(&mut self, state: AimState) {
+        self.timeline.restart(state);
+        self.shot = None;
+        self.subject = self.present_subject();
+    }
+
     fn correct(&mut self, now: Now, delta: f32) -> Result<i64, Problems> {
         let wanted = self.is_wanted();
         let (state, dt) = self.timeline.begin(now.frame, delta);
@@ -198,7 +254,11 @@ impl Corrector {
                 AimCorrector::STATUS_OFF
             });
         }
-        let scene = self.read(&transform, wanted, now)?;
+        let root_yaw = (rig.skeleton.root_board.read(now.frame)).map_or(0.0, |shift| shift.yaw);
+        let scene = Scene {
+            root_yaw,
+            ..self.read(&transform, wanted, now)?
+        };
         self.notice_switch(&scene, now);
 
         let (state, _) = self.timeline.begin(now.frame, 0.0);
@@ -263,6 +323,7 @@ impl Corrector {
         Ok(Scene {
             muzzle,
             aiming: aiming.transpose()?,
+            root_yaw: 0.0,
         })
     }
 
@@ -278,7 +339,16 @@ impl Corrector {
         let rig = self.rig.get_mut().ok_or_else(Problems::default)?;
         let mut chain = Chain::new(&mut rig.joints, scene.muzzle.barrel);
         let aim = scene.aiming.as_ref().map(|aiming| aiming.aim);
-        let (next, outcome) = settings.step(state, &mut chain, rig.axes, aim, dt);
+        let (next, outcome) = settings.step(
+            state,
+            &mut chain,
+            Facing {
+                axes: rig.axes,
+                root_yaw: scene.root_yaw,
+            },
+            aim,
+            dt,
+        );
         let shot = Shot {
             muzzle: scene.muzzle,
             // The skeleton blends the pose by `influence` itself, and the report has to agree.

@@ -2,7 +2,6 @@
 
 use boresight_core::aim::AimState;
 use glam::Affine3A;
-use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use super::blocker::{Mark, ShotPath};
@@ -53,37 +52,11 @@ impl Corrector {
         })
     }
 
-    fn solve_settled(&mut self, now: Now) -> Result<Shot, Problems> {
+    pub fn solve_settled(&mut self, now: Now) -> Result<Shot, Problems> {
         let (_, transform) = self.prepare(true, now)?;
         let scene = self.read(&transform, true, now)?;
         let (_, shot) = self.solve(&scene, &AimState::default(), 0.0, |_| {})?;
         Ok(shot)
-    }
-
-    pub fn messages(&mut self) -> PackedStringArray {
-        let problems = self.problems(Now::get());
-        let mut messages = self.reporter.messages(&problems);
-        if let Some(Target::Ray(ray)) = self.target.get() {
-            messages.extend_array(&ray.get().problems());
-        }
-        messages
-    }
-
-    /// Reports where no pass does: in the editor, and with no skeleton. Returns whether it was
-    /// heard.
-    pub fn check_setup(&mut self) -> bool {
-        let now = Now::get();
-        if is_editor_hint() || self.node.get_skeleton().is_none() {
-            let problems = self.problems(now);
-            self.reporter.report(&problems, now);
-        }
-        self.reporter.is_listening(now)
-    }
-
-    fn problems(&mut self, now: Now) -> Problems {
-        let mut problems = self.solve_settled(now).err().unwrap_or_default();
-        self.check_axis_hint(&mut problems);
-        problems
     }
 
     /// Falls back on the uncorrected muzzle, and failing that on this node.
@@ -171,7 +144,7 @@ impl Corrector {
     }
 
     /// The debug drawing for the last pass, if one is wanted.
-    pub fn sketch(&mut self, now: Now) -> Option<Sketch> {
+    pub fn debug_sketch(&mut self, now: Now) -> Option<Sketch> {
         let word = match self.status {
             _ if !(self.config.debug_draw || DEBUG_DRAW.is_on()) => return None,
             AimCorrector::STATUS_OK => "ok",

@@ -38,6 +38,10 @@ pub struct AimRay {
     #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "m"))]
     #[init(val = Setting::new(100.0))]
     max_range: Setting<f32>,
+    /// Smooths an aim that arrives over the network in steps, the short way round. It applies to
+    /// the eyes only, never to the player's own camera. 0: off.
+    #[export(range = (0.0, 0.5, 0.001, or_greater, suffix = "s"))]
+    smoothing_half_life: Setting<f32>,
     /// The physics layers that the ray hits.
     #[export_group(name = "Collision")]
     #[export(flags_3d_physics)]
@@ -183,6 +187,7 @@ impl AimRay {
             source: self.source.read(watch),
             camera_node: optional(self.camera_node.read(watch)),
             max_range: self.max_range.read(watch),
+            smoothing_half_life: self.smoothing_half_life.read(watch),
             filter: Filter {
                 mask: self.collision_mask.read(watch) as u32,
                 areas: self.collide_with_areas.read(watch),

@@ -1,6 +1,7 @@
 //! What an `AimRay` does.
 
-use boresight_core::aim::SightState;
+use boresight_core::Timeline;
+use boresight_core::aim::{AimSmoothing, SightState};
 use boresight_core::geometry::Ray;
 use glam::Vec3;
 use godot::classes::{Camera3D, CollisionObject3D};
@@ -28,6 +29,7 @@ pub struct Config {
     pub source: i64,
     pub camera_node: Option<NodePath>,
     pub max_range: f32,
+    pub smoothing_half_life: f32,
     pub filter: Filter,
 }
 
@@ -38,6 +40,9 @@ pub struct Sighter {
     camera: Cached<Drawn<Camera3D>>,
     exceptions: Vec<(InstanceId, Rid)>,
     sounder: Sounder,
+    smoothing: Timeline<AimSmoothing>,
+    /// The last frame whose time the smoothing has been given.
+    smoothed_in: Option<u64>,
     uses_camera: bool,
     /// The last frame in which a corrector had no use for this ray, and in which one had.
     idle_in: Option<u64>,
@@ -66,6 +71,8 @@ impl Worker for Sighter {
             camera: Cached::default(),
             exceptions: Vec::new(),
             sounder: Sounder::default(),
+            smoothing: Timeline::default(),
+            smoothed_in: None,
             uses_camera: false,
             idle_in: None,
             wanted_in: None,
@@ -172,11 +179,13 @@ impl Sighter {
         let mut state = SightState::default();
         // Where a ray can be cast at any time, an old one is of no use.
         state.sounding = self.sounder.sounding().filter(|_| physics_is_threaded());
+        state.smoothing = *self.smoothing.state();
         state
     }
 
     pub fn restore(&mut self, state: SightState) {
         self.sounder = Sounder::holding(state.sounding);
+        self.smoothing.restart(state.smoothing);
     }
 
     pub fn set_exception(&mut self, object: Option<Gd<CollisionObject3D>>, excepted: bool) {
@@ -219,7 +228,10 @@ impl Sighter {
     }
 
     fn line(&mut self, now: Now, problems: &mut Problems) -> Option<Ray> {
-        problems.check_amounts(&[("max_range", self.config.max_range)]);
+        problems.check_amounts(&[
+            ("max_range", self.config.max_range),
+            ("smoothing_half_life", self.config.smoothing_half_life),
+        ]);
         let sources = ["SOURCE_AUTO", "SOURCE_CAMERA", "SOURCE_EYES"];
         problems.check_choice("source", self.config.source, &sources);
         let settings_hold = problems.is_empty();
@@ -255,6 +267,27 @@ impl Sighter {
                  Mend the script or clip that sets it.",
             );
         }
-        line.filter(|_| settings_hold)
+        Some(self.smooth(line.filter(|_| settings_hold)?, now))
+    }
+
+    fn smooth(&mut self, line: Ray, now: Now) -> Ray {
+        let half_life = self.config.smoothing_half_life;
+        if half_life == 0.0 || self.uses_camera {
+            if self.smoothed_in.take().is_some() {
+                self.smoothing.restart(AimSmoothing::default());
+            }
+            return line;
+        }
+        // It is read only when asked, so the frames in between count too.
+        let frames =
+            (self.smoothed_in.replace(now.frame)).map_or(1, |last| now.frame.saturating_sub(last));
+        let delta = match frames > 0 && self.node.can_process() {
+            true => frames as f32 * self.node.get_process_delta_time() as f32,
+            false => 0.0,
+        };
+        let (mut smoothing, dt) = self.smoothing.begin(now.frame, delta);
+        let direction = smoothing.step(line.direction, half_life, dt);
+        self.smoothing.finish(smoothing);
+        Ray { direction, ..line }
     }
 }

@@ -19,6 +19,8 @@ const LEDGE_MARGIN: f32 = 0.25;
 /// two such places is a ledge.
 const STRIDE: f32 = 0.15;
 const LEDGE: f32 = 0.4;
+/// With no ground this far below, there is no ledge to keep from.
+const HIGHEST_JUMP: f32 = 10.0;
 /// The character's shape is lifted by this, so that it does not scrape the ground.
 const LIFT: f32 = 0.05;
 /// The upward part of the normal of a slope of 45°, the steepest that counts as ground.
@@ -77,8 +79,8 @@ impl Footing {
         heading * ((length + WALL_MARGIN) * share - WALL_MARGIN).clamp(0.0, length)
     }
 
-    /// How far there is ground, and by how much it rises in each metre. A character in the air
-    /// has no ledge to fall from.
+    /// How far there is ground, and by how much it rises in each metre. For a character in the
+    /// air, that is the ground that it will come down on.
     fn follow_ground(
         &mut self,
         stance: &Stance,
@@ -87,20 +89,20 @@ impl Footing {
         half_height: f32,
     ) -> (f32, f32) {
         let up = stance.axes.up();
-        let mut feel = |from: Vec3| {
+        let mut feel = |from: Vec3, depth: f32| {
             let hit = self
                 .tracer
-                .cast(from, from - up * (half_height + LEDGE), self.ground)?;
+                .cast(from, from - up * (half_height + depth), self.ground)?;
             Some(hit.position + up * half_height).filter(|_| hit.normal != Vec3::ZERO)
         };
-        let Some(first) = feel(stance.center) else {
+        let Some(first) = feel(stance.center, HIGHEST_JUMP) else {
             return (length, 0.0);
         };
         let (mut here, mut gone, mut rise) = (first, 0.0, 0.0);
         for _ in 0..MOST_STRIDES {
             let stride = STRIDE.min(length + LEDGE_MARGIN - gone);
             let Some(next) = (stride > 1e-4)
-                .then(|| feel(here + heading * stride))
+                .then(|| feel(here + heading * stride, LEDGE))
                 .flatten()
             else {
                 break;

@@ -1,6 +1,6 @@
 //! The debug drawing of a search.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use godot::prelude::*;
 
 use super::search::{Findings, Found, Search};
@@ -23,7 +23,11 @@ pub fn sketch(search: &Search, findings: &Findings) -> Sketch {
         sketch.line(center, found.bearing.nearest, color);
         labels += 1;
         if labels <= MOST_LABELS {
-            sketch.label(found.bearing.point, text, color);
+            sketch.label(
+                found.bearing.point + search.stance.axes.up() * 0.8,
+                text,
+                color,
+            );
         }
     };
 
@@ -80,7 +84,7 @@ pub fn sketch(search: &Search, findings: &Findings) -> Sketch {
     sketch
 }
 
-/// The shape in cyan, and the edges of `max_angle` in orange.
+/// The shape in cyan, and the fan of `max_angle` in blue.
 fn draw_volume(sketch: &mut Sketch, search: &Search) {
     let Some((shape, offset)) = search.parameters.volume() else {
         return;
@@ -103,12 +107,12 @@ fn draw_volume(sketch: &mut Sketch, search: &Search) {
         sketch.line(from, to, Color::CYAN);
         extent = extent.max(stance.level(from - stance.center).length());
     }
-    for side in [-1.0, 1.0] {
-        let turn = Quat::from_axis_angle(stance.axes.up(), search.parameters.max_angle * side);
-        sketch.line(
-            stance.center,
-            stance.center + turn * stance.axes.forward() * extent,
-            Color::ORANGE,
-        );
-    }
+    let (forward, up) = (stance.axes.forward(), stance.axes.up());
+    sketch.fan(
+        stance.center,
+        forward * extent,
+        up,
+        search.parameters.max_angle,
+        Color::BLUE,
+    );
 }

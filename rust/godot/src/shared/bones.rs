@@ -13,12 +13,14 @@ use super::drawn::Drawn;
 use super::frame::Now;
 use super::link::body_of;
 use super::problems::Problem;
+use super::root_motion::RootBoard;
 use super::watch::Watch;
 
 /// The skeleton that a modifier works on.
 pub struct Rigged {
     pub node: Gd<Skeleton3D>,
-    drawn: Drawn<Skeleton3D>,
+    drawn: Drawn,
+    pub root_board: RootBoard,
     version: u64,
 }
 
@@ -37,7 +39,8 @@ impl Rigged {
         watch.signal(&node, "rest_updated");
         Ok(Self {
             version: node.get_version(),
-            drawn: Drawn::new(node.clone()),
+            drawn: Drawn::new(node.clone().upcast()),
+            root_board: RootBoard::of(&node),
             node,
         })
     }

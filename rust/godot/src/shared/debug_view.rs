@@ -1,6 +1,6 @@
 //! Debug lines and labels, which work in an exported game too.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use godot::classes::base_material_3d::{BillboardMode, Flags, ShadingMode, Transparency};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::label_3d::DrawFlags;
@@ -31,6 +31,16 @@ impl Sketch {
             self.line(from, to, color);
             to
         });
+    }
+
+    /// The outline of what `middle` sweeps when it turns by `angle` to each side about `axis`.
+    pub fn fan(&mut self, apex: Vec3, middle: Vec3, axis: Vec3, angle: f32, color: Color) {
+        const SEGMENTS: i8 = 12;
+        let rim = (-SEGMENTS..=SEGMENTS).map(|step| {
+            let turn = angle.min(std::f32::consts::PI) * f32::from(step) / f32::from(SEGMENTS);
+            apex + Quat::from_axis_angle(axis, turn) * middle
+        });
+        self.path([apex].into_iter().chain(rim).chain([apex]), color);
     }
 
     /// Three short lines that cross at `point`.

@@ -16,11 +16,13 @@ use godot::prelude::*;
 
 use super::convert::Convert;
 use super::frame::{Now, scene_tree};
+use super::late;
 use super::watch::Connection;
 
 /// A node that stays in the tree, under the same parents, for as long as this is used.
 pub struct Drawn<T: Inherits<Node3D> = Node3D> {
     pub node: Gd<T>,
+    spatial: Gd<Node3D>,
     /// The node and its ancestors, top first. Empty until interpolation is seen.
     lineage: Vec<Rc<Note>>,
 }
@@ -28,6 +30,7 @@ pub struct Drawn<T: Inherits<Node3D> = Node3D> {
 impl<T: Inherits<Node3D>> Drawn<T> {
     pub fn new(node: Gd<T>) -> Self {
         let mut drawn = Self {
+            spatial: node.clone().upcast(),
             node,
             lineage: Vec::new(),
         };
@@ -40,8 +43,11 @@ impl<T: Inherits<Node3D>> Drawn<T> {
     /// In a physics tick, this is the tick's own transform.
     pub fn transform(&mut self, now: Now) -> Affine3A {
         if !now.interpolating {
-            return self.node.upcast_ref().get_global_transform().convert();
+            let transform = self.spatial.get_global_transform();
+            late::note(&self.spatial, now, || transform);
+            return transform.convert();
         }
+        late::note(&self.spatial, now, || self.spatial.get_global_transform());
         if self.lineage.is_empty() {
             self.start_noting();
         }
@@ -65,7 +71,7 @@ impl<T: Inherits<Node3D>> Drawn<T> {
     }
 
     fn start_noting(&mut self) {
-        let node = self.node.clone().upcast::<Node3D>();
+        let node = self.spatial.clone();
         let parent = |node: &Gd<Node3D>| node.get_parent()?.try_cast().ok();
         self.lineage = std::iter::successors(Some(node), parent)
             .map(Note::shared)

@@ -69,9 +69,10 @@ impl TargetRules {
     /// Why the physics query passes over `collider`.
     pub fn hidden_by(&self, collider: &Gd<CollisionObject3D>) -> Option<Rejection> {
         match is::<Area3D>(&collider.clone().upcast()) {
+            _ if collider.get_collision_layer() & self.mask == 0 => Some(Rejection::OffMask),
             true if !self.areas => Some(Rejection::AreasOff),
             false if !self.bodies => Some(Rejection::BodiesOff),
-            _ => (collider.get_collision_layer() & self.mask == 0).then_some(Rejection::OffMask),
+            _ => None,
         }
     }
 

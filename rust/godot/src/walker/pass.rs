@@ -4,16 +4,21 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use boresight_core::Timeline;
 use boresight_core::aim::Joint;
+use boresight_core::geometry::angle_between;
 use boresight_core::walker::{Body, WalkerPose, WalkerSettings, WalkerState};
+use glam::Affine3A;
 use godot::prelude::*;
 use smallvec::SmallVec;
 
 use super::limb::{Arms, Limb};
 use super::rig::{Rig, RigConfig};
 use super::stabilizer::WalkerTorsoStabilizer;
-use crate::shared::bones::Posing;
+use crate::shared::bones::{Posing, Rigged};
+use crate::shared::debug_view::Sketch;
 use crate::shared::frame::{EndOfTick, Now};
+use crate::shared::late::NOTICEABLE;
 use crate::shared::live::{Slot, Worker};
+use crate::shared::modifier::Modifier;
 use crate::shared::problems::{Problems, Reporter};
 use crate::shared::tracer::{Filter, can_query};
 use crate::shared::watch::{Cached, Watch};
@@ -41,6 +46,8 @@ pub struct Stabilizer {
     pub timeline: Timeline<WalkerState>,
     /// What the last pass showed.
     pub pose: Option<WalkerPose>,
+    /// What it showed that for.
+    body: Option<Body>,
     stagger: f32,
     posing: Posing,
     end_of_tick: EndOfTick,
@@ -64,6 +71,7 @@ impl Worker for Stabilizer {
             arms_hash: None,
             timeline: Timeline::default(),
             pose: None,
+            body: None,
             stagger: phase as f32 / u32::MAX as f32,
             posing: Posing::default(),
             end_of_tick: EndOfTick::default(),
@@ -83,8 +91,81 @@ impl Worker for Stabilizer {
     }
 }
 
-impl Stabilizer {
-    pub fn enter_tree(&mut self) {
+impl Modifier for Stabilizer {
+    type News = ();
+
+    fn run_pass(&mut self, now: Now, delta: f32) {
+        let (state, dt) = self.timeline.begin(now.frame, delta);
+        let mut problems = Problems::default();
+        self.body = None;
+        if let Some((body, torso)) = problems.note(self.read(now))
+            && let Some(rig) = self.rig.get_mut()
+        {
+            let root = rig
+                .skeleton
+                .root_board
+                .read(now.frame)
+                .map(|shift| shift.motion);
+            let Config {
+                settings, filter, ..
+            } = &mut self.config;
+            settings.posing = CORRECTION_ENABLED.is_on();
+            let trace = |line| {
+                can_query(now).then(|| rig.tracer.sound(line, settings.range.max, *filter).0)
+            };
+            let (next, pose) = settings.step(&state, &rig.build, &Body { root, ..body }, dt, trace);
+            self.timeline.finish(next);
+            self.write(&body, torso, &pose, now, &mut problems);
+            (self.pose, self.body) = (Some(pose), Some(Body { root, ..body }));
+        }
+        let posed = self
+            .body
+            .and(self.pose)
+            .is_some_and(|pose| pose.share > 0.0);
+        self.posing.note(posed, &self.node);
+        self.reporter.report(&problems, now);
+    }
+
+    fn is_pose_stale(&mut self, now: Now) -> bool {
+        let (Some(shown), Some(body), Some(rig)) = (self.pose, self.body, self.rig.get_mut())
+        else {
+            return false;
+        };
+        let Ok(skeleton) = rig.skeleton.transform(now) else {
+            return false;
+        };
+        let (state, dt) = self.timeline.begin(now.frame, 0.0);
+        let (_, due) =
+            (self.config.settings)
+                .step(&state, &rig.build, &Body { skeleton, ..body }, dt, |_| None);
+        let in_skeleton = |transform: Affine3A, pose: WalkerPose| {
+            transform.matrix3.inverse() * pose.line.direction
+        };
+        // A sight that does not ride on the walker stays where it was put.
+        let is_left_behind = rig.sight.as_ref().is_some_and(|mount| !mount.rides_along)
+            && shown.line.miss(due.line.at(due.distance)) > NOTICEABLE;
+        is_left_behind
+            || angle_between(
+                in_skeleton(body.skeleton, shown),
+                in_skeleton(skeleton, due),
+            ) > NOTICEABLE
+    }
+
+    fn sketch(&mut self, now: Now) -> Option<Sketch> {
+        self.debug_sketch(now)
+    }
+
+    fn problems(&mut self, now: Now) -> Problems {
+        let mut problems = Problems::default();
+        if problems.note(self.read(now)).is_some() {
+            self.each_limb(&mut problems, |limb, rig| {
+                Ok(limb.check(&rig.skeleton.node)?)
+            });
+        }
+        problems
+    }
+
+    fn enter_tree(&mut self) {
         // An aim that was given before the node was added still counts.
         if self.pose.is_some() {
             self.restore(WalkerState::default());
@@ -93,33 +174,30 @@ impl Stabilizer {
         self.reporter.entered_tree();
     }
 
+    /// With threaded physics, has this tick make the trace that the next pass can't.
+    fn tick(&mut self) {
+        // What a pass in this tick has traced does not count: the frame's last pass starts over.
+        let (state, _) = self.timeline.begin(Now::get().frame, 0.0);
+        let is_due =
+            state.sight.line().is_none() || self.config.settings.line_to_measure(&state).is_some();
+        if is_due && self.node.is_active() {
+            self.end_of_tick.request(&self.node, Self::measure);
+        }
+    }
+
+    fn rigged(&self) -> Option<&Rigged> {
+        Some(&self.rig.get()?.skeleton)
+    }
+
+    fn reporter(&mut self) -> &mut Reporter {
+        &mut self.reporter
+    }
+}
+
+impl Stabilizer {
     pub fn restore(&mut self, state: WalkerState) {
         self.timeline.restart(state);
         self.pose = None;
-    }
-
-    pub fn run_pass(&mut self, now: Now, delta: f32) {
-        let (state, dt) = self.timeline.begin(now.frame, delta);
-        let mut problems = Problems::default();
-        let mut posed = false;
-        if let Some((body, torso)) = problems.note(self.read(now))
-            && let Some(rig) = self.rig.get_mut()
-        {
-            let Config {
-                settings, filter, ..
-            } = &mut self.config;
-            settings.posing = CORRECTION_ENABLED.is_on();
-            let trace = |line| {
-                can_query(now).then(|| rig.tracer.sound(line, settings.range.max, *filter).0)
-            };
-            let (next, pose) = settings.step(&state, &rig.build, &body, dt, trace);
-            self.timeline.finish(next);
-            self.write(&body, torso, &pose, now, &mut problems);
-            self.pose = Some(pose);
-            posed = pose.share > 0.0;
-        }
-        self.posing.note(posed, &self.node);
-        self.reporter.report(&problems, now);
     }
 
     /// Checks the settings, finds the rig and reads the pose.
@@ -196,17 +274,6 @@ impl Stabilizer {
             let limb = limb.get_or_find(|watch| Limb::find(&self.node, rig, arms, index, watch));
             let result = limb.and_then(|limb| visit(limb, rig));
             problems.note(result.map_err(|faults| faults.within(&format!("arms[{index}]"))));
-        }
-    }
-
-    /// With threaded physics, has this tick make the trace that the next pass can't.
-    pub fn tick(&mut self) {
-        // What a pass in this tick has traced does not count: the frame's last pass starts over.
-        let (state, _) = self.timeline.begin(Now::get().frame, 0.0);
-        let is_due =
-            state.sight.line().is_none() || self.config.settings.line_to_measure(&state).is_some();
-        if is_due && self.node.is_active() {
-            self.end_of_tick.request(&self.node, Self::measure);
         }
     }
 

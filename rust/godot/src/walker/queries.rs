@@ -3,7 +3,6 @@
 use boresight_core::geometry::{Axes, Ray};
 use boresight_core::walker::{SightHold, WalkerPose, WalkerState};
 use glam::{Affine3A, Vec2, Vec3};
-use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use super::pass::Stabilizer;
@@ -87,29 +86,8 @@ impl Stabilizer {
         })
     }
 
-    pub fn problems(&mut self) -> Problems {
-        let mut problems = Problems::default();
-        if problems.note(self.read(Now::get())).is_some() {
-            self.each_limb(&mut problems, |limb, rig| {
-                Ok(limb.check(&rig.skeleton.node)?)
-            });
-        }
-        problems
-    }
-
-    /// Reports where no pass does: in the editor, and with no skeleton. Returns whether it was
-    /// heard.
-    pub fn check_setup(&mut self) -> bool {
-        let now = Now::get();
-        if is_editor_hint() || self.node.get_skeleton().is_none() {
-            let problems = self.problems();
-            self.reporter.report(&problems, now);
-        }
-        self.reporter.is_listening(now)
-    }
-
     /// The debug drawing for the last pass, if one is wanted.
-    pub fn sketch(&mut self, now: Now) -> Option<Sketch> {
+    pub fn debug_sketch(&mut self, now: Now) -> Option<Sketch> {
         if !(self.config.debug_draw || DEBUG_DRAW.is_on()) {
             return None;
         }
@@ -123,18 +101,16 @@ impl Stabilizer {
             sketch.line(barrel.origin, barrel.at(length), Color::RED);
         }
 
-        const SEGMENTS: u8 = 16;
-        let (torso, window) = (
-            self.state().torso_yaw(),
-            self.config.settings.follow.arm_window,
+        let middle =
+            self.line_at(&pose, self.state().torso_yaw()).direction * pose.distance.min(10.0);
+        let window = self.config.settings.follow.arm_window;
+        sketch.fan(
+            pose.line.origin,
+            middle,
+            pose.legs * Vec3::Y,
+            window,
+            Color::ORANGE,
         );
-        let radius = pose.distance.min(10.0);
-        let rim = (0..=SEGMENTS).map(|step| {
-            let across = f32::from(step) / f32::from(SEGMENTS) * 2.0 - 1.0;
-            self.line_at(&pose, torso + window * across).at(radius)
-        });
-        let eye = [pose.line.origin];
-        sketch.path(eye.into_iter().chain(rim).chain(eye), Color::ORANGE);
 
         let locked = self.state().sight.locked_point().is_some();
         let size = pose.aim_point.distance(pose.line.origin) * 0.02;

@@ -15,6 +15,7 @@ use crate::shared::drawn::Drawn;
 use crate::shared::frame::Now;
 use crate::shared::link::Link;
 use crate::shared::problems::{Problem, Problems};
+use crate::shared::root_motion::check_order;
 use crate::shared::tracer::Tracer;
 use crate::shared::watch::Watch;
 
@@ -54,6 +55,7 @@ impl Rig {
     ) -> Result<Self, Problems> {
         let rigged = Rigged::find(host, watch)?;
         let skeleton = &rigged.node;
+        check_order(host, skeleton, &["AimCorrector"], watch)?;
         let mut problems = Problems::default();
         let axes = problems.note(find_axes(skeleton, config.forward_axis, config.up_axis));
         let pelvis = problems.note(find_bone(skeleton, "pelvis_bone", &config.pelvis_bone));
@@ -122,6 +124,7 @@ impl Rig {
                 pelvis,
                 torso,
                 posture,
+                root: None,
             },
             joint,
         ))

@@ -9,7 +9,8 @@ use godot::prelude::*;
 use crate::shared::convert::Convert;
 use crate::shared::drawn::Drawn;
 use crate::shared::frame::Now;
-use crate::shared::link::{Link, is_within};
+use crate::shared::late;
+use crate::shared::link::{Link, body_of, is_within};
 use crate::shared::muzzle::Muzzle;
 use crate::shared::problems::Problem;
 use crate::shared::watch::Watch;
@@ -22,6 +23,8 @@ const SIGHT_NODE: Link = Link {
 pub struct SightMount {
     node: Gd<Node3D>,
     parent: Parent,
+    /// Whether it is under the walker's body, and so goes wherever that is moved.
+    pub rides_along: bool,
     /// The node's own mode, while it is switched off.
     interpolation: Option<PhysicsInterpolationMode>,
 }
@@ -52,7 +55,9 @@ impl SightMount {
             Muzzle::at_node(parent.clone(), skeleton, watch)
                 .map_or_else(|_| Parent::Node(Drawn::new(parent)), Parent::OnBone)
         });
+        let body = body_of(skeleton).unwrap_or_else(|| skeleton.clone().upcast());
         Ok(Self {
+            rides_along: !node.is_set_as_top_level() && body.is_ancestor_of(&node),
             node,
             parent,
             interpolation: None,
@@ -85,6 +90,7 @@ impl SightMount {
                 translation: to_local(&parent, eye).into(),
             };
             self.node.set_transform(local.convert());
+            late::flush_if_redoing(&self.node);
         }
     }
 }

@@ -9,7 +9,6 @@ use boresight_core::walker::{
 use glam::Vec2;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{ISkeletonModifier3D, SkeletonModifier3D};
-use godot::init::is_editor_hint;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
@@ -18,13 +17,12 @@ use super::pass::{Config, Stabilizer};
 use super::rig::RigConfig;
 use crate::shared::bones::offer_bone_names;
 use crate::shared::convert::Convert;
-use crate::shared::debug_view::BoresightDebugView;
-use crate::shared::frame::Now;
 use crate::shared::link::optional;
-use crate::shared::live::{Live, Setting, Slot};
+use crate::shared::live::{Setting, Slot};
+use crate::shared::modifier::{self, Modifier};
+use crate::shared::saved_state;
 use crate::shared::tracer::Filter;
 use crate::shared::watch::Watch;
-use crate::shared::{lifecycle, saved_state};
 
 /// A walker's whole upper body: a steady torso, fast arms, converging guns and a sight that holds.
 ///
@@ -170,34 +168,11 @@ pub struct WalkerTorsoStabilizer {
 impl ISkeletonModifier3D for WalkerTorsoStabilizer {
     #[func(gd_self)]
     fn process_modification_with_delta(mut this: Gd<Self>, delta: f64) {
-        if is_editor_hint() {
-            return;
-        }
-        let (now, stabilizer) = (Now::get(), Live::<Stabilizer>::of(&this));
-        stabilizer.get().run_pass(now, delta as f32);
-        let sketch = stabilizer.get().sketch(now);
-        if let Some(sketch) = sketch {
-            BoresightDebugView::show(&mut this, &sketch, BoresightDebugView::UNTIL_RENEWED);
-        }
+        modifier::run_pass::<Stabilizer>(&mut this, delta);
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_TREE => {
-                self.stabilizer().enter_tree();
-                lifecycle::start(&mut self.base_mut());
-            }
-            Node3DNotification::INTERNAL_PROCESS if self.stabilizer().check_setup() => {
-                lifecycle::setup_is_checked(&mut self.base_mut());
-            }
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.stabilizer().tick(),
-            Node3DNotification::RESET_PHYSICS_INTERPOLATION => {
-                if let Some(rig) = self.stabilizer().rig.get() {
-                    rig.skeleton.reset_interpolation();
-                }
-            }
-            _ => {}
-        }
+        modifier::on_notification::<Stabilizer>(self, what);
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
@@ -312,9 +287,7 @@ impl WalkerTorsoStabilizer {
     /// What is wrong with the set-up, with the fix for each. Empty when all is well.
     #[func]
     fn get_setup_problems(&self) -> PackedStringArray {
-        let mut stabilizer = self.stabilizer();
-        let problems = stabilizer.problems();
-        stabilizer.reporter.messages(&problems)
+        self.stabilizer().messages()
     }
 
     /// Drops all history, for a respawn or a teleport. The sight looks straight ahead again, unless

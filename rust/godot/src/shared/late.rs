@@ -1,0 +1,171 @@
+//! Redoing a skeleton's pass when something has moved after it.
+//!
+//! Deferred calls, timers and tweens run after the modifiers. A body that one of them turns would
+//! be drawn with a pose that was made for where it was, and flick for a frame. So each pass notes
+//! the nodes that it read, and they are looked at again at the very end of the frame. If one has
+//! moved, and the modifier finds that it would show, the skeleton's pass is run once more.
+//!
+//! The engine's last act before it draws is to empty its delete queue. That is the only place
+//! late enough, so the hook is an object that is queued in every frame, and refuses to be freed.
+
+use std::cell::{Cell, RefCell};
+
+use godot::classes::notify::{ObjectNotification, Skeleton3DNotification};
+use godot::classes::{IObject, Skeleton3D};
+use godot::prelude::*;
+
+use super::frame::{Now, scene_tree, tick};
+use super::watch::Connection;
+
+/// A change in the result that is smaller than this may show a frame late. A second pass disturbs
+/// modifiers that keep a history of their own, such as `SpringBoneSimulator3D`.
+pub const NOTICEABLE: f32 = 1_f32.to_radians();
+
+/// Asks a modifier whether its pose is now noticeably wrong. If so, it returns its skeleton.
+pub type Recheck = fn(InstanceId, Now) -> Option<Gd<Skeleton3D>>;
+
+/// A node that a pass has read.
+struct Reading {
+    reader: (InstanceId, Recheck),
+    node: Gd<Node3D>,
+    transform: Transform3D,
+    /// The physics tick in which it was read, if it was.
+    tick: Option<u64>,
+}
+
+#[derive(Default)]
+struct Ledger {
+    readings: Vec<Reading>,
+    hook: Option<(Gd<BoresightFrameEnd>, Option<Connection>)>,
+}
+
+thread_local! {
+    static LEDGER: RefCell<Ledger> = RefCell::default();
+    static READER: Cell<Option<(InstanceId, Recheck)>> = const { Cell::new(None) };
+    static REDOING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs a modifier's `pass`, noting each node that it reads through [`super::drawn::Drawn`].
+pub fn watching<T>(modifier: InstanceId, recheck: Recheck, pass: impl FnOnce() -> T) -> T {
+    READER.set((!REDOING.get()).then_some((modifier, recheck)));
+    let result = pass();
+    READER.set(None);
+    result
+}
+
+/// `transform` gives the node's global transform, and is called only during a pass.
+pub fn note(node: &Gd<Node3D>, now: Now, transform: impl FnOnce() -> Transform3D) {
+    let Some(reader) = READER.get() else { return };
+    LEDGER.with_borrow_mut(|ledger| {
+        ledger.hook.get_or_insert_with(BoresightFrameEnd::install);
+        ledger.readings.push(Reading {
+            reader,
+            node: node.clone(),
+            transform: transform(),
+            tick: now.in_tick.then(tick),
+        });
+    });
+}
+
+/// Call it for a node outside the skeleton that a pass has moved. The frame's last flush of
+/// transforms to the renderer comes before a second pass.
+pub fn flush_if_redoing(node: &Gd<Node3D>) {
+    if REDOING.get() {
+        flush(node.clone().upcast());
+    }
+}
+
+fn flush(node: Gd<Node>) {
+    if let Ok(mut spatial) = node.clone().try_cast::<Node3D>()
+        && spatial.is_inside_tree()
+    {
+        spatial.force_update_transform();
+    }
+    if node.is_instance_valid() {
+        let children = node.get_children_ex().include_internal(true).done();
+        let ids: Vec<_> = children
+            .iter_shared()
+            .map(|child| child.instance_id())
+            .collect();
+        ids.into_iter()
+            .filter_map(|id| Gd::try_from_instance_id(id).ok())
+            .for_each(flush);
+    }
+}
+
+fn end_frame() {
+    let now = Now::get();
+    let mut readings = LEDGER.with_borrow_mut(|ledger| std::mem::take(&mut ledger.readings));
+    let mut asked = None;
+    REDOING.set(true);
+    for reading in &readings {
+        let (modifier, recheck) = reading.reader;
+        if asked != Some(modifier) && reading.is_outdated(now) {
+            asked = Some(modifier);
+            recheck(modifier, now).into_iter().for_each(redo);
+        }
+    }
+    REDOING.set(false);
+    // A skeleton that is posed only in ticks shows that pose until the next one.
+    let tick = Some(tick());
+    readings.retain(|reading| reading.tick == tick);
+    LEDGER.with_borrow_mut(|ledger| ledger.readings = readings);
+}
+
+impl Reading {
+    fn is_outdated(&self, now: Now) -> bool {
+        self.node.is_instance_valid()
+            && self.node.is_inside_tree()
+            && (self.tick.is_some() && now.interpolating
+                || self.node.get_global_transform() != self.transform)
+    }
+}
+
+fn redo(mut skeleton: Gd<Skeleton3D>) {
+    // The first asks for a pass, and the second runs it now. Neither works alone.
+    skeleton.advance(0.0);
+    skeleton.notify(Skeleton3DNotification::UPDATE_SKELETON);
+    if skeleton.is_instance_valid() {
+        flush(skeleton.upcast());
+    }
+}
+
+/// Lets go of the engine, before it ends or the library is unloaded.
+pub fn shut_down() {
+    if let Some((mut hook, _)) = LEDGER.take().hook {
+        hook.bind_mut().retired = true;
+        hook.free();
+    }
+}
+
+#[derive(GodotClass)]
+#[class(init, tool, internal, base = Object)]
+struct BoresightFrameEnd {
+    retired: bool,
+    base: Base<Object>,
+}
+
+#[godot_api]
+impl IObject for BoresightFrameEnd {
+    fn on_notification(&mut self, what: ObjectNotification) {
+        if what == ObjectNotification::PREDELETE && !self.retired {
+            self.base_mut().cancel_free();
+            end_frame();
+        }
+    }
+}
+
+impl BoresightFrameEnd {
+    fn install() -> (Gd<Self>, Option<Connection>) {
+        let hook = Self::new_alloc();
+        let queued = hook.clone();
+        let queue = Callable::from_fn("queue_frame_end", move |_| {
+            if let Some(mut tree) = scene_tree() {
+                tree.queue_delete(&queued);
+            }
+        });
+        let connection =
+            scene_tree().and_then(|tree| Connection::new(tree.upcast(), "process_frame", queue));
+        (hook, connection)
+    }
+}

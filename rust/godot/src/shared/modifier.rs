@@ -1,0 +1,117 @@
+//! What the three skeleton modifiers have in common.
+
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Skeleton3D, SkeletonModifier3D};
+use godot::init::is_editor_hint;
+use godot::obj::WithBaseField;
+use godot::prelude::*;
+
+use super::bones::Rigged;
+use super::debug_view::{BoresightDebugView, Sketch};
+use super::frame::Now;
+use super::live::{Live, Worker};
+use super::problems::{Problems, Reporter};
+use super::{late, lifecycle};
+
+/// The worker of a skeleton modifier.
+pub trait Modifier: Worker<Node: Inherits<SkeletonModifier3D>> + Sized {
+    /// What a pass has to tell the node, for its signals.
+    type News;
+
+    /// Reads the scene, steps the core and writes the pose.
+    fn run_pass(&mut self, now: Now, delta: f32) -> Self::News;
+
+    /// Whether the last pass's pose is [noticeably](late::NOTICEABLE) wrong for where things are now.
+    fn is_pose_stale(&mut self, now: Now) -> bool;
+
+    /// The debug drawing for the last pass, if one is wanted.
+    fn sketch(&mut self, now: Now) -> Option<Sketch>;
+
+    /// All that is wrong with the set-up. It changes no pose.
+    fn problems(&mut self, now: Now) -> Problems;
+
+    fn enter_tree(&mut self);
+
+    /// Called in each physics tick, if physics has its own thread.
+    fn tick(&mut self) {}
+
+    fn rigged(&self) -> Option<&Rigged>;
+
+    fn reporter(&mut self) -> &mut Reporter;
+
+    /// For `get_setup_problems()`.
+    fn messages(&mut self) -> PackedStringArray {
+        let problems = self.problems(Now::get());
+        self.reporter().messages(&problems)
+    }
+}
+
+/// A modifier's pass. Nothing is borrowed when it returns, so a signal's handler may call back.
+pub fn run_pass<W: Modifier>(node: &mut Gd<W::Node>, delta: f64) -> Option<W::News> {
+    if is_editor_hint() {
+        return None;
+    }
+    let (now, live) = (Now::get(), Live::<W>::of(node));
+    let mut worker = live.get();
+    let news = late::watching(live.id(), recheck::<W>, || {
+        worker.run_pass(now, delta as f32)
+    });
+    let sketch = worker.sketch(now);
+    drop(worker);
+    if let Some(sketch) = sketch {
+        BoresightDebugView::show(
+            node.upcast_mut(),
+            &sketch,
+            BoresightDebugView::UNTIL_RENEWED,
+        );
+    }
+    Some(news)
+}
+
+fn recheck<W: Modifier>(id: InstanceId, now: Now) -> Option<Gd<Skeleton3D>> {
+    let node = Gd::<W::Node>::try_from_instance_id(id).ok()?;
+    let live = Live::<W>::of(&node);
+    let mut worker = live.get();
+    let skeleton = worker.rigged()?.node.clone();
+    (skeleton.can_process() && worker.is_pose_stale(now)).then_some(skeleton)
+}
+
+pub fn on_notification<W: Modifier>(node: &mut W::Node, what: Node3DNotification) {
+    match what {
+        Node3DNotification::ENTER_TREE => {
+            W::slot(node).get(node).enter_tree();
+            with_base::<W>(node, lifecycle::start);
+        }
+        Node3DNotification::INTERNAL_PROCESS => {
+            // No pass reports in the editor, or with no skeleton.
+            let has_skeleton = node
+                .to_gd()
+                .upcast::<SkeletonModifier3D>()
+                .get_skeleton()
+                .is_some();
+            let (now, mut worker) = (Now::get(), W::slot(node).get(node));
+            if is_editor_hint() || !has_skeleton {
+                let problems = worker.problems(now);
+                worker.reporter().report(&problems, now);
+            }
+            let is_heard = worker.reporter().is_listening(now);
+            drop(worker);
+            if is_heard {
+                with_base::<W>(node, lifecycle::setup_is_checked);
+            }
+        }
+        Node3DNotification::INTERNAL_PHYSICS_PROCESS => W::slot(node).get(node).tick(),
+        Node3DNotification::RESET_PHYSICS_INTERPOLATION => {
+            if let Some(rigged) = W::slot(node).get(node).rigged() {
+                rigged.reset_interpolation();
+            }
+        }
+        _ => {}
+    }
+}
+
+fn with_base<W: Modifier>(node: &mut W::Node, change: fn(&mut Node)) {
+    let mut base = node.to_gd().upcast::<Node>();
+    let _reentrant = node.base_mut();
+    change(&mut base);
+}
