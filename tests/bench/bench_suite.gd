@@ -19,7 +19,7 @@ func run() -> void:
 
 
 ## `variants` maps each name to a function that takes one of `crowd` and adds the variant's nodes to
-## it. `miss` takes one of `crowd`, and returns its error as the last frame drew it.
+## it. `miss`, if given, takes one of `crowd`, and returns its error as the last frame drew it.
 func compare(
 	crowd: Array[BenchFigure], variants: Dictionary[String, Callable], miss: Callable
 ) -> void:
@@ -35,7 +35,7 @@ func compare(
 			added.append((loaded - bare) / crowd.size())
 			_added[variant] = added
 			for figure: BenchFigure in crowd:
-				var error: float = miss.call(figure)
+				var error: float = miss.call(figure) if miss.is_valid() else 0.0
 				var worst: float = _misses.get(variant, 0.0)
 				_misses[variant] = maxf(worst, error)
 				figure.remove_extras()
@@ -43,8 +43,13 @@ func compare(
 	print("\n| Variant | µs added, median | Quartiles | Worst error |\n|---|---|---|---|")
 	for variant: String in variants:
 		var figures := quartiles(_added[variant])
-		var row := [variant, figures[1], figures[0], figures[2], _misses[variant]]
-		print("| %s | %.2f | %.2f to %.2f | %.3f° |" % row)
+		var error := "%.3f°" % _misses[variant] if miss.is_valid() else ""
+		print(
+			(
+				"| %s | %.2f | %.2f to %.2f | %s |"
+				% [variant, figures[1], figures[0], figures[2], error]
+			)
+		)
 	print("")
 
 

@@ -8,7 +8,7 @@ use crate::addon::{self, Profile};
 use crate::process::{self, PATIENCE};
 use crate::project::Project;
 use crate::tally::Tally;
-use crate::{engine_tests, gdtoolkit, godot, paths};
+use crate::{engine_tests, gdtoolkit, godot, network, paths};
 
 /// With a `name` or a `setup`, only those engine tests run.
 pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
@@ -18,7 +18,8 @@ pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
     let tests = Project::open(&godot, paths::TESTS)?;
 
     let mut tally = Tally::default();
-    if name.is_none() && setup.is_none() {
+    let everything = name.is_none() && setup.is_none();
+    if everything {
         check_rust(&mut tally)?;
         check_scripts(&mut tally)?;
         check_demo(&godot, &mut tally)?;
@@ -28,7 +29,19 @@ pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
         );
         engine_tests::check_runner(&tests, &mut tally);
     }
-    tally.add(engine_tests::run(&tests, &setups, name)?);
+    if everything || name == Some("rendered") {
+        tally.add(engine_tests::run_rendered(&tests)?);
+    }
+    if everything || name == Some("multiplayer") {
+        let notes = network::run(&tests);
+        for note in notes.iter().flatten().filter(|_| name.is_some()) {
+            println!("  {note}");
+        }
+        tally.check(network::NAME, notes.map(drop));
+    }
+    if !matches!(name, Some("rendered" | "multiplayer")) {
+        tally.add(engine_tests::run(&tests, &setups, name)?);
+    }
 
     for (name, reason) in &tally.failures {
         println!("\nFAILED {name}\n{reason}");

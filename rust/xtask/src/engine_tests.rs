@@ -1,5 +1,6 @@
 //! Running `tests/cases/` in the engine, once for each way of setting it up.
 
+use std::process::Command;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -40,7 +41,13 @@ pub fn run(project: &Project, setups: &[String], name: Option<&str>) -> Result<T
     let work = || {
         let mut tally = Tally::default();
         while let Some(setup) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-            let log = launch(project, setup, "res://cases", name.unwrap_or(""), PATIENCE)?;
+            let log = launch(
+                project.headless(BASE_FPS),
+                setup,
+                "res://cases",
+                name.unwrap_or(""),
+                PATIENCE,
+            )?;
             let result = judge(&log, setup);
             let shown = |line: &&String| {
                 line.starts_with("note ") && name.is_some()
@@ -70,6 +77,25 @@ pub fn run(project: &Project, setups: &[String], name: Option<&str>) -> Result<T
     })
 }
 
+/// Runs `tests/rendered/`, with interpolation off and on. It is skipped where nothing can be drawn.
+pub fn run_rendered(project: &Project) -> Result<Tally> {
+    let mut tally = Tally::default();
+    for setup in ["jolt", "jolt-interpolated"] {
+        let Some(command) = project.rendered(BASE_FPS) else {
+            println!("skip rendered tests, {setup}: there is no display, and no xvfb-run");
+            tally.skipped += 1;
+            continue;
+        };
+        let result = judge(
+            &launch(command, setup, "res://rendered", "", PATIENCE)?,
+            setup,
+        );
+        println!("rendered tests, {setup}: {result}");
+        tally.add(result);
+    }
+    Ok(tally)
+}
+
 /// Runs tests that are faulty on purpose, to see that each kind of fault is caught.
 pub fn check_runner(project: &Project, tally: &mut Tally) {
     for (name, expected) in [
@@ -90,25 +116,30 @@ pub fn check_runner(project: &Project, tally: &mut Tally) {
         } else {
             PATIENCE
         };
-        let caught =
-            launch(project, "jolt", "res://runner/faults", name, patience).and_then(|log| {
-                let failures = judge(&log, "jolt").failures;
-                let caught = failures.iter().any(|(_, reason)| reason.contains(expected));
-                ensure!(caught, "it went unnoticed:\n{}", log.lines.join("\n"));
-                Ok(())
-            });
+        let caught = launch(
+            project.headless(BASE_FPS),
+            "jolt",
+            "res://runner/faults",
+            name,
+            patience,
+        )
+        .and_then(|log| {
+            let failures = judge(&log, "jolt").failures;
+            let caught = failures.iter().any(|(_, reason)| reason.contains(expected));
+            ensure!(caught, "it went unnoticed:\n{}", log.lines.join("\n"));
+            Ok(())
+        });
         tally.check(&format!("the runner catches: {name}"), caught);
     }
 }
 
 fn launch(
-    project: &Project,
+    mut command: Command,
     setup: &str,
     folder: &str,
     name: &str,
     patience: Duration,
 ) -> Result<Log> {
-    let mut command = project.headless(BASE_FPS);
     command.env("GODOT_EDITOR_CUSTOM_FEATURES", setup.replace('-', ","));
     if paths::variable("BORESIGHT_RIGS").is_none() {
         command.env("BORESIGHT_RIGS", paths::root().join("../shared/rigs"));

@@ -5,6 +5,7 @@ mod checks;
 mod engine_tests;
 mod gdtoolkit;
 mod godot;
+mod network;
 mod paths;
 mod process;
 mod project;
@@ -74,7 +75,7 @@ fn demo(args: &[String]) -> Result<()> {
     let godot = godot::find()?;
     addon::build(Profile::Debug)?;
     let demo = Project::open(&godot, paths::DEMO)?;
-    let mut command = if has_display() {
+    let mut command = if project::has_display() {
         demo.command()
     } else {
         eprintln!("There is no display, so the demo plays itself.");
@@ -92,9 +93,4 @@ fn bench(name: Option<&str>) -> Result<()> {
         println!("{line}")
     })?
     .clean()
-}
-
-fn has_display() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }

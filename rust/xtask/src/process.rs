@@ -1,8 +1,8 @@
 //! Running other programs.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -67,7 +67,40 @@ pub fn is_error(line: &str) -> bool {
 }
 
 pub fn is_warning(line: &str) -> bool {
-    line.contains("WARNING:")
+    // A virtual display has no V-Sync to set.
+    line.contains("WARNING:") && !line.contains("V-Sync")
+}
+
+/// A program that is ended when this is dropped.
+pub struct Running(Child);
+
+impl Running {
+    /// Sends each line of its output and errors to `lines`.
+    pub fn start(command: &mut Command, lines: Sender<String>) -> Result<Self> {
+        let (reader, writer) = std::io::pipe()?;
+        command
+            .stdin(Stdio::null())
+            .stdout(writer.try_clone()?)
+            .stderr(writer);
+        let child = command.spawn();
+        // The command holds the pipe open until it is given something else.
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        let child = child.with_context(|| format!("could not start {}", name_of(command)))?;
+        std::thread::spawn(move || {
+            let mut read = BufReader::new(reader).split(b'\n').map_while(Result::ok);
+            read.try_for_each(|line| {
+                lines.send(String::from_utf8_lossy(&line).trim_end().to_owned())
+            })
+        });
+        Ok(Self(child))
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // It may have ended already.
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
 }
 
 /// Runs `command`, handing each line of its output and errors to `on_line`. It is ended if it
@@ -78,21 +111,8 @@ pub fn capture(
     mut on_line: impl FnMut(&str),
 ) -> Result<Log> {
     let name = name_of(command);
-    let (reader, writer) = std::io::pipe()?;
-    command
-        .stdin(Stdio::null())
-        .stdout(writer.try_clone()?)
-        .stderr(writer);
-    let child = command.spawn();
-    // The command holds the pipe open until it is given something else.
-    command.stdout(Stdio::null()).stderr(Stdio::null());
-    let mut child = child.with_context(|| format!("could not start {name}"))?;
-
     let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
-        let mut lines = BufReader::new(reader).split(b'\n').map_while(Result::ok);
-        lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim_end().to_owned()))
-    });
+    let mut running = Running::start(command, sender)?;
 
     /// An engine that fails in every frame prints without end.
     const MOST_LINES: usize = 100_000;
@@ -111,9 +131,9 @@ pub fn capture(
         }
     };
     if stopped.is_some() {
-        child.kill()?;
+        running.0.kill()?;
     }
-    let status = child.wait()?;
+    let status = running.0.wait()?;
     let failure = stopped.or((!status.success()).then(|| format!("{name} failed ({status})")));
     Ok(Log { lines, failure })
 }

@@ -45,10 +45,38 @@ impl Project {
         command
     }
 
+    /// Runs with a renderer and exact time, on the display or else on a virtual one, if there is either.
+    pub fn rendered(&self, fps: u32) -> Option<Command> {
+        let mut command = self.command();
+        if !has_display() {
+            process::output(Command::new("xvfb-run").arg("--help")).ok()?;
+            command = Command::new("xvfb-run");
+            command
+                .arg("--auto-servernum")
+                .arg(&self.godot)
+                .arg("--path")
+                .arg(&self.folder);
+        }
+        command.args([
+            "--no-header",
+            "--audio-driver",
+            "Dummy",
+            "--resolution",
+            "160x120",
+        ]);
+        command.args(["--fixed-fps", &fps.to_string()]);
+        Some(command)
+    }
+
     /// Runs with no window, and with exact time: `fps` frames make one second.
     pub fn headless(&self, fps: u32) -> Command {
         let mut command = self.command();
         command.args(["--headless", "--no-header", "--fixed-fps", &fps.to_string()]);
         command
     }
+}
+
+pub fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }

@@ -1,6 +1,7 @@
 //! The correction over time: its cap, its cut-off and its fades.
 
 use std::f32::consts::FRAC_PI_2;
+use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -117,6 +118,8 @@ pub struct AimState {
     depth: DepthEase,
     /// A procedural pose's yaw (x) and pitch (y).
     posture: Crossfade,
+    /// The yaw that an authored pose took for a root offset.
+    made_up: f32,
     /// The capped turn that the last step asked for.
     goal: Vec3,
     /// How far an eased copy of `goal` is from it.
@@ -162,6 +165,7 @@ impl Snapshot for AimState {
         self.depth.is_sound()
             && self.posture.is_within(ANY_TURN)
             && self.correction.is_within(ANY_TURN)
+            && self.made_up.abs() <= ANY_TURN
             && self.goal.length() <= ANY_TURN
             && self.lag.length() <= ANY_TURN
     }
@@ -189,9 +193,14 @@ impl AimSettings {
 
         let axes = facing.axes.turned(facing.root_yaw);
         let switched = state.switched || state.aiming != next.aiming;
-        let posture = aim.map_or(Vec2::ZERO, |aim| {
-            self.posture(aim, chain, axes, facing.root_yaw)
-        });
+        // What was being made up is let go gradually. A body that snaps back would otherwise take
+        // it away at once, and the gun would jump to the cap.
+        let lingering = Some(state.made_up * decay.kept).filter(|yaw| yaw.abs() > 1e-5);
+        let bounds = [0.0, -facing.root_yaw, lingering.unwrap_or(0.0)];
+        let allowance =
+            bounds.into_iter().fold(0.0, f32::min)..=bounds.into_iter().fold(0.0, f32::max);
+        let posture = aim.map_or(Vec2::ZERO, |aim| self.posture(aim, chain, axes, allowance));
+        next.made_up = if self.procedural { 0.0 } else { posture.x };
         next.posture = state.posture.step(posture.extend(0.0), switched, decay);
         if !next.posture.is_zero() {
             chain.bend(|share| axes.rotation(next.posture.shown.truncate() * share));
@@ -228,8 +237,9 @@ impl AimSettings {
         (next, outcome)
     }
 
-    fn posture(&self, aim: Aim, chain: &Chain, axes: Axes, root_yaw: f32) -> Vec2 {
-        if !self.procedural && root_yaw == 0.0 {
+    /// `allowance` is the yaw that an authored pose may take, to make up for a root offset.
+    fn posture(&self, aim: Aim, chain: &Chain, axes: Axes, allowance: RangeInclusive<f32>) -> Vec2 {
+        if !self.procedural && allowance == (0.0..=0.0) {
             return Vec2::ZERO;
         }
         let (direction, share) = match aim {
@@ -251,7 +261,7 @@ impl AimSettings {
         angles.x = wrap_angle(angles.x - axes.angles_of(chain.barrel().direction).x);
         let yaw = posture_for(angles, limits)
             .x
-            .clamp((-root_yaw).min(0.0), (-root_yaw).max(0.0));
+            .clamp(*allowance.start(), *allowance.end());
         Vec2::new(yaw * share, 0.0)
     }
 

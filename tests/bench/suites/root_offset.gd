@@ -1,0 +1,34 @@
+extends BenchSuite
+## 500 animated characters that snap by 45° in every fourth frame.
+
+const COUNT := 500
+
+var _crowd: Array[BenchFigure] = []
+
+
+func _process(_delta: float) -> void:
+	if Engine.get_process_frames() % 4 == 0:
+		for figure: BenchFigure in _crowd:
+			figure.rotation.y += PI / 4
+
+
+func run() -> void:
+	for index: int in COUNT:
+		_crowd.append(BenchHumanoid.new())
+		add_child(_crowd[-1])
+	print("\nRoot offset: %d skeletons of %d bones" % [COUNT, _crowd[0].skeleton.get_bone_count()])
+	var variants: Dictionary[String, Callable] = {
+		"Empty modifier": add_empty_modifier,
+		"RootOffsetModifier": _add_node,
+		"Typed GDScript": _add_script,
+	}
+	await compare(_crowd, variants, Callable())
+	print_ratio("RootOffsetModifier", "Typed GDScript")
+
+
+func _add_node(figure: BenchFigure) -> void:
+	figure.add_extra(RootOffsetModifier.new(), figure.skeleton)
+
+
+func _add_script(figure: BenchFigure) -> void:
+	figure.add_extra(ScriptRootOffset.new(), figure.skeleton)
