@@ -35,6 +35,7 @@ func build() -> AnimationLibrary:
 	_bake("hold_sidearm", ARMS, 1.0, 0, _hold.bind("sidearm", Vector3(-0.19, 1.41, 0.42)))
 	_bake("reload", ARMS, 1.4, 14, _reload).loop_mode = Animation.LOOP_NONE
 	_bake("recoil", SHOULDERS, 0.12, 4, _recoil).loop_mode = Animation.LOOP_NONE
+	_key_turn(_bake("step", LEGS, 0.4, 12, _step))
 	_skeleton.reset_bone_poses()
 	return _library
 
@@ -98,6 +99,24 @@ func _run(phase: float, travel: Vector3, hips_yaw: float) -> void:
 		ankle.y = 0.1 + 0.28 * lift
 		var foot := Rig.turn(hips_yaw, -50.0 * lift)
 		_rig.reach(side + "Foot", Transform3D(foot, ankle), facing.z)
+
+
+## Added to the stance: one foot lifts, and then the other.
+func _step(phase: float) -> void:
+	for side in Rig.SIDES:
+		var lift := maxf(sin(phase * TAU) * Rig.SIDES[side], 0.0)
+		_rig.orient(side + "UpperLeg", Rig.turn(0, 22.0 * lift))
+		_rig.orient(side + "LowerLeg", Rig.turn(0, -22.0 * lift))
+		_rig.orient(side + "Foot", Basis.IDENTITY)
+
+
+## Makes `clip` hand an eighth of a turn to the character's TurnInPlace node.
+func _key_turn(clip: Animation) -> void:
+	clip.loop_mode = Animation.LOOP_NONE
+	var track := clip.add_track(Animation.TYPE_VALUE)
+	clip.track_set_path(track, ^"../TurnInPlace:turned")
+	clip.track_insert_key(track, 0.0, 0.0, -1.6)
+	clip.track_insert_key(track, clip.length * 0.9, TAU / 8.0)
 
 
 func _aim(_phase: float, pitch: float) -> void:

@@ -5,9 +5,17 @@ extends AnimationTree
 
 
 func _process(_delta: float) -> void:
-	var run := character.basis.inverse() * character.velocity / character.run_speed
+	# The legs belong to the model, which may lag behind the body. The offset is last frame's, so
+	# this node's process priority has it run before the body turns, or the legs would twitch.
+	var model := character.basis.rotated(Vector3.UP, character.root_offset.get_rotation_offset())
+	var run := model.inverse() * character.velocity / character.run_speed
 	set(&"parameters/legs/blend_position", Vector2(run.x, -run.z))
 	set(&"parameters/pitch/blend_position", character.controls.pitch / Controls.MAX_PITCH)
+
+
+func _on_step_wanted() -> void:
+	if not get(&"parameters/step/active"):
+		set(&"parameters/step/request", AnimationNodeOneShot.ONE_SHOT_REQUEST_FIRE)
 
 
 func _on_weapons_drawn(gun: Gun) -> void:

@@ -1,12 +1,16 @@
 class_name Character
 extends CharacterBody3D
-## Runs and looks where its controls say. The body takes the yaw, and the AimRay the pitch.
+## Runs and looks where its controls say. The body snaps to the nearest of eight directions, and
+## the AimRay takes the rest of the aim. The RootOffsetModifier hides the snap.
+
+const FACING_STEP := TAU / 8.0
 
 @export var run_speed := 4.2
 @export var acceleration := 28.0
 
 @onready var controls: Controls = $Controls
 @onready var aim_ray: AimRay = $AimRay
+@onready var root_offset: RootOffsetModifier = $Trooper/Skeleton3D/RootOffsetModifier
 @onready var weapons: Weapons = $Weapons
 @onready var miss_meter: MissMeter = $MissMeter
 
@@ -16,13 +20,13 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	rotation.y = controls.yaw
-	aim_ray.rotation.x = controls.pitch
+	rotation.y = snappedf(controls.yaw, FACING_STEP)
+	aim_ray.rotation = Vector3(controls.pitch, controls.yaw - rotation.y, 0.0)
 
 
 func _physics_process(delta: float) -> void:
-	var wanted := basis * Vector3(controls.move.x, 0.0, controls.move.y) * run_speed
-	wanted.y = velocity.y
+	var run := controls.move.rotated(-controls.yaw) * run_speed
+	var wanted := Vector3(run.x, velocity.y, run.y)
 	velocity = velocity.move_toward(wanted, acceleration * delta) + get_gravity() * delta
 	move_and_slide()
 
@@ -31,6 +35,8 @@ func teleport(to: Transform3D) -> void:
 	global_position = to.origin
 	velocity = Vector3.ZERO
 	controls.yaw = to.basis.get_euler().y
+	aim_ray.reset()
+	root_offset.reset()
 	weapons.corrector.reset()
 
 

@@ -18,6 +18,9 @@ func _ready() -> void:
 
 
 func _measure() -> void:
+	# A character that has just left the game may have one update still queued.
+	if not is_inside_tree():
+		return
 	var muzzle := weapons.gun.muzzle.global_transform
 	miss = (-muzzle.basis.z).angle_to(aim_ray.get_aim_point() - muzzle.origin)
 	grip_gap = left_hand.global_position.distance_to(weapons.gun.left_grip.global_position)

@@ -6,6 +6,7 @@ extends CharacterBody3D
 @onready var states: StateMachine = $States
 @onready var animations: AnimationPlayer = $AnimationPlayer
 @onready var aim_assist: AttackAimAssist = $AttackAimAssist
+@onready var root_offset: RootOffsetModifier = $Trooper/Skeleton3D/RootOffsetModifier
 @onready var score: Score = $Score
 
 
@@ -35,4 +36,5 @@ func teleport(to: Transform3D) -> void:
 	velocity = Vector3.ZERO
 	controls.yaw = global_rotation.y
 	controls.pitch = 0.0
+	root_offset.reset()
 	states.switch_to(states.first)

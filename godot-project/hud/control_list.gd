@@ -13,6 +13,7 @@ func add_shared_rows() -> void:
 	add_row("Range, walker, melee", "1, 2, 3", "Back")
 	add_row("Correction", "C", "LB")
 	add_row("Debug lines", "V", "RB")
+	add_row("Host or join", "M", "Start")
 	add_row("Free mouse", "Esc", "")
 
 

@@ -15,6 +15,12 @@ func _process(delta: float) -> void:
 	firing = Input.is_action_pressed(&"fire")
 
 
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_DISABLED:
+		move = Vector2.ZERO
+		firing = false
+
+
 func _unhandled_input(event: InputEvent) -> void:
 	var motion := event as InputEventMouseMotion
 	if motion and Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:

@@ -11,6 +11,8 @@ const REACH := 7.0
 @export var seats: Array[Seat] = []
 
 var current: Seat
+## Keeps the player in the current seat.
+var locked := false
 
 @onready var _start := trooper.global_transform
 
@@ -25,6 +27,8 @@ func _process(_delta: float) -> void:
 
 
 func _unhandled_input(event: InputEvent) -> void:
+	if locked:
+		return
 	if event.is_action_pressed(&"use"):
 		_use()
 	elif event.is_action_pressed(&"next_area"):
@@ -63,7 +67,7 @@ func _use() -> void:
 
 
 func _find_seat_in_reach() -> Seat:
-	if is_on_foot():
+	if is_on_foot() and not locked:
 		for seat in seats:
 			if (
 				seat != current

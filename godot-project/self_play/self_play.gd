@@ -4,7 +4,8 @@ extends Node
 ##
 ## With no display, or with `-- --self-play`, it runs the acts under `Checks` and exits with 1
 ## if any of them found a fault. With `-- --pictures DIR` it runs those under `Pictures`,
-## and with `-- --pictures DIR ACT` only the one of that name.
+## and with `-- --pictures DIR ACT` only the one of that name. A game that is hosted or joined
+## from the command line is left alone, unless `--partner` asks for the act under `Partner`.
 
 @export var player: Character
 @export var hud: Hud
@@ -15,14 +16,20 @@ extends Node
 
 static func is_wanted() -> bool:
 	var args := OS.get_cmdline_user_args()
+	if NetworkFlags.are_given():
+		return "--partner" in args
 	return DisplayServer.get_name() == "headless" or "--self-play" in args or "--pictures" in args
 
 
 func _ready() -> void:
 	var args := OS.get_cmdline_user_args()
-	if "--pictures" in args:
+	if not is_wanted():
+		return
+	if "--partner" in args:
+		_play.call_deferred($Partner.get_children())
+	elif "--pictures" in args:
 		_take_pictures.call_deferred(args.slice(args.find("--pictures") + 1))
-	elif is_wanted():
+	else:
 		_play.call_deferred($Checks.get_children())
 
 

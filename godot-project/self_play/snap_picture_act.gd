@@ -1,0 +1,20 @@
+extends Act
+## Photographs the root offset's arrows just after the body has snapped.
+
+@export var start: Node3D
+
+@onready var _camera: Camera3D = $Camera3D
+
+
+func play() -> void:
+	place_player(start)
+	await switch_correction(true)
+	hud.hide()
+	_camera.make_current()
+	player.root_offset.debug_draw = true
+	await wait(1.0)
+	await hold(0.17, [&"look_left"])
+	expect(absf(player.root_offset.get_rotation_offset()) > 0.5, "the picture shows no offset")
+	save_picture(await photograph(get_viewport()), "root_offset.png")
+	player.root_offset.debug_draw = false
+	hud.show()
