@@ -9,7 +9,7 @@ extends CanvasLayer
 @onready var _dialog: Control = %Dialog
 @onready var _address: LineEdit = %Address
 @onready var _port: LineEdit = %Port
-@onready var _public: CheckBox = %Public
+@onready var _public: CheckButton = %Public
 @onready var _host: Button = %Host
 @onready var _leave: Button = %Leave
 

@@ -11,11 +11,11 @@ func play() -> void:
 	await switch_correction(true)
 	hud.hide()
 	await stand_at(debug_mark.global_transform)
-	await tap(&"toggle_debug")
+	fighter.aim_assist.debug_draw = true
 	debug_camera.make_current()
 	await attack(&"attack", 0.01)
 	save_picture(await photograph(get_viewport()), "melee_debug.png")
-	await tap(&"toggle_debug")
+	fighter.aim_assist.debug_draw = false
 	await wait(3.0)
 
 	await stand_at(hit_mark.global_transform)
