@@ -138,11 +138,6 @@ impl RootOffsetState {
     pub fn consume(&mut self, angle: f32) {
         self.yaw -= self.yaw.clamp(-angle.abs(), angle.abs());
     }
-
-    /// Keeps the offset, but forgets where the body was, so that its next place is no move.
-    pub fn rebase(&mut self) {
-        self.last = None;
-    }
 }
 
 impl Snapshot for RootOffsetState {

@@ -75,6 +75,16 @@ func test_the_first_frame_is_settled_after_entering_and_after_a_reset():
 		check_at_most(Series.worst(misses), 0.01, "miss afterwards")
 
 
+func test_a_character_that_comes_with_its_level_does_not_swing():
+	await get_tree().process_frame
+	Props.wall(self, 3)
+	var gunner = Gunner.new(self)
+	gunner.aim_at(gunner.ray)
+	var misses = await record(0.3, gunner.muzzle.miss.bind(Vector3(0, 1.6, -3)))
+	# Threaded physics can't be asked until a tick has run with the wall in it.
+	check_at_most(Series.worst(misses.slice(2 if is_threaded() else 0)), 0.01, "miss")
+
+
 func test_a_loaded_state_replays_the_same_poses():
 	Props.wall(self, 30)
 	Props.box(self, Vector3(0, 0, -3), Vector3(0.3, 6, 0.3))

@@ -41,6 +41,11 @@ func _check_rig(file, clip, spine, holder, axis = null):
 	var model = RealRig.add_to(self, file)
 	if not model:
 		return
+	if file.begins_with("knight"):
+		# A copy has no owner to tell where the model begins.
+		var original = model
+		model = add(original.duplicate())
+		original.free()
 	model.rotation.y = 0.7
 	model.reset_physics_interpolation()
 	var skeleton = RealRig.skeleton_of(model)

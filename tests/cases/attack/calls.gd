@@ -74,6 +74,7 @@ func test_each_fault_is_told_once_and_moves_nothing():
 		["hit_time", -1.0, "hit_time is negative"],
 		["collision_mask", 0, "collision_mask is 0"],
 		["collide_with_areas", false, "both off"],
+		["target_filter", func(_one, _other): return true, "take one argument"],
 		["facing_node", ^"Nowhere", "facing_node"],
 		["forward_axis", Vector3.UP, "forward_axis"],
 	]:

@@ -89,6 +89,17 @@ func test_targets_as_games_build_them():
 	check_equal(Array(fighter.targets()), [enemy], "a body, and not the floor")
 
 
+func test_a_low_crate_that_is_marked_as_a_target_is_not_the_ground():
+	var fighter = Fighter.new(self)
+	var crate = Props.box(self, Vector3(0, 0.15, -0.7), Vector3.ONE * 0.3)
+	crate.add_to_group(&"breakable")
+	fighter.assist.collision_mask = 1
+	fighter.assist.collide_with_bodies = true
+	fighter.assist.target_group = &"breakable"
+	await fighter.next_tick()
+	check_equal(fighter.attack(), crate, "the target")
+
+
 func test_distance_is_to_the_surface_of_every_kind_of_shape():
 	var hull = ConvexPolygonShape3D.new()
 	hull.points = BoxMesh.new().get_faces()

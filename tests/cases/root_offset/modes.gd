@@ -97,6 +97,8 @@ func test_a_teleport_or_a_reset_leaves_no_offset():
 	for way in ["teleport", "reset", "inactive"]:
 		var gunner = _gunner(STAY)
 		await frames(3)
+		gunner.rotate_y(0.5)
+		await frames(2)
 		gunner.offset.active = way != "inactive"
 		gunner.transform = Transform3D(
 			Basis(Vector3.UP, 1), Vector3.RIGHT * (3.0 if way == "teleport" else 0.3)
@@ -105,6 +107,7 @@ func test_a_teleport_or_a_reset_leaves_no_offset():
 			gunner.offset.reset()
 		elif way == "inactive":
 			await frames(5)
+			check_equal(gunner.offset.get_rotation_offset(), 0.0, "the offset while inactive")
 			gunner.offset.active = true
 		check_at_most(
 			Series.worst(await record(0.1, _gap.bind(gunner))), 1e-4, "offset after " + way
@@ -167,6 +170,15 @@ func test_time_stops_it_a_hitch_does_not_overshoot_and_the_switch_eases_it_out()
 	Engine.time_scale = 0.0
 	await frames(5)
 	check_near(gunner.root_yaw(), before, 1e-4, "the yaw with time stopped")
+	set_rates(60)
+	get_tree().paused = true
+	await frames(5)
+	get_tree().paused = false
+	await frame()
+	check_near(
+		gunner.root_yaw(), 90 - (90 - before) * pow(0.5, 1 / 12.0), 0.001, "the yaw after a pause"
+	)
+	before = gunner.root_yaw()
 	set_rates(1, 1)
 	await frame()
 	check_near(gunner.root_yaw(), 90 - (90 - before) / 32, 0.001, "the yaw after a hitch")

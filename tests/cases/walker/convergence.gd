@@ -113,11 +113,18 @@ func test_a_near_wall_is_the_aim_point_and_not_the_range():
 	check_near(mech.stabilizer.get_aim_point(), Mech.EYE + Vector3(0, 0, -6), 0.001, "the point")
 
 
-func test_a_point_in_the_air_is_converged_on():
+func test_a_point_in_the_air_is_converged_on_whatever_is_behind_it():
+	Props.wall(self, 150)
 	var mech = Mech.new(self)
 	mech.stabilizer.aim_at(Vector3(20, 20, -40))
 	await seconds(2.0)
 	check_at_most(mech.miss(Vector3(20, 20, -40)), 0.01, "miss")
+	check_near(mech.stabilizer.get_aim_point(), Vector3(20, 20, -40), 0.001, "the point")
+	Props.wall(self, 20)
+	await seconds(2.0)
+	check_near(
+		mech.stabilizer.get_aim_point().z, -20.0, 0.001, "the point once a wall is in the way"
+	)
 
 
 func test_walkers_spread_their_rays_over_frames():

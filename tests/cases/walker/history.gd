@@ -87,6 +87,17 @@ func test_the_global_switch_eases_the_pose_out_and_keeps_the_sight():
 	check_near(mech.yaw_of(mech.sight), rad_to_deg(1), 0.001, "the sight's yaw")
 
 
+func test_an_inactive_walker_still_knows_where_its_eye_is():
+	var mech = Mech.new(self)
+	await frames(2)
+	mech.stabilizer.active = false
+	mech.position.x = 30
+	await frames(3)
+	check_near(
+		mech.stabilizer.get_sight_transform().origin, mech.position + Mech.EYE, 1e-4, "the eye"
+	)
+
+
 func test_debug_lines_reach_the_locked_point():
 	Props.wall(self, 60)
 	var mech = Mech.new(self, {"properties": {"debug_draw": true}})

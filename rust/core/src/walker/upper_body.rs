@@ -238,7 +238,10 @@ impl WalkerSettings {
             line,
             view: facing * Quat::from_xyzw(0.0, 1.0, 0.0, 0.0),
             legs,
-            aim_point: (state.sight.locked_point()).unwrap_or(line.at(depth.unwrap_or(distance))),
+            // Something may stand before a point that was ordered.
+            aim_point: (state.sight.locked_point())
+                .filter(|_| state.sight.ordered_point().is_none())
+                .unwrap_or(line.at(depth.unwrap_or(distance))),
             distance,
             convergence: eye + body.skeleton.matrix3.inverse() * (line.direction * distance),
         };
@@ -285,10 +288,8 @@ impl WalkerSettings {
     /// How far `line` reaches, as far as is known.
     fn depth(&self, state: &WalkerState, line: Ray) -> Option<f32> {
         let sounding = state.range.sounding?;
-        Some(match state.sight.ordered_point() {
-            Some(point) if sounding.normal.is_none() => line.depth_of(point),
-            _ => sounding.depth_along(line),
-        })
+        let ordered = (state.sight.ordered_point()).map_or(f32::MAX, |point| line.depth_of(point));
+        Some(sounding.depth_along(line).min(ordered))
     }
 }
 

@@ -208,7 +208,8 @@ impl AimCorrector {
             .map_or(Quaternion::IDENTITY, |s| s.rotation().convert())
     }
 
-    /// The muzzle's transform in the world, after the correction.
+    /// The muzzle's transform in the world, after the correction. It is where the gun was last
+    /// drawn, or for a character that is skipped, where it would settle.
     #[func]
     fn get_muzzle_transform(&self) -> Transform3D {
         self.corrector().muzzle_in_world(Now::get()).convert()

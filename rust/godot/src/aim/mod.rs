@@ -7,5 +7,7 @@ mod queries;
 mod ray;
 mod rig;
 mod sighter;
+mod solve;
+mod subject;
 mod target;
 mod view;

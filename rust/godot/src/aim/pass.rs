@@ -1,74 +1,26 @@
 //! What `AimCorrector` does in a frame.
 
 use boresight_core::Timeline;
-use boresight_core::aim::{AimOutcome, AimSettings, AimState, AimStatus, AxisHint, Chain, Facing};
-use boresight_core::geometry::{Ray, angle_between};
-use glam::{Affine3A, Quat, Vec3};
+use boresight_core::aim::{AimSettings, AimState, AimStatus, AxisHint};
+use boresight_core::geometry::angle_between;
 use godot::prelude::*;
 
 use super::corrector::AimCorrector;
 use super::queries::Blocking;
 use super::rig::{Rig, RigConfig};
-use super::target::{Aiming, Target};
+use super::solve::{Scene, Shot};
+use super::subject::{Gun, Subject};
+use super::target::Target;
 use crate::shared::bones::{Posing, Rigged};
-use crate::shared::convert::Convert;
 use crate::shared::debug_view::Sketch;
 use crate::shared::frame::Now;
 use crate::shared::late::NOTICEABLE;
 use crate::shared::live::{Slot, Worker};
 use crate::shared::modifier::Modifier;
-use crate::shared::muzzle::{MuzzlePose, check_muzzle_axis};
-use crate::shared::problems::{Problem, Problems, Reporter};
+use crate::shared::problems::{Problems, Reporter};
 use crate::shared::tracer::physics_is_threaded;
 use crate::shared::watch::{Cached, Watch};
 use crate::singleton::CORRECTION_ENABLED;
-
-/// What one solve found, in the skeleton's space.
-#[derive(Clone, Copy)]
-pub struct Shot {
-    /// Before the correction.
-    pub muzzle: MuzzlePose,
-    /// What the correction does to the gun.
-    pub motion: Affine3A,
-    pub turns_bones: bool,
-    /// Where the top bone turns.
-    pub chest: Vec3,
-    pub aim_point: Option<Vec3>,
-    pub outcome: AimOutcome,
-}
-
-impl Shot {
-    pub fn barrel(&self) -> Ray {
-        self.muzzle.barrel.transformed(&self.motion)
-    }
-
-    pub fn miss(&self) -> f32 {
-        self.aim_point
-            .map_or(0.0, |point| self.barrel().miss(point))
-    }
-
-    pub fn rotation(&self) -> Quat {
-        Quat::from_mat3a(&self.motion.matrix3).normalize()
-    }
-}
-
-/// What is being pointed at what. When it changes, the correction eases over.
-#[derive(Clone, Copy, PartialEq)]
-struct Subject {
-    gun: Gun,
-    aim: (InstanceId, bool),
-    aim_pose: i64,
-}
-
-/// A muzzle and its axis.
-type Gun = ((i32, Option<InstanceId>), Vector3);
-
-/// The scene as one solve needs it. The joints are in the rig.
-pub struct Scene {
-    muzzle: MuzzlePose,
-    aiming: Option<Aiming>,
-    root_yaw: f32,
-}
 
 /// The node's properties.
 #[derive(Default)]
@@ -95,10 +47,10 @@ pub struct Corrector {
     /// What the last pass solved, if it did.
     pub shot: Option<Shot>,
     posing: Posing,
-    subject: Option<Subject>,
-    axis_hint: AxisHint,
+    pub subject: Option<Subject>,
+    pub axis_hint: AxisHint,
     /// The gun that `axis_hint` is about.
-    watched_gun: Option<Gun>,
+    pub watched_gun: Option<Gun>,
     pub blocking: Blocking,
     pub reporter: Reporter,
 }
@@ -275,178 +227,5 @@ impl Corrector {
 
     pub fn is_wanted(&self) -> bool {
         self.config.enabled && !self.config.dormant && CORRECTION_ENABLED.is_on()
-    }
-
-    /// Checks the settings and finds the nodes. Returns the rig, and its skeleton's transform.
-    pub fn prepare(
-        &mut self,
-        needs_target: bool,
-        now: Now,
-    ) -> Result<(&mut Rig, Affine3A), Problems> {
-        let mut problems = self.check_settings();
-        if self.rig.get().is_none_or(|rig| rig.skeleton.is_outdated()) {
-            self.rig.expire();
-            if !self.node.is_inside_tree() {
-                return Err(problems);
-            }
-        }
-        let (host, config) = (&self.node, &self.config);
-        let rig = problems.note(self.rig.get_or_find(|watch| {
-            watch.node(host);
-            Rig::find(host, &config.rig, watch)
-        }));
-        if needs_target {
-            let find = |watch: &mut _| Target::find(host, &config.aim_node, watch);
-            problems.note(self.target.get_or_find(find));
-        }
-        let Some(rig) = rig.filter(|_| problems.is_empty()) else {
-            return Err(problems);
-        };
-        let transform = rig.skeleton.transform(now)?;
-        Ok((rig, transform))
-    }
-
-    /// Reads the pose and the aim. It follows [`Self::prepare`], which gave `transform`.
-    pub fn read(
-        &mut self,
-        transform: &Affine3A,
-        with_aim: bool,
-        now: Now,
-    ) -> Result<Scene, Problems> {
-        let rig = self.rig.get_mut().ok_or_else(Problems::default)?;
-        rig.read_joints()?;
-        let muzzle = rig
-            .muzzle
-            .read(&rig.skeleton.node, self.config.muzzle_axis)?;
-        let target = self.target.get_mut().filter(|_| with_aim);
-        let aiming = target.map(|target| target.read(transform, &rig.character, now));
-        Ok(Scene {
-            muzzle,
-            aiming: aiming.transpose()?,
-            root_yaw: 0.0,
-        })
-    }
-
-    /// Steps the core from `state`. `write` gets the rig with its joints turned.
-    pub fn solve(
-        &mut self,
-        scene: &Scene,
-        state: &AimState,
-        dt: f32,
-        write: impl FnOnce(&mut Rig),
-    ) -> Result<(AimState, Shot), Problems> {
-        let (settings, influence) = (self.config.settings, self.node.get_influence());
-        let rig = self.rig.get_mut().ok_or_else(Problems::default)?;
-        let mut chain = Chain::new(&mut rig.joints, scene.muzzle.barrel);
-        let aim = scene.aiming.as_ref().map(|aiming| aiming.aim);
-        let (next, outcome) = settings.step(
-            state,
-            &mut chain,
-            Facing {
-                axes: rig.axes,
-                root_yaw: scene.root_yaw,
-            },
-            aim,
-            dt,
-        );
-        let shot = Shot {
-            muzzle: scene.muzzle,
-            // The skeleton blends the pose by `influence` itself, and the report has to agree.
-            motion: chain.motion_at(influence),
-            turns_bones: !next.is_idle(),
-            chest: chain.top(),
-            aim_point: scene.aiming.as_ref().map(|aiming| aiming.point),
-            outcome,
-        };
-        if !shot.motion.is_finite() {
-            return Err(Problem::new(
-                "The skeleton or the aim point is too large or too far out to work with. \
-                 Check their scale and position.",
-            )
-            .into());
-        }
-        write(rig);
-        Ok((next, shot))
-    }
-
-    fn check_settings(&self) -> Problems {
-        let mut problems = Problems::default();
-        let settings = &self.config.settings;
-        problems.check_amounts(&[
-            ("max_angle", settings.max_angle),
-            ("cutoff_factor", settings.cutoff_factor),
-            ("interp_speed", settings.interp_speed),
-            ("steadiness", settings.steadiness),
-            ("min_distance", settings.min_distance),
-            ("max_pitch", settings.max_pitch),
-            ("max_yaw", settings.max_yaw),
-        ]);
-        let poses = ["POSE_AUTHORED", "POSE_PROCEDURAL"];
-        problems.check_choice("aim_pose", self.config.aim_pose, &poses);
-        check_muzzle_axis(self.config.muzzle_axis, &mut problems);
-        problems
-    }
-
-    fn subject_of(&self, scene: &Scene) -> Option<Subject> {
-        Some(Subject {
-            gun: (self.rig.get()?.muzzle.identity(), self.config.muzzle_axis),
-            aim: scene.aiming.as_ref()?.identity,
-            aim_pose: self.config.aim_pose,
-        })
-    }
-
-    /// What a loaded state is taken to be about, so that only a later change is eased.
-    fn present_subject(&mut self) -> Option<Subject> {
-        let (now, wanted) = (Now::get(), self.is_wanted());
-        let (_, transform) = self.prepare(wanted, now).ok()?;
-        let scene = self.read(&transform, wanted, now).ok()?;
-        self.subject_of(&scene)
-    }
-
-    fn notice_switch(&mut self, scene: &Scene, now: Now) {
-        let Some(subject) = self.subject_of(scene) else {
-            return;
-        };
-        let last = self.subject.replace(subject);
-        if last.is_some_and(|last| last != subject) {
-            self.timeline.amend(now.frame, AimState::switch);
-        }
-    }
-
-    fn watch_axis(&mut self, shot: &Shot, delta: f32) {
-        let (Some(subject), Some(point)) = (self.subject, shot.aim_point) else {
-            return;
-        };
-        if self.watched_gun.replace(subject.gun) != Some(subject.gun) {
-            self.axis_hint = AxisHint::default();
-        }
-        if !self.axis_hint.is_proven() {
-            let muzzle = shot.motion * shot.muzzle.transform;
-            let grip = shot.motion.transform_point3(shot.muzzle.grip);
-            (self.axis_hint).watch(
-                &muzzle,
-                self.config.muzzle_axis.convert(),
-                grip,
-                point,
-                delta,
-            );
-        }
-    }
-
-    /// Unlike the other problems, this is a guess, so the node keeps working.
-    pub fn check_axis_hint(&self, problems: &mut Problems) {
-        let Some(axis) = self.axis_hint.suggestion() else {
-            return;
-        };
-        let gun = (self.rig.get()).map(|rig| (rig.muzzle.identity(), self.config.muzzle_axis));
-        if gun == self.watched_gun {
-            let sign = if axis.element_sum() > 0.0 { '+' } else { '-' };
-            let letter = ['X', 'Y', 'Z'][axis.abs().max_position()];
-            let [x, y, z] = axis.as_ivec3().to_array();
-            problems.add(format!(
-                "The muzzle's {sign}{letter} points at the aim, and muzzle_axis does not. \
-                 If that is the barrel, set muzzle_axis to ({x}, {y}, {z})."
-            ));
-        }
     }
 }

@@ -6,7 +6,8 @@ use godot::prelude::*;
 
 use super::blocker::{Mark, ShotPath};
 use super::corrector::AimCorrector;
-use super::pass::{Corrector, Shot};
+use super::pass::Corrector;
+use super::solve::Shot;
 use super::target::Target;
 use crate::shared::convert::Convert;
 use crate::shared::debug_view::Sketch;

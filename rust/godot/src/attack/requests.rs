@@ -82,6 +82,12 @@ impl Request {
             return None;
         }
         assist.bind_mut().filtering = false;
+        if findings.filter_failed {
+            assist.bind_mut().reporter().report_call(Problem::new(
+                "target_filter gave no answer, so the target was passed over. \
+                 Have it take one argument, the target, and return true or false.",
+            ));
+        }
         if search.explain {
             BoresightDebugView::show(assist, &sketch(&search, &findings), SHOWN_FOR);
         }

@@ -25,6 +25,8 @@ pub struct Findings {
     pub candidates: Vec<Found>,
     /// Whether the first is there for having been the last target.
     pub kept: bool,
+    /// Whether the game's filter could not be called, or returned nothing.
+    pub filter_failed: bool,
     /// Filled only for the debug drawing.
     pub rejected: Vec<(Found, Rejection)>,
 }
@@ -45,8 +47,11 @@ impl Search {
     pub fn run(&self) -> Findings {
         let mut findings = self.gather().unwrap_or_default();
         let judged = std::mem::take(&mut findings.candidates).into_iter();
-        let (mut passed, filtered): (Vec<_>, Vec<_>) =
-            judged.partition(|found| self.rules.passes_filter(&found.collider));
+        let (mut passed, filtered): (Vec<_>, Vec<_>) = judged.partition(|found| {
+            let answer = self.rules.passes_filter(&found.collider);
+            findings.filter_failed |= answer.is_none();
+            answer == Some(true)
+        });
         findings.rejected.extend(
             filtered
                 .into_iter()
@@ -152,7 +157,8 @@ impl Search {
             collider, bearing, ..
         } = found;
         let node = collider.clone().upcast();
-        if is_ground(collider, &self.stance, bearing) {
+        let is_marked = self.rules.is_selective() && admitted.is_ok();
+        if !is_marked && is_ground(collider, &self.stance, bearing) {
             return Err(Rejection::Scenery);
         }
         if self.explain

@@ -110,16 +110,24 @@ impl RootOffsetModifier {
     const MODE_RELEASE: i64 = 3;
 
     /// The model's yaw from the body, positive to the left. After the body has turned left, it is
-    /// negative.
+    /// negative. It is as of the skeleton's last update, so it does not yet show a snap in this frame.
     #[func]
     fn get_rotation_offset(&self) -> f32 {
-        self.offsetter().timeline.state().yaw()
+        if self.base().is_active() {
+            self.offsetter().timeline.state().yaw()
+        } else {
+            0.0
+        }
     }
 
     /// From the body's place to the model's, in the world.
     #[func]
     fn get_translation_offset(&self) -> Vector3 {
-        self.offsetter().translation().convert()
+        if self.base().is_active() {
+            self.offsetter().translation().convert()
+        } else {
+            Vector3::ZERO
+        }
     }
 
     /// For a turn-in-place clip to hand back what it has turned. The offset shrinks by the size of

@@ -82,11 +82,11 @@ impl Modifier for Offsetter {
     type News = ();
 
     fn run_pass(&mut self, now: Now, delta: f32) {
-        // What the body did while there were no passes, as when `active` was off, is no snap.
+        // After a time with no passes, as when `active` was off, the model has shown no offset.
         let (frame, last_tick) = std::mem::replace(&mut self.ran_in, (now.frame, tick()));
         let skipped = now.frame > frame + 1 && self.ran_in.1 > last_tick + 1;
         if skipped && f64::from(delta) < self.node.get_process_delta_time() * 1.5 {
-            self.timeline.amend(now.frame, RootOffsetState::rebase);
+            self.reset();
         }
         self.timeline.begin(now.frame, delta);
         let mut problems = Problems::default();
@@ -156,6 +156,10 @@ impl Modifier for Offsetter {
         self.reporter.entered_tree();
     }
 
+    fn resume(&mut self) {
+        self.ran_in = (Now::get().frame, tick());
+    }
+
     fn rigged(&self) -> Option<&Rigged> {
         Some(&self.rig.get()?.skeleton)
     }
@@ -172,7 +176,7 @@ impl Offsetter {
 
     pub fn restore(&mut self, state: RootOffsetState) {
         self.timeline.restart(state);
-        self.ran_in = (Now::get().frame, tick());
+        self.resume();
     }
 
     /// The root's place from the body's, in the world.

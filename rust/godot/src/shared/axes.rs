@@ -2,7 +2,7 @@
 
 use boresight_core::geometry::{Axes, is_invertible};
 use glam::Vec3;
-use godot::classes::{CollisionObject3D, Skeleton3D};
+use godot::classes::{AnimationPlayer, CollisionObject3D, Skeleton3D};
 use godot::prelude::*;
 
 use super::convert::Convert;
@@ -44,7 +44,16 @@ fn model_axes(skeleton: &Gd<Skeleton3D>) -> Option<Axes> {
 /// The root of the scene that the skeleton came in. A model that was made local to a character
 /// begins below the body, which faces -Z, and a level is no model at all.
 fn model_root(skeleton: &Gd<Skeleton3D>) -> Option<Gd<Node>> {
-    let owner = skeleton.get_owner()?;
+    let Some(owner) = skeleton.get_owner() else {
+        // A copy of a model that was loaded at run time has lost its owner. That matters only if
+        // the skeleton does not stand upright in it.
+        let is_part = |node: &Gd<Node>| !is::<CollisionObject3D>(node);
+        let root = ancestors(skeleton).take_while(is_part).find(plays_clips)?;
+        let up = |basis: Basis| basis.col_b().convert().normalize_or_zero();
+        let root_basis = root.clone().try_cast::<Node3D>().ok()?.get_global_basis();
+        let is_upright = up(skeleton.get_global_basis()).dot(up(root_basis)) > 0.7;
+        return (!is_upright).then_some(root);
+    };
     if is_imported(&owner) {
         return Some(owner);
     }
@@ -70,8 +79,15 @@ pub fn model_forward(node: &Gd<Node3D>, may_be_own_scene: bool) -> Option<Vec3> 
     }
     let node = node.clone().upcast::<Node>();
     let has_skeleton = || {
-        let skeletons = node.find_children_ex("*").type_("Skeleton3D").done();
-        (skeletons.iter_shared()).any(|skeleton| skeleton.get_owner().as_ref() == Some(&node))
+        let skeletons = node
+            .find_children_ex("*")
+            .type_("Skeleton3D")
+            .owned(false)
+            .done();
+        (skeletons.iter_shared()).any(|skeleton| match skeleton.get_owner() {
+            Some(owner) => owner == node,
+            None => may_be_own_scene && plays_clips(&node),
+        })
     };
     let may_be_model = !is::<CollisionObject3D>(&node)
         && (may_be_own_scene || node.get_scene_file_path().is_empty());
@@ -81,4 +97,9 @@ pub fn model_forward(node: &Gd<Node3D>, may_be_own_scene: bool) -> Option<Vec3> 
 fn is_imported(node: &Node) -> bool {
     let path = node.get_scene_file_path();
     !(path.is_empty() || path.ends_with(".tscn") || path.ends_with(".scn"))
+}
+
+/// An importer puts the `AnimationPlayer` right under a model's root.
+fn plays_clips(node: &Gd<Node>) -> bool {
+    (node.get_children().iter_shared()).any(|child| is::<AnimationPlayer>(&child))
 }

@@ -35,6 +35,9 @@ pub trait Modifier: Worker<Node: Inherits<SkeletonModifier3D>> + Sized {
     /// Called in each physics tick, if physics has its own thread.
     fn tick(&mut self) {}
 
+    /// Called when a pause ends.
+    fn resume(&mut self) {}
+
     fn rigged(&self) -> Option<&Rigged>;
 
     fn reporter(&mut self) -> &mut Reporter;
@@ -101,6 +104,9 @@ pub fn on_notification<W: Modifier>(node: &mut W::Node, what: Node3DNotification
             }
         }
         Node3DNotification::INTERNAL_PHYSICS_PROCESS => W::slot(node).get(node).tick(),
+        Node3DNotification::UNPAUSED | Node3DNotification::ENABLED => {
+            W::slot(node).get(node).resume()
+        }
         Node3DNotification::RESET_PHYSICS_INTERPOLATION => {
             if let Some(rigged) = W::slot(node).get(node).rigged() {
                 rigged.reset_interpolation();

@@ -6,7 +6,7 @@ use glam::Vec3;
 use godot::prelude::*;
 
 use super::frame::{Now, tick};
-use super::tracer::{Filter, LONGEST, Tracer, can_query};
+use super::tracer::{Filter, LONGEST, Tracer, can_query, physics_is_threaded};
 
 /// A line of sight and where it ends, in the world.
 #[derive(Clone, Copy)]
@@ -53,6 +53,9 @@ pub struct Sounder {
     sounding: Option<Sounding>,
     collider: Option<InstanceId>,
     answered: Option<Question>,
+    /// With threaded physics, the tick of the very first trace. Bodies that were added along with
+    /// the character may not be there yet, so it is only a guess.
+    first_tick: Option<u64>,
 }
 
 impl Sounder {
@@ -90,12 +93,16 @@ impl Sounder {
             filter,
         };
         if can_query(now) && self.answered != Some(question) {
+            if self.sounding.is_none() && physics_is_threaded() {
+                self.first_tick = Some(question.tick);
+            }
             let (sounding, collider) = tracer.sound(line, range, filter);
             (self.sounding, self.collider) = (Some(sounding), collider);
             self.answered = Some(question);
         }
         let hit = self.sounding.filter(|sounding| sounding.normal.is_some());
-        let is_recent = (self.answered).is_none_or(|answered| answered.tick == question.tick);
+        let is_recent = (self.answered).is_none_or(|answered| answered.tick == question.tick)
+            && self.first_tick != Some(question.tick);
         Reading {
             line,
             depth: hit.map_or(question.range, |hit| hit.depth_along(line).min(range)),

@@ -95,12 +95,19 @@ impl TargetRules {
         }
     }
 
-    /// Runs the game's filter, which may free anything. Nothing may be bound meanwhile.
-    pub fn passes_filter(&self, collider: &Gd<CollisionObject3D>) -> bool {
-        self.filter.is_null()
-            || collider.is_instance_valid()
-                && self.filter.is_valid()
-                && self.filter.call(&[collider.to_variant()]).booleanize()
+    /// Runs the game's filter, which may free anything, so nothing may be bound meanwhile. `None`
+    /// if it gave no answer.
+    pub fn passes_filter(&self, collider: &Gd<CollisionObject3D>) -> Option<bool> {
+        if self.filter.is_null() || !(collider.is_instance_valid() && self.filter.is_valid()) {
+            return Some(self.filter.is_null());
+        }
+        let answer = self.filter.call(&[collider.to_variant()]);
+        (!answer.is_nil()).then(|| answer.booleanize())
+    }
+
+    /// Whether targets have to be marked as such, so that scenery is never taken for one.
+    pub fn is_selective(&self) -> bool {
+        self.hurtbox_path.is_some() || self.group.is_some()
     }
 
     pub fn obstacles(&self) -> Filter {

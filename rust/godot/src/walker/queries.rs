@@ -24,9 +24,9 @@ impl Stabilizer {
         }
     }
 
-    /// What the last pass showed, or before the first, what it will show.
+    /// What the last pass showed, or with no pass to go by, what one would show.
     pub fn current_pose(&mut self) -> Option<WalkerPose> {
-        self.pose.or_else(|| {
+        self.pose.filter(|_| self.node.is_active()).or_else(|| {
             let (body, _) = self.read(Now::get()).ok()?;
             let (state, build) = (self.timeline.state(), &self.rig.get()?.build);
             Some(

@@ -207,8 +207,8 @@ impl WalkerTorsoStabilizer {
         });
     }
 
-    /// Turns the sight to a point in the world, and locks it. If the sight then hits nothing, the
-    /// guns converge on that point.
+    /// Turns the sight to a point in the world, and locks it. The guns converge on it, unless
+    /// the sight hits something nearer.
     #[func]
     fn aim_at(&self, point: Vector3) {
         (self.stabilizer()).command("aim_at", point.is_finite(), |sight| {
