@@ -66,6 +66,13 @@ impl Joint {
         self
     }
 
+    /// The same joint, turned by `rotation` in the skeleton's space.
+    pub fn rotated(mut self, rotation: Quat) -> Self {
+        let axis = self.carry(rotation.xyz(), self.to_parent);
+        self.rotation = Quat::from_vec4(axis.extend(rotation.w));
+        self
+    }
+
     /// A move in the skeleton's space, as a change in the bone's local position.
     pub fn local_shift(&self, shift: Vec3) -> Vec3 {
         self.to_parent * shift
@@ -169,9 +176,7 @@ impl<'a> Chain<'a> {
         for joint in self.joints.iter_mut() {
             share += joint.share;
             let here = rotation_at(share);
-            let own = below.inverse() * here;
-            let axis = joint.carry(own.xyz(), joint.to_parent);
-            joint.rotation = Quat::from_vec4(axis.extend(own.w));
+            *joint = joint.rotated(below.inverse() * here);
             below = here;
         }
         self.turned = true;

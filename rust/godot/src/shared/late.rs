@@ -15,7 +15,7 @@ use godot::classes::{IObject, Skeleton3D};
 use godot::prelude::*;
 
 use super::frame::{Now, scene_tree, tick};
-use super::watch::Connection;
+use super::watch::{Connection, alarms};
 
 /// A change in the result that is smaller than this may show a frame late. A second pass disturbs
 /// modifiers that keep a history of their own, such as `SpringBoneSimulator3D`.
@@ -31,6 +31,8 @@ struct Reading {
     transform: Transform3D,
     /// The physics tick in which it was read, if it was.
     tick: Option<u64>,
+    /// A pass reads only nodes that are watched. While this count stands, they are all still there.
+    alarms: u64,
 }
 
 #[derive(Default)]
@@ -53,6 +55,14 @@ pub fn watching<T>(modifier: InstanceId, recheck: Recheck, pass: impl FnOnce() -
     result
 }
 
+/// Runs a part of a pass whose readings need no second look.
+pub fn unwatched<T>(part: impl FnOnce() -> T) -> T {
+    let reader = READER.take();
+    let result = part();
+    READER.set(reader);
+    result
+}
+
 /// `transform` gives the node's global transform, and is called only during a pass.
 pub fn note(node: &Gd<Node3D>, now: Now, transform: impl FnOnce() -> Transform3D) {
     let Some(reader) = READER.get() else { return };
@@ -63,6 +73,7 @@ pub fn note(node: &Gd<Node3D>, now: Now, transform: impl FnOnce() -> Transform3D
             node: node.clone(),
             transform: transform(),
             tick: now.in_tick.then(tick),
+            alarms: alarms(),
         });
     });
 }
@@ -114,8 +125,7 @@ fn end_frame() {
 
 impl Reading {
     fn is_outdated(&self, now: Now) -> bool {
-        self.node.is_instance_valid()
-            && self.node.is_inside_tree()
+        (self.alarms == alarms() || self.node.is_instance_valid() && self.node.is_inside_tree())
             && (self.tick.is_some() && now.interpolating
                 || self.node.get_global_transform() != self.transform)
     }

@@ -10,6 +10,10 @@ use godot::prelude::*;
 /// node's own flag from memory.
 static ALARMS: AtomicU64 = AtomicU64::new(0);
 
+pub fn alarms() -> u64 {
+    ALARMS.load(Ordering::Relaxed)
+}
+
 /// A signal connection that ends when this is dropped.
 pub struct Connection {
     source: InstanceId,
@@ -68,7 +72,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn is_stale(&self) -> bool {
-        let alarms = Some(ALARMS.load(Ordering::Relaxed));
+        let alarms = Some(alarms());
         if self.quiet_at.get() == alarms {
             return false;
         }

@@ -1,7 +1,7 @@
 //! A `WalkerArm`, as found on a skeleton.
 
 use boresight_core::aim::Chain;
-use boresight_core::geometry::{Axes, Ray, is_invertible};
+use boresight_core::geometry::{Axes, is_invertible};
 use boresight_core::walker::{Hinge, aim_free_arm, aim_gimbal};
 use glam::{Affine3A, Vec3};
 use godot::classes::Skeleton3D;
@@ -21,9 +21,9 @@ pub struct Limb {
     bone: Bone,
     gimbal: Option<Gimbal>,
     pub muzzle: Muzzle,
-    muzzle_axis: Vector3,
-    /// The muzzle and the barrel as last aimed, in the skeleton's space.
-    pub aimed: Option<(Affine3A, Ray)>,
+    pub muzzle_axis: Vector3,
+    /// The muzzle as last aimed, in the skeleton's space.
+    pub aimed: Option<Affine3A>,
 }
 
 /// Each axis is in the space of its bone's parent.
@@ -100,15 +100,14 @@ impl Limb {
     }
 
     /// Turns the arm by `share` of the way to `target`. `sight` is the way that the eye looks.
-    /// Both are in the skeleton's space.
+    /// Both are in the skeleton's space, as is the muzzle that it returns.
     pub fn aim(
-        &mut self,
+        &self,
         skeleton: &mut Skeleton3D,
         target: Vec3,
         sight: Vec3,
         share: f32,
-    ) -> Result<(), Problem> {
-        self.aimed = None;
+    ) -> Result<Affine3A, Problem> {
         let muzzle = self.muzzle.read(skeleton, self.muzzle_axis)?;
         let motion = if let Some(gimbal) = &self.gimbal {
             let (yaw, yaw_pose) = gimbal.yaw_bone.read(skeleton, 1.0, None)?;
@@ -134,11 +133,7 @@ impl Limb {
             self.bone.turn(skeleton, joints[0].rotation());
             motion
         };
-        self.aimed = Some((
-            motion * muzzle.transform,
-            muzzle.barrel.transformed(&motion),
-        ));
-        Ok(())
+        Ok(motion * muzzle.transform)
     }
 
     /// What [`Self::aim`] would complain of.

@@ -229,17 +229,24 @@ impl Stabilizer {
         now: Now,
         problems: &mut Problems,
     ) {
-        if let Some(rig) = self.rig.get_mut().filter(|_| pose.share > 0.0) {
-            rig.write_torso(torso, pose);
-        }
-        let sight = body.skeleton.matrix3.inverse() * pose.line.direction;
+        // The arms are aimed first, at where the target is from the torso as animated. Reading them
+        // after the torso has moved would have the skeleton work their poses out twice.
+        let torso = torso.rotated(pose.torso_rotation);
+        let carried = Affine3A::from_translation(pose.torso_shift) * torso.own_motion();
+        let back = carried.inverse();
+        let target = back.transform_point3(pose.convergence);
+        let sight = back.transform_vector3(body.skeleton.matrix3.inverse() * pose.line.direction);
         self.each_limb(problems, |limb, rig| {
             limb.aimed = None;
             if pose.share > 0.0 {
-                limb.aim(&mut rig.skeleton.node, pose.convergence, sight, pose.share)?;
+                let muzzle = limb.aim(&mut rig.skeleton.node, target, sight, pose.share)?;
+                limb.aimed = Some(carried * muzzle);
             }
             Ok(())
         });
+        if let Some(rig) = self.rig.get_mut().filter(|_| pose.share > 0.0) {
+            rig.write_torso(&torso, pose);
+        }
         if let Some(Rig {
             sight: Some(mount),
             skeleton,

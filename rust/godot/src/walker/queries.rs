@@ -5,6 +5,7 @@ use boresight_core::walker::{SightHold, WalkerPose, WalkerState};
 use glam::{Affine3A, Vec2, Vec3};
 use godot::prelude::*;
 
+use super::limb::Limb;
 use super::pass::Stabilizer;
 use crate::shared::convert::Convert;
 use crate::shared::debug_view::Sketch;
@@ -71,7 +72,7 @@ impl Stabilizer {
         let (limb, rig) = (self.limbs.get(index)?.get()?, self.rig.get()?);
         let in_full = self.node.is_active() && self.node.get_influence() >= 1.0;
         let muzzle = match limb.aimed {
-            Some((muzzle, _)) if in_full => body.skeleton * muzzle,
+            Some(muzzle) if in_full => body.skeleton * muzzle,
             _ => match limb.muzzle.node() {
                 Some(node) => node.clone().get_global_transform_interpolated().convert(),
                 None => body.skeleton * limb.muzzle.transform(&rig.skeleton.node),
@@ -95,8 +96,9 @@ impl Stabilizer {
         let pose = self.pose?;
         let mut sketch = Sketch::default();
         sketch.line(pose.line.origin, pose.aim_point, Color::GREEN);
-        for (_, barrel) in self.limbs.iter().filter_map(|limb| limb.get()?.aimed) {
-            let barrel = barrel.transformed(&skeleton);
+        let barrel_of =
+            |limb: &Limb| Ray::along(&(skeleton * limb.aimed?), limb.muzzle_axis.convert());
+        for barrel in self.limbs.iter().filter_map(|limb| barrel_of(limb.get()?)) {
             let length = barrel.origin.distance(pose.line.at(pose.distance));
             sketch.line(barrel.origin, barrel.at(length), Color::RED);
         }

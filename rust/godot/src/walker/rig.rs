@@ -1,7 +1,7 @@
 //! The bones and nodes that a stabilizer works with, apart from its arms.
 
 use boresight_core::aim::Joint;
-use boresight_core::geometry::{Axes, is_invertible, to_local, turn_of};
+use boresight_core::geometry::{Axes, is_invertible, to_local};
 use boresight_core::walker::{Body, Build, WalkerPose};
 use glam::{Affine3A, Vec3};
 use godot::classes::Skeleton3D;
@@ -130,12 +130,9 @@ impl Rig {
         ))
     }
 
-    pub fn write_torso(&mut self, joint: Joint, pose: &WalkerPose) {
+    pub fn write_torso(&mut self, joint: &Joint, pose: &WalkerPose) {
         let skeleton = &mut self.skeleton.node;
-        self.torso.turn(
-            skeleton,
-            joint.turned(turn_of(pose.torso_rotation)).rotation(),
-        );
+        self.torso.turn(skeleton, joint.rotation());
         if pose.torso_shift != Vec3::ZERO {
             self.torso
                 .shift(skeleton, joint.local_shift(pose.torso_shift));

@@ -81,6 +81,8 @@ impl SightMount {
         }
         let parent = match &mut self.parent {
             Parent::World => Affine3A::IDENTITY,
+            // Its parent moves with the skeleton, whose late moves are looked for anyway.
+            Parent::Node(drawn) if self.rides_along => late::unwatched(|| drawn.transform(now)),
             Parent::Node(drawn) => drawn.transform(now),
             Parent::OnBone(mount) => *transform * mount.transform(skeleton),
         };
