@@ -1,6 +1,6 @@
 extends SceneTree
-## Compiles every script under a folder, with a missing or unsafe type as an error. The engine logs
-## what it finds.
+## Compiles every script under a folder. The project must make a missing or unsafe type an error,
+## at least under the feature tag `strict`. The engine logs what it finds.
 
 const STRICT: PackedStringArray = [
 	"untyped_declaration", "unsafe_property_access", "unsafe_method_access", "unsafe_call_argument"
@@ -9,9 +9,8 @@ const STRICT: PackedStringArray = [
 
 func _initialize() -> void:
 	for warning: String in STRICT:
-		ProjectSettings.set_setting("debug/gdscript/warnings/" + warning, 2)
-	# The compiler takes up new settings when they are announced.
-	await process_frame
+		if ProjectSettings.get_setting_with_override("debug/gdscript/warnings/" + warning) != 2:
+			push_error("The project does not make %s an error." % warning)
 	print(_check(OS.get_cmdline_user_args()[0]), " scripts checked")
 	quit()
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::addon::{self, Profile};
 use crate::process::{self, PATIENCE};
@@ -26,6 +26,13 @@ pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
         tally.check(
             "static types in tests/bench/",
             check_types(&tests, "res://bench"),
+        );
+        // The runner's own faulty tests have no types at all.
+        let untyped = check_types(&tests, "res://runner/faults").err();
+        let caught = untyped.filter(|error| error.to_string().contains("has no static"));
+        tally.check(
+            "the type check catches a missing type",
+            caught.map(drop).context("it did not"),
         );
         engine_tests::check_runner(&tests, &mut tally);
     }
@@ -118,6 +125,7 @@ fn check_demo(godot: &Path, tally: &mut Tally) -> Result<()> {
 /// Compiles each script under `folder`, with a missing or unsafe type as an error.
 fn check_types(project: &Project, folder: &str) -> Result<()> {
     let mut command = project.headless(60);
+    command.env("GODOT_EDITOR_CUSTOM_FEATURES", "strict");
     let checker = paths::root()
         .join(paths::TESTS)
         .join("runner/check_types.gd");
