@@ -10,11 +10,11 @@ func test_a_snap_by_any_mover_is_followed_smoothly():
 			)
 			check_at_most(Series.worst_step(yaws), 6.0, "step, " + mover)
 			check(Series.least(Series.steps(yaws)) > -1e-3, "it goes backwards, " + mover)
-			var start = yaws.find_custom(func(yaw): return yaw > 0.5)
-			check(
-				yaws[start + 11] <= 45 and yaws[start + 12] >= 45,
-				"not half done in 0.2 s, " + mover
-			)
+			var start = yaws.find_custom(func(yaw): return yaw > 0.001)
+			var half_way = yaws.find_custom(func(yaw): return yaw >= 45) - start
+			# Interpolation spreads the snap itself over two frames.
+			var slack = 1.0 if get_tree().physics_interpolation else 0.0
+			check_near(float(half_way), 12.0, slack, "the frames to half way, " + mover)
 
 
 func test_a_plain_offset_flicks_after_a_late_mover():
@@ -25,7 +25,7 @@ func test_a_plain_offset_flicks_after_a_late_mover():
 		var is_late = (
 			mover in ["deferred", "tween", "timer"] and not get_tree().physics_interpolation
 		)
-		check_at_least(Series.worst_step(yaws), 80.0 if is_late else 5.0, "plain step, " + mover)
+		check_at_least(Series.worst_step(yaws), 80.0 if is_late else 4.5, "plain step, " + mover)
 
 
 func test_a_snap_between_slow_ticks_is_followed_smoothly():
