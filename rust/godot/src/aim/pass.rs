@@ -40,6 +40,8 @@ pub struct Config {
 pub struct Corrector {
     pub node: Gd<AimCorrector>,
     pub config: Config,
+    /// What is wrong with the numbers in `config`.
+    pub config_problems: Problems,
     pub rig: Cached<Rig>,
     pub target: Cached<Target>,
     pub timeline: Timeline<AimState>,
@@ -63,6 +65,7 @@ impl Worker for Corrector {
             reporter: Reporter::new(node.clone().upcast()),
             node,
             config: Config::default(),
+            config_problems: Problems::default(),
             rig: Cached::default(),
             target: Cached::default(),
             timeline: Timeline::default(),
@@ -82,6 +85,7 @@ impl Worker for Corrector {
 
     fn configure(&mut self, node: &AimCorrector, watch: &Watch) {
         let old = std::mem::replace(&mut self.config, node.config(watch));
+        self.config_problems = self.check_settings();
         if old.rig != self.config.rig {
             self.rig.expire();
         }

@@ -8,6 +8,7 @@ use super::pass::Corrector;
 use super::rig::Rig;
 use super::target::{Aiming, Target};
 use crate::shared::frame::Now;
+use crate::shared::modifier::current_rig;
 use crate::shared::muzzle::{MuzzlePose, check_muzzle_axis};
 use crate::shared::problems::{Problem, Problems};
 
@@ -54,19 +55,11 @@ impl Corrector {
         needs_target: bool,
         now: Now,
     ) -> Result<(&mut Rig, Affine3A), Problems> {
-        let mut problems = self.check_settings();
-        if self.rig.get().is_none_or(|rig| rig.skeleton.is_outdated()) {
-            self.rig.expire();
-            if !self.node.is_inside_tree() {
-                return Err(problems);
-            }
-        }
         let (host, config) = (&self.node, &self.config);
-        let rig = problems.note(self.rig.get_or_find(|watch| {
-            watch.node(host);
-            Rig::find(host, &config.rig, watch)
-        }));
-        if needs_target {
+        let mut problems = self.config_problems.clone();
+        let find = |watch: &mut _| Rig::find(host, &config.rig, watch);
+        let rig = problems.note(current_rig(&mut self.rig, host, |rig| &rig.skeleton, find));
+        if needs_target && (rig.is_some() || host.is_inside_tree()) {
             let find = |watch: &mut _| Target::find(host, &config.aim_node, watch);
             problems.note(self.target.get_or_find(find));
         }
@@ -140,7 +133,7 @@ impl Corrector {
         Ok((next, shot))
     }
 
-    fn check_settings(&self) -> Problems {
+    pub fn check_settings(&self) -> Problems {
         let mut problems = Problems::default();
         let settings = &self.config.settings;
         problems.check_amounts(&[

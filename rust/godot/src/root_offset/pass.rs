@@ -14,7 +14,7 @@ use crate::shared::debug_view::Sketch;
 use crate::shared::frame::{Now, tick};
 use crate::shared::late::NOTICEABLE;
 use crate::shared::live::{Slot, Worker};
-use crate::shared::modifier::Modifier;
+use crate::shared::modifier::{Modifier, current_rig};
 use crate::shared::problems::{Problems, Reporter};
 use crate::shared::root_motion::RootShift;
 use crate::shared::watch::{Cached, Watch};
@@ -188,16 +188,13 @@ impl Offsetter {
     /// This frame's step, for where the body is just now. It leaves the history as it is.
     fn step(&mut self, now: Now) -> Result<Stepped, Problems> {
         let mut problems = self.config.problems.clone();
-        if self.rig.get().is_none_or(|rig| rig.skeleton.is_outdated()) {
-            self.rig.expire();
-            if !self.node.is_inside_tree() {
-                return Err(problems);
-            }
-        }
-        let rig = problems.note(self.rig.get_or_find(|watch| {
-            watch.node(&self.node);
-            Rig::find(&self.node, &self.config.rig, watch)
-        }));
+        let find = |watch: &mut _| Rig::find(&self.node, &self.config.rig, watch);
+        let rig = problems.note(current_rig(
+            &mut self.rig,
+            &self.node,
+            |rig| &rig.skeleton,
+            find,
+        ));
         let Some(rig) = rig.filter(|_| problems.is_empty()) else {
             return Err(problems);
         };

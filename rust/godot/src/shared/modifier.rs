@@ -11,6 +11,7 @@ use super::debug_view::{BoresightDebugView, Sketch};
 use super::frame::Now;
 use super::live::{Live, Worker};
 use super::problems::{Problems, Reporter};
+use super::watch::{Cached, Watch};
 use super::{late, lifecycle};
 
 /// The worker of a skeleton modifier.
@@ -47,6 +48,29 @@ pub trait Modifier: Worker<Node: Inherits<SkeletonModifier3D>> + Sized {
         let problems = self.problems(Now::get());
         self.reporter().messages(&problems)
     }
+}
+
+/// A modifier's rig, found anew if its bones have changed. Outside the tree there is none, which is
+/// no fault, so the error is then empty.
+pub fn current_rig<'a, R, T: Inherits<Node> + Inherits<Object>>(
+    cache: &'a mut Cached<R>,
+    modifier: &Gd<T>,
+    skeleton_of: impl Fn(&R) -> &Rigged,
+    find: impl FnOnce(&mut Watch) -> Result<R, Problems>,
+) -> Result<&'a mut R, Problems> {
+    if cache
+        .get()
+        .is_some_and(|rig| skeleton_of(rig).is_outdated())
+    {
+        cache.expire();
+    }
+    if cache.get().is_none() && !modifier.upcast_ref::<Node>().is_inside_tree() {
+        return Err(Problems::default());
+    }
+    cache.get_or_find(|watch| {
+        watch.node(modifier);
+        find(watch)
+    })
 }
 
 /// A modifier's pass. Nothing is borrowed when it returns, so a signal's handler may call back.

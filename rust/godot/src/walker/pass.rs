@@ -18,7 +18,7 @@ use crate::shared::debug_view::Sketch;
 use crate::shared::frame::{EndOfTick, Now};
 use crate::shared::late::NOTICEABLE;
 use crate::shared::live::{Slot, Worker};
-use crate::shared::modifier::Modifier;
+use crate::shared::modifier::{Modifier, current_rig};
 use crate::shared::problems::{Problems, Reporter};
 use crate::shared::tracer::{Filter, can_query};
 use crate::shared::watch::{Cached, Watch};
@@ -203,19 +203,17 @@ impl Stabilizer {
     /// Checks the settings, finds the rig and reads the pose.
     pub fn read(&mut self, now: Now) -> Result<(Body, Joint), Problems> {
         let mut problems = self.config_problems.clone();
-        if self.rig.get().is_none_or(|rig| rig.skeleton.is_outdated()) {
-            self.rig.expire();
+        let find = |watch: &mut Watch| {
             self.limbs.clear();
             self.arms_hash = None;
-            if !self.node.is_inside_tree() {
-                return Err(problems);
-            }
-        }
-        let find = |watch: &mut Watch| {
-            watch.node(&self.node);
             Rig::find(&self.node, &self.config.rig, self.stagger, watch)
         };
-        match problems.note(self.rig.get_or_find(find)) {
+        match problems.note(current_rig(
+            &mut self.rig,
+            &self.node,
+            |rig| &rig.skeleton,
+            find,
+        )) {
             Some(rig) if problems.is_empty() => Ok(rig.read(now)?),
             _ => Err(problems),
         }
