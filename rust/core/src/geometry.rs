@@ -129,6 +129,35 @@ impl Axes {
     }
 }
 
+/// A character's centre and facing, in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Stance {
+    /// What distances are measured from.
+    pub center: Vec3,
+    /// What angles are measured from, and about.
+    pub axes: Axes,
+}
+
+impl Stance {
+    /// Something nearer than this to the up axis, in metres, is overhead and has no heading.
+    pub(crate) const OVERHEAD: f32 = 0.01;
+
+    /// The yaw that faces `point`. Zero if that is straight above or below.
+    pub fn turn_to(&self, point: Vec3) -> f32 {
+        let level = self.level(point - self.center);
+        if level.length() > Self::OVERHEAD {
+            self.axes.angles_of(level).x
+        } else {
+            0.0
+        }
+    }
+
+    /// `vector` without its part along the up axis.
+    pub fn level(&self, vector: Vec3) -> Vec3 {
+        vector.reject_from_normalized(self.axes.up())
+    }
+}
+
 /// The angle between two vectors of any length. Unlike `acos`, it keeps small angles.
 pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
     a.cross(b).length().atan2(a.dot(b))

@@ -1,8 +1,7 @@
 //! Letting a model stay behind when its body snaps, and catch up.
 //!
 //! ```
-//! use boresight_core::attack::Stance;
-//! use boresight_core::geometry::Axes;
+//! use boresight_core::geometry::{Axes, Stance};
 //! use boresight_core::glam::Vec3;
 //! use boresight_core::root_offset::{Carried, RootOffsetSettings, RootOffsetState};
 //!
@@ -22,9 +21,8 @@ use std::ops::{Add, Mul};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::attack::Stance;
 use crate::ease::{Decay, FADE_RATE};
-use crate::geometry::wrap_angle;
+use crate::geometry::{Stance, wrap_angle};
 use crate::snapshot::Snapshot;
 
 /// An offset smaller than this is dropped, so that a fade ends.

@@ -2,8 +2,8 @@
 
 mod common;
 
-use boresight_core::attack::{Bearing, Lunge, LungeEnd, Priority, Quarry, Ranking, Solid, Stance};
-use boresight_core::geometry::Axes;
+use boresight_core::attack::{Bearing, Lunge, LungeEnd, Priority, Quarry, Ranking, Solid};
+use boresight_core::geometry::{Axes, Stance};
 use boresight_core::glam::{Affine3A, Vec3};
 use common::*;
 use proptest::prelude::*;

@@ -3,8 +3,7 @@
 mod common;
 
 use boresight_core::aim::AimSmoothing;
-use boresight_core::attack::Stance;
-use boresight_core::geometry::{Axes, angle_between, wrap_angle};
+use boresight_core::geometry::{Axes, Stance, angle_between, wrap_angle};
 use boresight_core::glam::{Vec2, Vec3};
 use boresight_core::root_offset::{Carried, Mode, RootOffsetSettings, RootOffsetState};
 use boresight_core::snapshot;

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::solid::Solid;
-use super::stance::Stance;
+use crate::geometry::Stance;
 
 /// A move in one tick is a teleport if it is longer than this, in metres, and faster, in m/s.
 const TELEPORT_DISTANCE: f32 = 1.0;

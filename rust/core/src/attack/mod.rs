@@ -1,8 +1,8 @@
 //! Picking the target that the player meant, and closing the distance to it.
 //!
 //! ```
-//! use boresight_core::attack::{Priority, Ranking, Solid, Stance};
-//! use boresight_core::geometry::Axes;
+//! use boresight_core::attack::{Priority, Ranking, Solid};
+//! use boresight_core::geometry::{Axes, Stance};
 //! use boresight_core::glam::{Affine3A, Vec3};
 //!
 //! let stance = Stance { center: Vec3::ZERO, axes: Axes::MODEL };
@@ -14,14 +14,14 @@
 //! assert_eq!(ranking.order(&targets), [1, 0]);
 //! ```
 
+mod bearing;
 mod engagement;
 mod lunge;
 mod ranking;
 mod solid;
-mod stance;
 
+pub use bearing::Bearing;
 pub use engagement::AttackState;
 pub use lunge::{Lunge, LungeEnd, Quarry};
 pub use ranking::{Priority, Ranking};
 pub use solid::Solid;
-pub use stance::{Bearing, Stance};

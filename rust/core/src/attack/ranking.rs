@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use super::stance::Bearing;
+use super::bearing::Bearing;
 
 /// The measure that counts most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

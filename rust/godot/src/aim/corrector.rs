@@ -5,6 +5,7 @@ use std::cell::RefMut;
 use boresight_core::aim::AimSettings;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{ISkeletonModifier3D, SkeletonModifier3D};
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
@@ -275,7 +276,7 @@ impl AimCorrector {
             aim_pose,
             enabled: self.enabled.read(watch),
             dormant: self.dead.read(watch) | self.first_person.read(watch),
-            skip_when_unseen: self.skip_when_unseen.read(watch),
+            skip_when_unseen: self.skip_when_unseen.read(watch) && !is_editor_hint(),
             debug_draw: self.debug_draw.read(watch),
             muzzle_axis: self.muzzle_axis.read(watch),
             aim_node: self.aim_node.read(watch),

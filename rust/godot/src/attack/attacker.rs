@@ -1,7 +1,6 @@
 //! The character that attacks.
 
-use boresight_core::attack::Stance;
-use boresight_core::geometry::{Axes, is_invertible};
+use boresight_core::geometry::{Axes, Stance, is_invertible};
 use glam::Vec3;
 use godot::classes::CollisionObject3D;
 use godot::prelude::*;

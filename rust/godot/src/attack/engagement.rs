@@ -1,6 +1,7 @@
 //! A character going for its target: the turn and the lunge.
 
-use boresight_core::attack::{AttackState, Lunge, LungeEnd, Quarry, Stance};
+use boresight_core::attack::{AttackState, Lunge, LungeEnd, Quarry};
+use boresight_core::geometry::Stance;
 use glam::Vec3;
 use godot::classes::{CharacterBody3D, CollisionObject3D};
 use godot::prelude::*;

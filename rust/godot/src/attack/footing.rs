@@ -1,6 +1,6 @@
 //! How far a lunge can go before a wall or a ledge.
 
-use boresight_core::attack::Stance;
+use boresight_core::geometry::Stance;
 use glam::{Affine3A, Vec3};
 use godot::classes::{
     Area3D, CollisionObject3D, PhysicsShapeQueryParameters3D, Shape3D, SphereShape3D,

@@ -1,6 +1,7 @@
 //! Finding and ranking an attack's targets.
 
-use boresight_core::attack::{Bearing, Stance};
+use boresight_core::attack::Bearing;
+use boresight_core::geometry::Stance;
 use godot::classes::{Area3D, CollisionObject3D};
 use godot::prelude::*;
 

@@ -1,8 +1,7 @@
 //! What `RootOffsetModifier` does in a frame.
 
 use boresight_core::Timeline;
-use boresight_core::attack::Stance;
-use boresight_core::geometry::{Axes, to_local, wrap_angle};
+use boresight_core::geometry::{Axes, Stance, to_local, wrap_angle};
 use boresight_core::root_offset::{RootOffsetSettings, RootOffsetState};
 use glam::{Affine3A, Quat, Vec3};
 use godot::prelude::*;
@@ -80,6 +79,9 @@ impl Worker for Offsetter {
 
 impl Modifier for Offsetter {
     type News = ();
+
+    /// A model that trails the editor's own gizmo would only be in the way.
+    const PREVIEWS: bool = false;
 
     fn run_pass(&mut self, now: Now, delta: f32) {
         // After a time with no passes, as when `active` was off, the model has shown no offset.

@@ -194,11 +194,17 @@ impl Posing {
         if std::mem::replace(&mut self.0, posed)
             && !posed
             && let Some(mut skeleton) = parent_skeleton(modifier)
-            && skeleton.get_bone_count() > 0
         {
-            let position = skeleton.get_bone_pose_position(0);
-            skeleton.set_bone_pose_position(0, position);
+            mark_as_posed(&mut skeleton);
         }
+    }
+}
+
+/// Has the skeleton drawn anew, though no bone has changed.
+pub fn mark_as_posed(skeleton: &mut Skeleton3D) {
+    if skeleton.get_bone_count() > 0 {
+        let position = skeleton.get_bone_pose_position(0);
+        skeleton.set_bone_pose_position(0, position);
     }
 }
 

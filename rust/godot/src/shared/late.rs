@@ -12,6 +12,7 @@ use std::cell::{Cell, RefCell};
 
 use godot::classes::notify::{ObjectNotification, Skeleton3DNotification};
 use godot::classes::{IObject, Skeleton3D};
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use super::frame::{Now, scene_tree, tick};
@@ -49,7 +50,7 @@ thread_local! {
 
 /// Runs a modifier's `pass`, noting each node that it reads through [`super::drawn::Drawn`].
 pub fn watching<T>(modifier: InstanceId, recheck: Recheck, pass: impl FnOnce() -> T) -> T {
-    READER.set((!REDOING.get()).then_some((modifier, recheck)));
+    READER.set((!(REDOING.get() || is_editor_hint())).then_some((modifier, recheck)));
     let result = pass();
     READER.set(None);
     result
@@ -131,7 +132,8 @@ impl Reading {
     }
 }
 
-fn redo(mut skeleton: Gd<Skeleton3D>) {
+/// Runs the skeleton's pass now, with no time passing.
+pub fn redo(mut skeleton: Gd<Skeleton3D>) {
     // The first asks for a pass, and the second runs it now. Neither works alone.
     skeleton.advance(0.0);
     skeleton.notify(Skeleton3DNotification::UPDATE_SKELETON);

@@ -13,6 +13,7 @@ pub mod link;
 pub mod live;
 pub mod modifier;
 pub mod muzzle;
+mod preview;
 pub mod problems;
 pub mod root_motion;
 pub mod saved_state;

@@ -12,12 +12,15 @@ use super::frame::Now;
 use super::live::{Live, Worker};
 use super::problems::{Problems, Reporter};
 use super::watch::{Cached, Watch};
-use super::{late, lifecycle};
+use super::{late, lifecycle, preview};
 
 /// The worker of a skeleton modifier.
 pub trait Modifier: Worker<Node: Inherits<SkeletonModifier3D>> + Sized {
     /// What a pass has to tell the node, for its signals.
     type News;
+
+    /// Whether it poses the skeleton in the editor too.
+    const PREVIEWS: bool = true;
 
     /// Reads the scene, steps the core and writes the pose.
     fn run_pass(&mut self, now: Now, delta: f32) -> Self::News;
@@ -75,7 +78,7 @@ pub fn current_rig<'a, R, T: Inherits<Node> + Inherits<Object>>(
 
 /// A modifier's pass. Nothing is borrowed when it returns, so a signal's handler may call back.
 pub fn run_pass<W: Modifier>(node: &mut Gd<W::Node>, delta: f64) -> Option<W::News> {
-    if is_editor_hint() {
+    if is_editor_hint() && (!W::PREVIEWS || preview::is_suspended()) {
         return None;
     }
     let (now, live) = (Now::get(), Live::<W>::of(node));
@@ -110,7 +113,7 @@ pub fn on_notification<W: Modifier>(node: &mut W::Node, what: Node3DNotification
             with_base::<W>(node, lifecycle::start);
         }
         Node3DNotification::INTERNAL_PROCESS => {
-            // No pass reports in the editor, or with no skeleton.
+            // With no skeleton there is no pass to report, and in the editor there may be none.
             let has_skeleton = node
                 .to_gd()
                 .upcast::<SkeletonModifier3D>()
@@ -136,6 +139,8 @@ pub fn on_notification<W: Modifier>(node: &mut W::Node, what: Node3DNotification
                 rigged.reset_interpolation();
             }
         }
+        Node3DNotification::EDITOR_PRE_SAVE => with_base::<W>(node, preview::suspend),
+        Node3DNotification::EDITOR_POST_SAVE => preview::resume(),
         _ => {}
     }
 }

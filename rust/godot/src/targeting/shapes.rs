@@ -1,6 +1,7 @@
 //! A collider's shapes, as the core's solids.
 
-use boresight_core::attack::{Bearing, Quarry, Solid, Stance};
+use boresight_core::attack::{Bearing, Quarry, Solid};
+use boresight_core::geometry::Stance;
 use godot::classes::{
     AnimatableBody3D, BoxShape3D, CapsuleShape3D, CollisionObject3D, ConcavePolygonShape3D,
     ConvexPolygonShape3D, CylinderShape3D, Shape3D, SphereShape3D, StaticBody3D,

@@ -7,6 +7,7 @@ use boresight_core::aim::Joint;
 use boresight_core::geometry::angle_between;
 use boresight_core::walker::{Body, WalkerPose, WalkerSettings, WalkerState};
 use glam::Affine3A;
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 use smallvec::SmallVec;
 
@@ -95,6 +96,10 @@ impl Modifier for Stabilizer {
     type News = ();
 
     fn run_pass(&mut self, now: Now, delta: f32) {
+        if is_editor_hint() {
+            // The sight would hold its point while the walker is being placed.
+            self.restore(WalkerState::default());
+        }
         let (state, dt) = self.timeline.begin(now.frame, delta);
         let mut problems = Problems::default();
         self.body = None;
@@ -250,6 +255,8 @@ impl Stabilizer {
             skeleton,
             ..
         }) = self.rig.get_mut()
+            // The scene would store where it was put.
+            && !is_editor_hint()
         {
             mount.place(
                 pose.line.origin,

@@ -3,22 +3,11 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::solid::Solid;
-use crate::geometry::{Axes, angle_between};
+use crate::geometry::{Stance, angle_between};
 
-/// Something nearer than this to the up axis, in metres, is overhead and has no heading.
-const OVERHEAD: f32 = 0.01;
 /// A shape whose middle is this much further round than its nearest point is a wide one, such as
 /// the flank of a dragon. The character then faces the near point.
 const WIDE: f32 = 30_f32.to_radians();
-
-/// A character's centre and facing, in the world.
-#[derive(Clone, Copy, Debug)]
-pub struct Stance {
-    /// What distances are measured from.
-    pub center: Vec3,
-    /// What angles are measured from, and about.
-    pub axes: Axes,
-}
 
 /// Where one shape lies.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +38,7 @@ impl Stance {
             true => self.turn_to(point).abs(),
             false => angle_between(self.axes.forward(), point - self.center),
         };
-        let is_wide = self.level(nearest - self.center).length() > OVERHEAD
+        let is_wide = self.level(nearest - self.center).length() > Self::OVERHEAD
             && self.turn_to(middle).abs() > self.turn_to(nearest).abs() + WIDE;
         let point = if is_wide { nearest } else { middle };
         Some(Bearing {
@@ -58,20 +47,5 @@ impl Stance {
             point,
             nearest,
         })
-    }
-
-    /// The yaw that faces `point`. Zero if that is straight above or below.
-    pub fn turn_to(&self, point: Vec3) -> f32 {
-        let level = self.level(point - self.center);
-        if level.length() > OVERHEAD {
-            self.axes.angles_of(level).x
-        } else {
-            0.0
-        }
-    }
-
-    /// `vector` without its part along the up axis.
-    pub fn level(&self, vector: Vec3) -> Vec3 {
-        vector.reject_from_normalized(self.axes.up())
     }
 }
