@@ -12,6 +12,7 @@ pub mod aim;
 pub mod attack;
 mod ease;
 pub mod geometry;
+pub mod launch;
 pub mod rig;
 pub mod root_offset;
 pub mod snapshot;
