@@ -7,8 +7,9 @@ use anyhow::{Context, Result, ensure};
 use crate::addon::{self, Profile};
 use crate::process::{self, PATIENCE};
 use crate::project::Project;
+use crate::python::GDTOOLKIT;
 use crate::tally::Tally;
-use crate::{engine_tests, gdtoolkit, godot, network, paths};
+use crate::{engine_tests, godot, network, paths};
 
 /// With a `name` or a `setup`, only those engine tests run.
 pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
@@ -96,14 +97,14 @@ fn check_scripts(tally: &mut Tally) -> Result<()> {
     let mut scripts = scripts_in(paths::ADDON)?;
     scripts.extend(scripts_in(paths::DEMO)?);
     scripts.extend(scripts_in(paths::TESTS)?);
-    let mut format = gdtoolkit::tool("gdformat")?;
+    let mut format = GDTOOLKIT.tool("gdformat")?;
     tally.check(
         "gdformat",
         process::run(format.arg("--check").args(&scripts)),
     );
     tally.check(
         "gdlint",
-        process::run(gdtoolkit::tool("gdlint")?.args(&scripts)),
+        process::run(GDTOOLKIT.tool("gdlint")?.args(&scripts)),
     );
     Ok(())
 }

@@ -3,14 +3,18 @@
 mod addon;
 mod checks;
 mod engine_tests;
-mod gdtoolkit;
+mod files;
 mod godot;
+mod install;
 mod network;
+mod package;
 mod paths;
 mod process;
 mod project;
+mod python;
 mod tally;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -37,9 +41,20 @@ enum Task {
     },
     /// Leave a working addon in addons/boresight/
     Build {
-        /// Optimised, with a second library for exported games
+        /// The libraries that users get: one for the editor, and one for exported games
         #[arg(long)]
         release: bool,
+    },
+    /// Build the addon into a Godot project, in place of any older copy
+    Install {
+        /// The folder that has project.godot in it
+        path: PathBuf,
+    },
+    /// Make the zip for this platform, in dist/
+    Package {
+        /// Build nothing, and make one zip from these, which were made on other platforms
+        #[arg(long, num_args = 1.., value_name = "ZIP")]
+        join: Vec<PathBuf>,
     },
     /// Run the benchmarks in a release build, or only those whose names contain NAME
     Bench { name: Option<String> },
@@ -66,6 +81,8 @@ fn run(task: Task) -> Result<()> {
         } else {
             Profile::Debug
         }),
+        Task::Install { path } => install::run(&path),
+        Task::Package { join } => package(&join),
         Task::Bench { name } => bench(name.as_deref()),
         Task::Godot => godot::find().map(|path| println!("{}", path.display())),
     }
@@ -82,6 +99,16 @@ fn demo(args: &[String]) -> Result<()> {
         demo.headless(60)
     };
     process::run(command.arg("--").args(args))
+}
+
+fn package(join: &[PathBuf]) -> Result<()> {
+    let dist = paths::root().join("dist");
+    let zip = match join {
+        [] => package::build(&dist)?,
+        zips => package::join(zips, &dist)?,
+    };
+    println!("{}", zip.display());
+    Ok(())
 }
 
 fn bench(name: Option<&str>) -> Result<()> {

@@ -1,0 +1,55 @@
+//! Building the addon: in the checkout for development, and as a [`Bundle`] for users.
+
+mod bundle;
+mod glibc;
+mod notices;
+mod platform;
+mod shipping;
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::files::{self, Files};
+use crate::{paths, process};
+pub use bundle::Bundle;
+pub use platform::{Library, Platform};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    Debug,
+    /// A release build of the editor's library, which also stands in for the game's.
+    Optimised,
+    /// The libraries that users get.
+    Shipping,
+}
+
+/// Leaves this platform's libraries in the checkout's addon.
+pub fn build(profile: Profile) -> Result<()> {
+    let libraries = match profile {
+        Profile::Debug => compile("dev", "debug")?,
+        Profile::Optimised => compile("release", "release")?,
+        Profile::Shipping => shipping::compile(Platform::host()?)?,
+    };
+    files::write_all(&libraries, &paths::root().join(paths::ADDON))
+}
+
+/// Copies the checkout's addon into `project`, as it was last built.
+pub fn install(project: &Path) -> Result<()> {
+    let addon = files::read_all(&paths::root().join(paths::ADDON), &[])?;
+    files::write_all(&addon, &project.join(paths::ADDON))
+}
+
+/// One build, which serves as both libraries.
+fn compile(profile: &str, folder: &str) -> Result<Files> {
+    let platform = Platform::host()?;
+    let mut cargo = process::cargo();
+    cargo.args(["build", "--locked", "--package", "boresight"]);
+    process::run(cargo.args(["--profile", profile]))?;
+    let name = format!("{DLL_PREFIX}boresight{DLL_SUFFIX}");
+    let built = files::read(&paths::target().join(folder).join(name))?;
+    Ok(Library::BOTH
+        .map(|library| (platform.path_of(library), built.clone()))
+        .into())
+}
