@@ -6,15 +6,6 @@ const GOOD_SHARE := 0.75
 @export var fighter: Fighter
 
 
-func list_controls(list: ControlList) -> void:
-	list.add_row("Run", "W A S D", "Left stick")
-	list.add_row("Look", "Mouse", "Right stick")
-	list.add_row("Combo, air dive", "Click, J", "X")
-	list.add_row("Throw", "Right click, K", "Y")
-	list.add_row("Jump", "Space", "B")
-	list.add_row("Leave", "E", "A")
-
-
 func update(hud: Hud) -> void:
 	var score := fighter.score
 	var share := score.get_share(Boresight.correction_enabled)

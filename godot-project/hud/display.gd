@@ -2,8 +2,12 @@
 extends CanvasLayer
 ## What the HUD shows for one seat. Its children are that seat's reticles.
 
-## Adds this seat's rows, once, as the player takes it.
-@abstract func list_controls(list: ControlList) -> void
+## The name in the list of areas.
+@export var area := ""
+## What to try here.
+@export_multiline var hint := ""
+## A row for each control: "What it does | Key | Gamepad button".
+@export var controls: PackedStringArray = []
 
 ## Called in every frame while the player is in this seat.
 @abstract func update(hud: Hud) -> void

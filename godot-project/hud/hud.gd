@@ -10,6 +10,8 @@ var display: Display
 
 @onready var panels: Control = $Screen
 @onready var readouts: Readouts = %Readouts
+@onready var areas: AreaList = %Areas
+@onready var _hint: Label = %Hint
 @onready var _control_list: ControlList = %ControlList
 @onready var _title: Label = %Title
 @onready var _miss: Label = %Miss
@@ -27,9 +29,9 @@ func switch_to(next: Display) -> void:
 		display.hide()
 	display = next
 	readouts.clear()
-	_control_list.clear()
-	display.list_controls(_control_list)
-	_control_list.add_shared_rows()
+	areas.light_up(display.area)
+	_hint.text = display.hint
+	_control_list.show_rows(display.controls)
 
 
 ## `miss` is in radians, or NAN while there is nothing to measure.

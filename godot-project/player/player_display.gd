@@ -8,14 +8,6 @@ var _hits := 0
 @onready var _crosshair: Crosshair = $Crosshair
 
 
-func list_controls(list: ControlList) -> void:
-	list.add_row("Run", "W A S D", "Left stick")
-	list.add_row("Look", "Mouse", "Right stick")
-	list.add_row("Fire", "Click", "RT")
-	list.add_row("Reload", "R", "X")
-	list.add_row("Swap gun", "Q", "Y")
-
-
 func update(hud: Hud) -> void:
 	var weapons := player.weapons
 	var blocked := not weapons.corrector.get_muzzle_blocker().is_empty()

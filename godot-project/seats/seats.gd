@@ -18,6 +18,8 @@ var locked := false
 
 
 func _ready() -> void:
+	for seat in seats:
+		hud.areas.add_area(seat.display.area)
 	take(seats[0])
 
 

@@ -8,17 +8,6 @@ extends Display
 @onready var _torso_reticle: Control = $TorsoReticle
 
 
-func list_controls(list: ControlList) -> void:
-	list.add_row("Walk, turn", "W A S D", "Left stick")
-	list.add_row("Aim", "Mouse", "Right stick")
-	list.add_row("Fire", "Click", "RT")
-	list.add_row("Crouch", "Shift", "B")
-	list.add_row("View", "Q", "Y")
-	list.add_row("Stabilization", "Z", "D-pad up")
-	list.add_row("Aim lock", "X", "D-pad down")
-	list.add_row("Get out", "E", "A")
-
-
 func update(hud: Hud) -> void:
 	var stabilizer := walker.stabilizer
 	hud.show_miss("The barrels miss by", walker.meter.miss)
