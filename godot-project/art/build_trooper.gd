@@ -28,6 +28,11 @@ func _initialize() -> void:
 	player.add_animation_library("", clips)
 	_add(player, "AnimationPlayer", model, model)
 
+	# The crowd's own library: the `step` clip animates a node that only a full character has.
+	var crowd_clips := AnimationLibrary.new()
+	crowd_clips.add_animation("idle", clips.get_animation("idle").duplicate() as Animation)
+	_save(crowd_clips, "crowd_clips.tres")
+
 	var scene := PackedScene.new()
 	scene.pack(model)
 	_save(scene, "trooper.tscn")

@@ -12,7 +12,8 @@ func _process(delta: float) -> void:
 	move = Input.get_vector(&"move_left", &"move_right", &"move_forward", &"move_back")
 	yaw += Input.get_axis(&"look_right", &"look_left") * stick_speed * delta
 	pitch += Input.get_axis(&"look_down", &"look_up") * stick_speed * delta
-	firing = Input.is_action_pressed(&"fire")
+	# A click on a slider is not a shot.
+	firing = Input.is_action_pressed(&"fire") and not get_viewport().gui_get_hovered_control()
 
 
 func _notification(what: int) -> void:

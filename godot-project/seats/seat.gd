@@ -1,9 +1,17 @@
 class_name Seat
 extends Node3D
-## Makes its parent something that the player can control. The trooper gets in and out here.
+## A place from which to play an area. The trooper gets in and out here.
+##
+## A seat with the trooper's own controls is played on foot, and is taken by walking into reach.
+
+@warning_ignore_start("unused_signal")
+signal entered
+signal left
 
 ## Completes the prompt "Take over ...".
 @export var title := ""
+## How near the trooper must stand, in metres.
+@export var reach := 7.0
 ## Reads the input. It runs only while the player is in this seat.
 @export var controls: Node
 @export var camera: Camera3D

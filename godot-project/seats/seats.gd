@@ -2,9 +2,6 @@ class_name Seats
 extends Node
 ## Moves the player from seat to seat: on foot, or by a jump straight to an area.
 
-## How near the trooper must stand to take a seat, in metres.
-const REACH := 7.0
-
 @export var trooper: Character
 @export var hud: Hud
 ## One for each area, the trooper's first. The actions `area_1`, `area_2` and so on jump to them.
@@ -19,13 +16,16 @@ var locked := false
 
 func _ready() -> void:
 	for seat in seats:
+		seat.set_taken(false)
 		hud.areas.add_area(seat.display.area)
 	take(seats[0])
 
 
 func _process(_delta: float) -> void:
 	var near := _find_seat_in_reach()
-	hud.show_prompt("Take over " + near.title if near else "")
+	if near != current and _is_walked(near):
+		take(near)
+	hud.show_prompt("Take over " + near.title if near != current else "")
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -41,39 +41,44 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func take(seat: Seat) -> void:
+	if current:
+		current.set_taken(false)
+		current.left.emit()
 	current = seat
-	for each in seats:
-		each.set_taken(each == seat)
+	seat.set_taken(true)
+	seat.entered.emit()
 	trooper.visible = is_on_foot()
 	trooper.process_mode = PROCESS_MODE_INHERIT if is_on_foot() else PROCESS_MODE_DISABLED
 	hud.switch_to(seat.display)
 
 
 func jump_to(area: int) -> void:
-	if area == 0:
-		trooper.teleport(_start)
 	take(seats[area])
+	if is_on_foot():
+		trooper.teleport(_start if area == 0 else current.global_transform)
 
 
 func is_on_foot() -> bool:
-	return current == seats[0]
+	return _is_walked(current)
+
+
+func _is_walked(seat: Seat) -> bool:
+	return seat.controls == trooper.controls
 
 
 func _use() -> void:
-	var near := _find_seat_in_reach()
-	if near:
-		take(near)
-	elif not is_on_foot():
+	if not is_on_foot():
 		trooper.teleport(current.global_transform)
 		take(seats[0])
+	elif _find_seat_in_reach() != current:
+		take(_find_seat_in_reach())
 
 
+## The trooper's own seat, when no other is near.
 func _find_seat_in_reach() -> Seat:
-	if is_on_foot() and not locked:
-		for seat in seats:
-			if (
-				seat != current
-				and seat.global_position.distance_to(trooper.global_position) < REACH
-			):
-				return seat
-	return null
+	if locked or not is_on_foot():
+		return current
+	for seat: Seat in seats.slice(1):
+		if seat.global_position.distance_to(trooper.global_position) < seat.reach:
+			return seat
+	return seats[0]

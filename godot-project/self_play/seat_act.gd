@@ -6,6 +6,7 @@ extends Act
 
 
 func play() -> void:
+	var reach := (walker.get_node(^"Seat") as Seat).reach
 	place_player(start)
 	await tap(&"use")
 	expect(seats.is_on_foot(), "the walker was taken over from out of reach")
@@ -28,11 +29,11 @@ func play() -> void:
 	var gap := player.global_position.distance_to(walker.global_position)
 	await wait(1.5)
 	print("Crouched by %.2f m; got out %.1f m from the walker" % [crouch, gap])
-	expect(seats.is_on_foot() and gap < Seats.REACH, "the trooper did not get out by the walker")
+	expect(seats.is_on_foot() and gap < reach, "the trooper did not get out by the walker")
 	expect(walker.speed == 0.0, "the empty walker walks on")
 
 	await tap(&"next_area")
 	expect(walker.sight.current, "the next area is not the walker's")
 	await tap(&"area_1")
 	gap = player.global_position.distance_to(walker.global_position)
-	expect(seats.is_on_foot() and gap > Seats.REACH, "the jump to the range failed")
+	expect(seats.is_on_foot() and gap > reach, "the jump to the range failed")

@@ -3,9 +3,9 @@ extends Node
 ## Plays the game through its input actions, one act after another, and then quits.
 ##
 ## With no display, or with `-- --self-play`, it runs the acts under `Checks` and exits with 1
-## if any of them found a fault. With `-- --pictures DIR` it runs those under `Pictures`,
-## and with `-- --pictures DIR ACT` only the one of that name. A game that is hosted or joined
-## from the command line is left alone, unless `--partner` asks for the act under `Partner`.
+## if any of them found a fault. With `-- --pictures DIR` it runs those under `Pictures`. An act's
+## name after either runs that act alone. A game that is hosted or joined from the command line
+## is left alone, unless `--partner` asks for the act under `Partner`.
 
 @export var player: Character
 @export var hud: Hud
@@ -30,20 +30,25 @@ func _ready() -> void:
 	elif "--pictures" in args:
 		_take_pictures.call_deferred(args.slice(args.find("--pictures") + 1))
 	else:
-		_play.call_deferred($Checks.get_children())
+		_play_named.call_deferred($Checks, NetworkFlags.get_value("--self-play", ""))
 
 
 func _take_pictures(args: PackedStringArray) -> void:
-	var acts := $Pictures.find_children(args[1] if args.size() > 1 else "*", "", false)
 	if args.is_empty() or DisplayServer.get_name() == "headless":
 		_fail("--pictures needs a folder and a display")
-	elif acts.is_empty():
-		var names := $Pictures.get_children().map(func(act: Node) -> String: return act.name)
-		_fail("there is no picture act %s, only %s" % [args[1], names])
 	else:
 		DirAccess.make_dir_recursive_absolute(args[0])
 		RenderingServer.render_loop_enabled = false
-		_play(acts, args[0])
+		_play_named($Pictures, args[1] if args.size() > 1 else "", args[0])
+
+
+func _play_named(group: Node, act_name: String, picture_folder := "") -> void:
+	var acts := group.find_children(act_name if act_name else "*", "", false)
+	if acts.is_empty():
+		var names := group.get_children().map(func(act: Node) -> String: return act.name)
+		_fail("there is no act %s, only %s" % [act_name, names])
+	else:
+		_play(acts, picture_folder)
 
 
 func _play(acts: Array[Node], picture_folder := "") -> void:
