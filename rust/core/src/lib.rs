@@ -16,6 +16,7 @@ pub mod launch;
 pub mod rig;
 pub mod root_offset;
 pub mod snapshot;
+pub mod stick;
 mod timeline;
 pub mod walker;
 

@@ -144,6 +144,7 @@ impl Lunge {
     }
 }
 
-fn is_a_step(distance: f32, dt: f32) -> bool {
+/// Whether something can have gone `distance` in `dt` seconds without a teleport.
+pub(crate) fn is_a_step(distance: f32, dt: f32) -> bool {
     distance <= TELEPORT_DISTANCE.max(TELEPORT_SPEED * dt)
 }

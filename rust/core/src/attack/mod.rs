@@ -22,6 +22,7 @@ mod solid;
 
 pub use bearing::Bearing;
 pub use engagement::AttackState;
+pub(crate) use lunge::is_a_step;
 pub use lunge::{Lunge, LungeEnd, Quarry};
 pub use ranking::{Priority, Ranking};
 pub use solid::Solid;
