@@ -6,6 +6,7 @@ mod attack;
 mod root_offset;
 mod shared;
 mod singleton;
+mod stick;
 mod targeting;
 mod walker;
 

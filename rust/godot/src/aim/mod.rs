@@ -11,3 +11,6 @@ mod solve;
 mod subject;
 mod target;
 mod view;
+
+pub use ray::AimRay;
+pub use sighter::Sighter;

@@ -151,6 +151,11 @@ impl Sighter {
         self.uses_camera
     }
 
+    /// The camera that the last line of sight came from, if one did.
+    pub fn camera(&self) -> Option<&Gd<Camera3D>> {
+        Some(&self.camera.get().filter(|_| self.uses_camera)?.node)
+    }
+
     /// What casts the rays, and what they can hit.
     pub fn tracer(&mut self) -> Option<(&mut Tracer, Filter)> {
         let filter = self.config.filter;

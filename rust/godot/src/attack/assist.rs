@@ -8,7 +8,7 @@ use godot::classes::CharacterBody3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
-use super::attacker::{Anatomy, Attacker, is_present};
+use super::attacker::{Anatomy, Attacker};
 use super::engagement::Engagement;
 use super::parameters::AimAssistParameters;
 use super::requests::Request;
@@ -20,7 +20,7 @@ use crate::shared::tracer::can_query;
 use crate::shared::watch::Watch;
 use crate::shared::{lifecycle, saved_state};
 use crate::singleton::CORRECTION_ENABLED;
-use crate::targeting::TargetRules;
+use crate::targeting::{TargetRules, is_present, saved_node};
 
 /// Makes an attack land: picks the target that the player meant, faces it, and reaches it.
 ///
@@ -277,14 +277,10 @@ impl AttackAimAssist {
         let Some(state) = saved_state::load::<AttackState>(&bytes, self.reporter()) else {
             return false;
         };
-        let [character, target] = state.names.each_ref().map(|path| {
-            let is_path = path.starts_with('/')
-                && !path.contains([':', '\0'])
-                && self.base().is_inside_tree();
-            is_path
-                .then(|| self.base().get_node_or_null(path))
-                .flatten()
-        });
+        let [character, target] = state
+            .names
+            .each_ref()
+            .map(|path| saved_node(&self.base(), path));
         self.waiting = None;
         self.engagement = character.zip(target).and_then(|(character, target)| {
             let attacker = self.attacker(character.try_cast().ok())?;

@@ -9,7 +9,7 @@ use crate::shared::axes::model_forward;
 use crate::shared::convert::Convert;
 use crate::shared::link::body_of;
 use crate::shared::problems::Problem;
-use crate::targeting::{Part, parts_of};
+use crate::targeting::{Part, is_present, parts_of};
 
 /// The assist's properties that describe the character.
 #[derive(Default)]
@@ -97,8 +97,4 @@ impl Attacker {
                 .global_rotate(stance.axes.up().convert(), angle);
         }
     }
-}
-
-pub fn is_present<T: Inherits<Node>>(node: &Gd<T>) -> bool {
-    node.is_instance_valid() && node.upcast_ref().is_inside_tree()
 }

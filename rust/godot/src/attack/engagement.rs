@@ -6,13 +6,13 @@ use glam::Vec3;
 use godot::classes::{CharacterBody3D, CollisionObject3D};
 use godot::prelude::*;
 
-use super::attacker::{Attacker, is_present};
+use super::attacker::Attacker;
 use super::footing::Footing;
 use super::search::{Found, Search};
 use crate::shared::convert::Convert;
 use crate::shared::frame::{Now, tick};
 use crate::shared::tracer::can_query;
-use crate::targeting::parts_of;
+use crate::targeting::{is_present, parts_of};
 
 /// A target is forgotten after this many seconds, and the node then stops ticking.
 const MEMORY: f32 = 60.0;

@@ -5,7 +5,7 @@ use glam::Vec3;
 use godot::prelude::*;
 
 use super::assist::AttackAimAssist;
-use super::attacker::{Attacker, is_present};
+use super::attacker::Attacker;
 use super::engagement::Engagement;
 use super::parameters::AimAssistParameters;
 use super::search::{Findings, Search};
@@ -15,7 +15,7 @@ use crate::shared::debug_view::BoresightDebugView;
 use crate::shared::frame::Now;
 use crate::shared::problems::Problem;
 use crate::singleton::DEBUG_DRAW;
-use crate::targeting::TargetRules;
+use crate::targeting::{TargetRules, is_present};
 
 /// A call whose arguments and set-up are sound.
 pub struct Request {
@@ -83,10 +83,10 @@ impl Request {
         }
         assist.bind_mut().filtering = false;
         if findings.filter_failed {
-            assist.bind_mut().reporter().report_call(Problem::new(
-                "target_filter gave no answer, so the target was passed over. \
-                 Have it take one argument, the target, and return true or false.",
-            ));
+            assist
+                .bind_mut()
+                .reporter()
+                .report_call(TargetRules::unanswered());
         }
         if search.explain {
             BoresightDebugView::show(assist, &sketch(&search, &findings), SHOWN_FOR);

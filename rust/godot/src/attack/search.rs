@@ -5,12 +5,12 @@ use boresight_core::geometry::Stance;
 use godot::classes::{Area3D, CollisionObject3D};
 use godot::prelude::*;
 
-use super::attacker::{Attacker, is_present};
+use super::attacker::Attacker;
 use super::parameters::AimAssistParameters;
 use crate::shared::link::{is, is_within};
 use crate::shared::tracer::Tracer;
 use crate::targeting::{
-    Part, Rejection, TargetRules, is_ground, is_in_sight, overlapping, parts_of,
+    Overlap, Part, Rejection, TargetRules, is_ground, is_in_sight, is_present, parts_of,
 };
 
 /// A collider in the attack's shape, and the part of it that counts.
@@ -83,17 +83,13 @@ impl Search {
             .character
             .get_world_3d()?
             .get_direct_space_state()?;
-        let volume = (shape, &self.stance.place(&offset));
-        let colliders = if self.explain {
-            overlapping(&mut space, volume, u32::MAX, (true, true))
-        } else {
-            overlapping(
-                &mut space,
-                volume,
-                self.rules.mask,
-                (self.rules.areas, self.rules.bodies),
-            )
+        let mut overlap = match self.explain {
+            true => Overlap::new(shape, u32::MAX, true, true),
+            false => self.rules.overlap(shape),
         };
+        let mut colliders = Vec::new();
+        let place = self.stance.place(&offset);
+        overlap.for_each(&mut space, &place, |collider| colliders.push(collider));
 
         let root = self.attacker.root();
         let mut tracer = Tracer::new(&self.attacker.character, Some(root.clone()));

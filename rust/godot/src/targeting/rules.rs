@@ -1,11 +1,12 @@
 //! What counts as a target.
 
 use glam::Vec3;
-use godot::classes::{Area3D, CollisionObject3D};
+use godot::classes::{Area3D, CollisionObject3D, Shape3D};
 use godot::prelude::*;
 
+use super::overlap::Overlap;
 use crate::shared::link::{body_of, is, is_within};
-use crate::shared::problems::Problems;
+use crate::shared::problems::{Problem, Problems};
 use crate::shared::tracer::{Filter, Tracer};
 
 /// Why a collider is not a candidate.
@@ -53,6 +54,21 @@ pub struct TargetRules {
     pub filter: Callable,
 }
 
+impl Default for TargetRules {
+    /// Nothing is a target.
+    fn default() -> Self {
+        Self {
+            mask: 0,
+            areas: false,
+            bodies: false,
+            obstacle_mask: 0,
+            hurtbox_path: None,
+            group: None,
+            filter: Callable::invalid(),
+        }
+    }
+}
+
 impl TargetRules {
     pub fn check(&self, problems: &mut Problems) {
         if self.mask == 0 {
@@ -64,6 +80,11 @@ impl TargetRules {
         if !(self.filter.is_null() || self.filter.is_valid()) {
             problems.add("target_filter can't be called: its object may have been freed. Set it anew, or to Callable().");
         }
+    }
+
+    /// The query for what these rules allow in `shape`.
+    pub fn overlap(&self, shape: &Gd<Shape3D>) -> Overlap {
+        Overlap::new(shape, self.mask, self.areas, self.bodies)
     }
 
     /// Why the physics query passes over `collider`.
@@ -101,8 +122,16 @@ impl TargetRules {
         if self.filter.is_null() || !(collider.is_instance_valid() && self.filter.is_valid()) {
             return Some(self.filter.is_null());
         }
-        let answer = self.filter.call(&[collider.to_variant()]);
+        let answer = self.filter.callv(&varray![collider]);
         (!answer.is_nil()).then(|| answer.booleanize())
+    }
+
+    /// What to tell when [`Self::passes_filter`] gets no answer.
+    pub fn unanswered() -> Problem {
+        Problem::new(
+            "target_filter gave no answer, so the target was passed over. \
+             Have it take one argument, the target, and return true or false.",
+        )
     }
 
     /// Whether targets have to be marked as such, so that scenery is never taken for one.
@@ -130,10 +159,22 @@ pub fn is_in_sight(
         return true;
     };
     (hit.collider
-        .and_then(|id| Gd::<Node>::try_from_instance_id(id).ok()))
-    .is_some_and(|obstacle| {
-        is_within(&obstacle, target)
-            || is::<Area3D>(target)
-                && body_of(target).is_some_and(|body| is_within(&obstacle, &body))
-    })
+        .and_then(|id| Gd::try_from_instance_id(id).ok()))
+    .is_some_and(|obstacle| belongs_to(&obstacle, target))
+}
+
+/// Whether `obstacle` is part of `target`, or of the body whose hurtbox that is.
+pub fn belongs_to(obstacle: &Gd<Node>, target: &Gd<Node>) -> bool {
+    is_within(obstacle, target)
+        || is::<Area3D>(target) && body_of(target).is_some_and(|body| is_within(obstacle, &body))
+}
+
+pub fn is_present<T: Inherits<Node>>(node: &Gd<T>) -> bool {
+    node.is_instance_valid() && node.upcast_ref().is_inside_tree()
+}
+
+/// The node that a saved state names. `path` may be any text, since it may come from the network.
+pub fn saved_node(host: &Node, path: &str) -> Option<Gd<Node>> {
+    let is_path = path.starts_with('/') && !path.contains([':', '\0']) && host.is_inside_tree();
+    is_path.then(|| host.get_node_or_null(path)).flatten()
 }

@@ -2,6 +2,7 @@
 
 use boresight_core::attack::{Bearing, Quarry, Solid};
 use boresight_core::geometry::Stance;
+use glam::{Affine3A, Vec3};
 use godot::classes::{
     AnimatableBody3D, BoxShape3D, CapsuleShape3D, CollisionObject3D, ConcavePolygonShape3D,
     ConvexPolygonShape3D, CylinderShape3D, Shape3D, SphereShape3D, StaticBody3D,
@@ -24,29 +25,56 @@ pub struct Part {
 pub fn parts_of(collider: &Gd<CollisionObject3D>) -> Vec<Part> {
     let world = collider.get_global_transform().convert();
     let mut parts = Vec::new();
+    for_each_shape(collider, &world, |id, shape, transform| {
+        if let Some(solid) = solid_of(&shape, collider, Vec::new()) {
+            let quarry = Quarry { solid, transform };
+            parts.push(Part { id, shape, quarry });
+        }
+    });
+    parts
+}
+
+/// The same shapes for a collider at `world`, written over the last reading of them, so that a
+/// collider that is read in every frame allocates once.
+pub fn read_quarries(
+    collider: &Gd<CollisionObject3D>,
+    world: &Affine3A,
+    quarries: &mut Vec<Quarry>,
+) {
+    let mut count = 0;
+    for_each_shape(collider, world, |_, shape, transform| {
+        let room = match quarries.get_mut(count).map(|old| &mut old.solid) {
+            Some(Solid::Hull(points)) => std::mem::take(points),
+            _ => Vec::new(),
+        };
+        if let Some(solid) = solid_of(&shape, collider, room) {
+            match quarries.get_mut(count) {
+                Some(old) => *old = Quarry { solid, transform },
+                None => quarries.push(Quarry { solid, transform }),
+            }
+            count += 1;
+        }
+    });
+    quarries.truncate(count);
+}
+
+fn for_each_shape(
+    collider: &CollisionObject3D,
+    world: &Affine3A,
+    mut visit: impl FnMut(u32, Gd<Shape3D>, Affine3A),
+) {
     for &owner in collider.get_shape_owners().as_slice() {
         let owner = owner as u32;
         if collider.is_shape_owner_disabled(owner) {
             continue;
         }
-        let transform = world * collider.shape_owner_get_transform(owner).convert();
+        let transform = *world * collider.shape_owner_get_transform(owner).convert();
         for index in 0..collider.shape_owner_get_shape_count(owner) {
-            parts.extend(
-                collider
-                    .shape_owner_get_shape(owner, index)
-                    .and_then(|shape| {
-                        let solid = solid_of(&shape, collider)?;
-                        let id = (owner << 8).wrapping_add(index as u32);
-                        Some(Part {
-                            id,
-                            shape,
-                            quarry: Quarry { solid, transform },
-                        })
-                    }),
-            );
+            if let Some(shape) = collider.shape_owner_get_shape(owner, index) {
+                visit((owner << 8).wrapping_add(index as u32), shape, transform);
+            }
         }
     }
-    parts
 }
 
 /// Whether a collider is what the character stands on or over: a static body straight below.
@@ -58,9 +86,16 @@ pub fn is_ground(collider: &Gd<CollisionObject3D>, stance: &Stance, bearing: &Be
         && is::<StaticBody3D>(&collider.clone().upcast())
 }
 
-fn solid_of(shape: &Gd<Shape3D>, collider: &Gd<CollisionObject3D>) -> Option<Solid> {
+/// A hull's points go in `room`.
+fn solid_of(
+    shape: &Gd<Shape3D>,
+    collider: &Gd<CollisionObject3D>,
+    mut room: Vec<Vec3>,
+) -> Option<Solid> {
     let hull = |points: PackedVector3Array| {
-        Solid::Hull(points.as_slice().iter().map(|p| p.convert()).collect())
+        room.clear();
+        room.extend(points.as_slice().iter().map(|point| point.convert()));
+        Solid::Hull(room)
     };
     match_class! { shape.clone(),
         sphere @ SphereShape3D => Some(Solid::Sphere { radius: sphere.get_radius() }),
