@@ -16,14 +16,26 @@ var posing_msec := 0.0
 ## Radians, or NAN with nobody there.
 var mean_miss := NAN
 
-
-func _process(delta: float) -> void:
-	frame_msec = lerpf(frame_msec, delta * 1000.0, SMOOTHING)
-	_measure.call_deferred(Time.get_ticks_usec())
+var _frame_usec := 0
 
 
-func _measure(started_usec: int) -> void:
-	posing_msec = lerpf(posing_msec, (Time.get_ticks_usec() - started_usec) / 1000.0, SMOOTHING)
+func _process(_delta: float) -> void:
+	var now := Time.get_ticks_usec()
+	if _frame_usec > 0:
+		frame_msec = lerpf(frame_msec, (now - _frame_usec) / 1000.0, SMOOTHING)
+	_frame_usec = now
+	_measure.call_deferred()
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_DISABLED:
+		_frame_usec = 0
+
+
+func _measure() -> void:
+	if not can_process():
+		return
+	posing_msec = lerpf(posing_msec, (Time.get_ticks_usec() - _frame_usec) / 1000.0, SMOOTHING)
 	var sum := 0.0
 	for member in crowd.members:
 		sum += member.get_miss()

@@ -9,7 +9,7 @@ const GOOD_SHARE := 0.75
 func update(hud: Hud) -> void:
 	var score := fighter.score
 	var share := score.get_share(Boresight.correction_enabled)
-	var text := "—" if is_nan(share) else "%d%%" % roundi(share * 100.0)
+	var text := Hud.NOTHING if is_nan(share) else "%d%%" % roundi(share * 100.0)
 	hud.show_headline("Attacks that landed", text, share >= GOOD_SHARE)
 	hud.readouts.show_value("With assist", "%d of %d" % [score.landed[true], score.made[true]])
 	hud.readouts.show_value("Without", "%d of %d" % [score.landed[false], score.made[false]])

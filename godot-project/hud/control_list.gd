@@ -9,6 +9,7 @@ const SHARED_ROWS: PackedStringArray = [
 	"Correction | C | LB",
 	"Debug lines | V | RB",
 	"Host or join | M | Start",
+	"Hide help | H | R3",
 	"Free mouse | Esc | ",
 ]
 

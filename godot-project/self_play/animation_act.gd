@@ -1,13 +1,15 @@
 extends Act
-## Films the README's animation: the player aims at two targets, with the correction off and on.
+## Films the README's animation: the player keeps a target in the crosshair and runs to one side
+## with the correction off, then back with it on.
 
 const FPS := 15
-const SECONDS_PER_TARGET := 1.3
 
 @export var start: Node3D
-@export var targets: Array[Target] = []
+@export var target: Target
 ## What would move in the background, and so make the file larger.
 @export var distractions: Array[Node3D] = []
+
+var _animation := AnimatedPng.new(FPS)
 
 @onready var _film: SubViewport = $Film
 @onready var _camera: Camera3D = $Film/Camera3D
@@ -20,15 +22,12 @@ func play() -> void:
 	_set_distracting(false)
 	get_viewport().disable_3d = true
 	await switch_correction(false)
-	await track(targets[0], 1.5)
-
-	var animation := AnimatedPng.new(FPS)
-	await _film_aim(animation, targets[0], false)
-	await _film_aim(animation, targets[1], false)
-	await _film_aim(animation, targets[1], true)
-	await _film_aim(animation, targets[0], true)
+	await track(target, 1.5)
+	await _film_run(&"move_right")
+	await switch_correction(true)
+	await _film_run(&"move_left")
 	var path := picture_folder.path_join("correction.png")
-	expect(animation.save(path), "could not write " + path)
+	expect(_animation.save(path), "could not write " + path)
 	print(path)
 	get_viewport().disable_3d = false
 	_set_distracting(true)
@@ -43,16 +42,19 @@ func _process(_delta: float) -> void:
 		_caption.modulate = Hud.GOOD if on else Hud.BAD
 
 
-func _film_aim(animation: AnimatedPng, target: Target, corrected: bool) -> void:
-	await switch_correction(corrected)
-	var frames_per_picture := roundi(1.0 / FPS / get_process_delta_time())
-	for frame in roundi(SECONDS_PER_TARGET / get_process_delta_time()):
+func _film_run(action: StringName) -> void:
+	await _record(1.1, [])
+	await _record(0.45, [action])
+	await _record(1.0, [])
+
+
+func _record(seconds: float, actions: Array[StringName]) -> void:
+	var timer := get_tree().create_timer(seconds)
+	track(target, seconds, actions)
+	while timer.time_left > 0.0:
 		await get_tree().process_frame
-		var turn := player.get_turn_to(target.global_position) * 7.0 * get_process_delta_time()
-		player.controls.yaw += turn.x
-		player.controls.pitch += turn.y
-		if frame % frames_per_picture == 0:
-			animation.add_frame(await photograph(_film))
+		if Engine.get_process_frames() % roundi(1.0 / FPS / get_process_delta_time()) == 0:
+			_animation.add_frame(await photograph(_film))
 
 
 func _set_distracting(on: bool) -> void:
