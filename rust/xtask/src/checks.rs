@@ -1,15 +1,20 @@
 //! `cargo xtask test`.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::addon::{self, Profile};
+use crate::api::Api;
 use crate::process::{self, PATIENCE};
 use crate::project::Project;
 use crate::python::GDTOOLKIT;
 use crate::tally::Tally;
-use crate::{engine_tests, godot, network, paths};
+use crate::{engine_tests, godot, help, network, package_tests, paths};
+
+/// The names that pick other checks than those in `tests/cases/`.
+const SUITES: &[&str] = &["rendered", "multiplayer", "api", "manual", "package"];
 
 /// With a `name` or a `setup`, only those engine tests run.
 pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
@@ -47,7 +52,21 @@ pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
         }
         tally.check(network::NAME, notes.map(drop));
     }
-    if !matches!(name, Some("rendered" | "multiplayer")) {
+    if everything || name == Some("api") {
+        let api = Api::of(&tests)?;
+        tally.check("the public API is as listed", api.check());
+        tally.check(
+            "every class and member has F1 help",
+            help::check(&godot, &api),
+        );
+    }
+    if everything || name == Some("manual") {
+        tally.check("the manual's samples compile", check_samples(&tests));
+    }
+    if everything || name == Some("package") {
+        package_tests::run(&godot, &mut tally)?;
+    }
+    if !name.is_some_and(|name| SUITES.contains(&name)) {
         tally.add(engine_tests::run(&tests, &setups, name)?);
     }
 
@@ -123,23 +142,32 @@ fn check_demo(godot: &Path, tally: &mut Tally) -> Result<()> {
     Ok(())
 }
 
-/// Compiles each script under `folder`, with a missing or unsafe type as an error.
+/// Compiles each script under `folder`.
 fn check_types(project: &Project, folder: &str) -> Result<()> {
+    compile_strictly(project, "runner/check_types.gd", &[folder])
+}
+
+fn check_samples(tests: &Project) -> Result<()> {
+    let mut pages = paths::files_under(&paths::root().join("docs"), &["images"])?;
+    pages.push(paths::root().join("README.md"));
+    compile_strictly(tests, "manual/samples.gd", &pages)
+}
+
+/// Runs `checker`, a script in `tests/`, with a missing or unsafe type as an error.
+fn compile_strictly(project: &Project, checker: &str, args: &[impl AsRef<OsStr>]) -> Result<()> {
     let mut command = project.headless(60);
     command.env("GODOT_EDITOR_CUSTOM_FEATURES", "strict");
-    let checker = paths::root()
-        .join(paths::TESTS)
-        .join("runner/check_types.gd");
-    command.arg("--script").arg(checker).args(["--", folder]);
+    let checker = paths::root().join(paths::TESTS).join(checker);
+    command.arg("--script").arg(checker).arg("--").args(args);
     let log = process::capture(&mut command, PATIENCE, |_| {})?;
     log.clean()?;
     let finished = log
         .lines
         .iter()
-        .any(|line| line.ends_with("scripts checked"));
+        .any(|line| line.ends_with("scripts checked") && !line.starts_with("0 "));
     ensure!(
         finished,
-        "the checker did not finish:\n{}",
+        "the checker did not finish, or found nothing:\n{}",
         log.lines.join("\n")
     );
     Ok(())

@@ -1,13 +1,16 @@
 //! `cargo xtask`: builds, tests and measures Boresight, and fetches what that needs.
 
 mod addon;
+mod api;
 mod checks;
 mod engine_tests;
 mod files;
 mod godot;
+mod help;
 mod install;
 mod network;
 mod package;
+mod package_tests;
 mod paths;
 mod process;
 mod project;
@@ -21,6 +24,7 @@ use anyhow::Result;
 use clap::Parser;
 
 use addon::Profile;
+use api::Api;
 use project::Project;
 
 #[derive(Parser)]
@@ -58,6 +62,8 @@ enum Task {
     },
     /// Run the benchmarks in a release build, or only those whose names contain NAME
     Bench { name: Option<String> },
+    /// Add new classes and members to the list of the public API
+    Api,
     /// Print the path of the Godot that the other tasks use
     Godot,
 }
@@ -84,6 +90,7 @@ fn run(task: Task) -> Result<()> {
         Task::Install { path } => install::run(&path),
         Task::Package { join } => package(&join),
         Task::Bench { name } => bench(name.as_deref()),
+        Task::Api => record_api(),
         Task::Godot => godot::find().map(|path| println!("{}", path.display())),
     }
 }
@@ -109,6 +116,12 @@ fn package(join: &[PathBuf]) -> Result<()> {
     };
     println!("{}", zip.display());
     Ok(())
+}
+
+fn record_api() -> Result<()> {
+    let godot = godot::find()?;
+    addon::build(Profile::Debug)?;
+    Api::of(&Project::open(&godot, paths::TESTS)?)?.record()
 }
 
 fn bench(name: Option<&str>) -> Result<()> {

@@ -46,6 +46,11 @@ pub struct Log {
 }
 
 impl Log {
+    /// The rest of each line that starts with `start`.
+    pub fn after<'a>(&'a self, start: &'a str) -> impl Iterator<Item = &'a str> {
+        (self.lines.iter()).filter_map(move |line| line.strip_prefix(start))
+    }
+
     /// Fails unless the engine ended well and logged no error or warning. Its exit code alone says
     /// little: a panic, a script error or a leak is only logged.
     pub fn clean(&self) -> Result<()> {

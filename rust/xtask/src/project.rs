@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use tempfile::TempDir;
 
-use crate::{addon, paths, process};
+use crate::addon::{self, Bundle};
+use crate::{files, paths, process};
 
 pub struct Project {
-    godot: PathBuf,
+    pub godot: PathBuf,
     pub folder: PathBuf,
+    /// Removes a scratch project when it is dropped.
+    _scratch: Option<TempDir>,
 }
 
 impl Project {
@@ -19,13 +23,10 @@ impl Project {
         let project = Self {
             godot: godot.to_owned(),
             folder: paths::root().join(folder),
+            _scratch: None,
         };
         addon::install(&project.folder)?;
-        // An import that discovers an extension by itself may crash on exit.
-        let data = project.folder.join(".godot");
-        fs::create_dir_all(&data)?;
-        let extension = format!("res://{}/boresight.gdextension\n", paths::ADDON);
-        fs::write(data.join("extension_list.cfg"), extension)?;
+        project.announce_extension()?;
 
         eprintln!("Importing {folder}/");
         let mut import = project.command();
@@ -37,6 +38,27 @@ impl Project {
         .clean()
         .with_context(|| format!("could not import {folder}/"))?;
         Ok(project)
+    }
+
+    /// An empty project outside the checkout.
+    pub fn scratch(godot: &Path) -> Result<Self> {
+        let folder = tempfile::tempdir()?;
+        fs::write(folder.path().join("project.godot"), "config_version=5\n")?;
+        Ok(Self {
+            godot: godot.to_owned(),
+            folder: folder.path().to_owned(),
+            _scratch: Some(folder),
+        })
+    }
+
+    /// Has Godot load the addon at its start. An editor that finds an extension by itself reloads
+    /// the help on a thread, and crashes if it quits before that ends (godot#111048).
+    pub fn announce_extension(&self) -> Result<()> {
+        let extension = format!("res://{}/{}\n", paths::ADDON, Bundle::MANIFEST);
+        files::write(
+            &self.folder.join(".godot/extension_list.cfg"),
+            extension.as_bytes(),
+        )
     }
 
     pub fn command(&self) -> Command {

@@ -56,11 +56,23 @@ pub fn find() -> Result<PathBuf> {
     }
 }
 
-fn check(godot: &Path) -> Result<()> {
+/// Such as `4.6.3.stable`, which names the folder of its export templates.
+pub fn release_name(godot: &Path) -> Result<String> {
+    let version = version(godot)?;
+    let parts: Vec<_> = version.split('.').collect();
+    let status = parts.iter().position(|part| part.parse::<u32>().is_err());
+    Ok(parts[..=status.context("Godot's version has no status")?].join("."))
+}
+
+fn version(godot: &Path) -> Result<String> {
     let output = process::output(Command::new(godot).args(["--headless", "--version"]))?;
-    let version = output.lines().last().unwrap_or_default();
+    Ok(output.lines().last().unwrap_or_default().to_owned())
+}
+
+fn check(godot: &Path) -> Result<()> {
+    let version = version(godot)?;
     ensure!(
-        is_supported(version),
+        is_supported(&version),
         "{} gives its version as \"{version}\", and {}.{} or later is needed",
         godot.display(),
         OLDEST.0,

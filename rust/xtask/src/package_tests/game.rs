@@ -1,0 +1,70 @@
+//! Playing a game with `tests/scratch/witness.gd` in it, which measures its character.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::process::{self, PATIENCE};
+use crate::project::Project;
+use crate::{files, paths};
+
+/// In degrees.
+const TRUE_AIM: f64 = 0.01;
+const PLAIN_MISS: f64 = 1.0;
+
+/// A copy of the project in `source`, with the witness and without the addon.
+pub fn copy(godot: &Path, source: &str) -> Result<Project> {
+    let mut copy = files::read_all(&paths::root().join(source), &["addons"])?;
+    let witness = files::read(&paths::root().join("tests/scratch/witness.gd"))?;
+    copy.insert("witness.gd".into(), witness);
+    let settings = copy.get_mut("project.godot").context("it is no project")?;
+    settings.extend(b"\n[autoload]\n\nWitness=\"res://witness.gd\"\n");
+
+    let project = Project::scratch(godot)?;
+    files::write_all(&copy, &project.folder)?;
+    Ok(project)
+}
+
+pub fn check_aim(game: Command) -> Result<()> {
+    let seen = play(game, None)?;
+    ensure!(seen.miss < TRUE_AIM && seen.sketches == 0, "{seen:?}");
+    Ok(())
+}
+
+pub fn check_off(game: Command) -> Result<()> {
+    let seen = play(game, Some("--boresight-off"))?;
+    ensure!(seen.miss > PLAIN_MISS, "with --boresight-off: {seen:?}");
+    Ok(())
+}
+
+pub fn check_debug(game: Command) -> Result<()> {
+    let seen = play(game, Some("--boresight-debug"))?;
+    ensure!(
+        seen.miss < TRUE_AIM && seen.sketches > 0,
+        "with --boresight-debug: {seen:?}"
+    );
+    Ok(())
+}
+
+#[derive(Debug)]
+struct Seen {
+    miss: f64,
+    sketches: u32,
+}
+
+fn play(mut game: Command, flag: Option<&str>) -> Result<Seen> {
+    // A game that never reports would otherwise run, in silence, until it is taken for hung.
+    game.args(["--headless", "--fixed-fps", "60", "--quit-after", "600"]);
+    let log = process::capture(game.arg("--").args(flag), PATIENCE, |_| {})?;
+    log.clean()?;
+    let report = |name| {
+        (log.after(name).next()).with_context(|| format!("no report:\n{}", log.lines.join("\n")))
+    };
+    let seen = Seen {
+        miss: report("miss ")?.parse()?,
+        sketches: report("sketches ")?.parse()?,
+    };
+    println!("       {}: {seen:?}", flag.unwrap_or("no flag"));
+    Ok(seen)
+}
