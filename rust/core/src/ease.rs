@@ -73,6 +73,15 @@ impl Crossfade {
         }
     }
 
+    /// The same at [`FADE_RATE`], which is worked out only if there is something to fade.
+    pub fn fade(&self, goal: Vec3, jumped: bool, dt: f32) -> Self {
+        if jumped || self.offset != Vec3::ZERO {
+            self.step(goal, jumped, Decay::at_rate(FADE_RATE, dt))
+        } else {
+            Self::settled(goal)
+        }
+    }
+
     pub fn is_zero(&self) -> bool {
         *self == Self::default()
     }

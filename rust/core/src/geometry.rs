@@ -192,7 +192,12 @@ pub fn rotation_of(basis: &Mat3A) -> Quat {
 
 /// The mean factor by which `basis` scales a length.
 pub fn scale_of(basis: &Mat3A) -> f32 {
-    basis.determinant().abs().cbrt()
+    let volume = basis.determinant().abs();
+    // Near 1, where it nearly always is, the cube root is a straight line.
+    match volume - 1.0 {
+        excess if excess.abs() < 1e-4 => 1.0 + excess / 3.0,
+        _ => volume.cbrt(),
+    }
 }
 
 /// The same angle, between -π and π.

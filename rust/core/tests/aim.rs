@@ -195,7 +195,7 @@ proptest! {
 
     #[test]
     fn altered_bytes_are_refused(at: prop::sample::Index, flip in 1_u8.., noise: Vec<u8>) {
-        let mut bytes = snapshot::save(&AimState::faded_out());
+        let mut bytes = snapshot::save(&AimState::default().faded_out());
         let at = at.index(bytes.len());
         prop_assert!(snapshot::load::<AimState>(&bytes[..at]).is_err());
         prop_assert!(snapshot::load::<AimState>(&noise).is_err());

@@ -3,6 +3,7 @@
 
 mod aim;
 mod attack;
+mod monitors;
 mod root_offset;
 mod shared;
 mod singleton;
@@ -10,7 +11,7 @@ mod stick;
 mod targeting;
 mod walker;
 
-use godot::init::InitStage;
+use godot::init::{InitStage, is_editor_hint};
 use godot::prelude::*;
 
 struct Extension;
@@ -21,10 +22,15 @@ unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             singleton::load_settings();
+        } else if stage == InitStage::MainLoop && !is_editor_hint() {
+            monitors::register();
         }
     }
 
     fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::MainLoop {
+            monitors::unregister();
+        }
         if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
             shared::drawn::shut_down();
             shared::late::shut_down();

@@ -93,7 +93,14 @@ impl Joint {
 
     /// A turn in another space: the same angle, about the same line.
     fn carry(&self, turn: Vec3, basis: Mat3A) -> Vec3 {
-        (basis * turn).normalize_or_zero() * (turn.length() * self.handedness)
+        let carried = basis * turn;
+        let stretch = (turn.length_squared() / carried.length_squared()).sqrt();
+        carried
+            * if stretch.is_finite() {
+                stretch * self.handedness
+            } else {
+                0.0
+            }
     }
 
     /// What turning by `rotation` does to all that the bone carries, in the skeleton's space.
@@ -206,6 +213,13 @@ impl<'a> Chain<'a> {
             target = joint.pivot + joint.from_parent * (joint.aimed.inverse() * local_target);
         }
         reached.then_some(total)
+    }
+
+    /// Where the muzzle would be with the barrel's line through `target`.
+    pub(crate) fn muzzle_for(&mut self, target: Vec3) -> Vec3 {
+        self.plan(target);
+        let carry = |point, joint: &Joint| joint.motion(joint.aimed).transform_point3(point);
+        self.joints.iter().rev().fold(self.barrel.origin, carry)
     }
 
     /// Makes `gain` times the planned turns, and shares out the turn `extra` on top.

@@ -3,14 +3,16 @@
 use std::f32::consts::FRAC_PI_2;
 use std::ops::RangeInclusive;
 
-use glam::{Vec2, Vec3};
+use glam::{Mat3A, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::ballistics::Ballistics;
 use super::chain::Chain;
 use super::depth::{DepthEase, Sight};
 use super::posture::posture_for;
 use crate::ease::{Crossfade, Decay};
-use crate::geometry::{Axes, wrap_angle};
+use crate::geometry::{Axes, turn_between, wrap_angle};
+use crate::launch::Projectile;
 use crate::snapshot::Snapshot;
 
 /// Once cut off, the correction comes back below this share of the cut-off, so it cannot flicker.
@@ -27,12 +29,15 @@ pub enum Aim {
 
 /// Which way the pose faces, in the skeleton's space.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Facing {
     /// Of the model.
     pub axes: Axes,
     /// How far a root offset has turned the whole pose from those. Making up for it does not count
     /// against the cap.
     pub root_yaw: f32,
+    /// From the skeleton's space to the world, in which a projectile flies.
+    pub to_world: Mat3A,
 }
 
 impl From<Axes> for Facing {
@@ -40,6 +45,7 @@ impl From<Axes> for Facing {
         Self {
             axes,
             root_yaw: 0.0,
+            to_world: Mat3A::IDENTITY,
         }
     }
 }
@@ -87,6 +93,11 @@ pub struct AimSettings {
     pub max_pitch: f32,
     /// The limit of a procedural pose's yaw, and of making up a root offset. Default 70°.
     pub max_yaw: f32,
+    /// Points the barrel along the launch that hits the aim. Up to `max_pitch`, the turn from the
+    /// aim to that launch does not count against the cap. Default `None`: hit-scan.
+    pub projectile: Option<Projectile>,
+    /// The aim point's velocity in the world, for a projectile to lead. Default zero.
+    pub target_velocity: Vec3,
 }
 
 impl Default for AimSettings {
@@ -100,6 +111,8 @@ impl Default for AimSettings {
             procedural: false,
             max_pitch: 80_f32.to_radians(),
             max_yaw: 70_f32.to_radians(),
+            projectile: None,
+            target_velocity: Vec3::ZERO,
         }
     }
 }
@@ -112,12 +125,16 @@ pub struct AimState {
     started: bool,
     /// The next step's aim or barrel does not continue the last one's.
     switched: bool,
+    /// How often that has happened. It wraps round.
+    switches: u8,
     aiming: bool,
     /// Aiming, and not cut off.
     engaged: bool,
     depth: DepthEase,
     /// A procedural pose's yaw (x) and pitch (y).
     posture: Crossfade,
+    /// The turn from the aim to a projectile's launch.
+    lift: Crossfade,
     /// The yaw that an authored pose took for a root offset.
     made_up: f32,
     /// The capped turn that the last step asked for.
@@ -131,28 +148,35 @@ impl AimState {
     /// Says that the gun or the aim has been swapped, so that the next step eases over to it.
     pub fn switch(&mut self) {
         self.switched = true;
+        self.switches = self.switches.wrapping_add(1);
         self.depth = DepthEase::default();
+    }
+
+    /// Counts the calls of [`Self::switch`], so that a caller can tell which gun a state is about.
+    pub fn switches(&self) -> u8 {
+        self.switches
     }
 
     /// Says that the pose was shown uncorrected, so that the correction eases back in.
     pub fn interrupt(&mut self) {
         *self = Self {
             started: self.started,
-            ..Self::default()
+            ..self.faded_out()
         };
     }
 
-    /// The state of a correction that has faded out.
-    pub fn faded_out() -> Self {
+    /// The state once the correction has faded out.
+    pub fn faded_out(&self) -> Self {
         Self {
             started: true,
+            switches: self.switches,
             ..Self::default()
         }
     }
 
     /// Whether nothing is shown or left to fade, so that a step with no aim would turn no bone.
     pub fn is_idle(&self) -> bool {
-        self.posture.is_zero() && self.correction.is_zero()
+        self.posture.is_zero() && self.lift.is_zero() && self.correction.is_zero()
     }
 }
 
@@ -164,6 +188,7 @@ impl Snapshot for AimState {
         const ANY_TURN: f32 = 100.0;
         self.depth.is_sound()
             && self.posture.is_within(ANY_TURN)
+            && self.lift.is_within(ANY_TURN)
             && self.correction.is_within(ANY_TURN)
             && self.made_up.abs() <= ANY_TURN
             && self.goal.length() <= ANY_TURN
@@ -188,7 +213,7 @@ impl AimSettings {
             0.0
         };
         let decay = Decay::at_rate(rate, dt);
-        let mut next = AimState::faded_out();
+        let mut next = state.faded_out();
         next.aiming = aim.is_some();
 
         let axes = facing.axes.turned(facing.root_yaw);
@@ -216,6 +241,22 @@ impl AimSettings {
                 sight.line.at(depth * sight.metre)
             }
         });
+        let shot = self.ballistics(facing.to_world).zip(target);
+        let lift = shot.map_or(Vec3::ZERO, |(ballistics, target)| {
+            let muzzle = chain.barrel().origin;
+            turn_between(target - muzzle, ballistics.mark(muzzle, target) - muzzle)
+        });
+        next.lift = (state.lift).step(lift.clamp_length_max(self.max_pitch), switched, decay);
+        if !next.lift.is_zero() {
+            chain.bend(|share| {
+                Quat::from_scaled_axis(next.lift.shown * share)
+                    * axes.rotation(next.posture.shown.truncate() * share)
+            });
+        }
+        let target = shot.map_or(target, |(ballistics, target)| {
+            Some(ballistics.settle(chain.barrel().origin, target, |mark| chain.muzzle_for(mark)))
+        });
+
         let needed = target.and_then(|target| chain.plan(target));
         let outcome = AimOutcome {
             status: self.status(needed, state),
@@ -235,6 +276,15 @@ impl AimSettings {
         self.ease(state, &mut next, outcome.needed_angle, decay);
         chain.turn(gain, next.correction.shown - next.goal);
         (next, outcome)
+    }
+
+    /// How the projectile flies, seen from a space that `to_world` takes to the world.
+    pub fn ballistics(&self, to_world: Mat3A) -> Option<Ballistics> {
+        Some(Ballistics::new(
+            self.projectile?,
+            self.target_velocity,
+            to_world,
+        ))
     }
 
     /// `allowance` is the yaw that an authored pose may take, to make up for a root offset.

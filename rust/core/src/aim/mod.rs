@@ -17,6 +17,7 @@
 //! ```
 
 mod axis_hint;
+mod ballistics;
 mod chain;
 mod corrector;
 mod depth;
@@ -25,6 +26,7 @@ mod smoothing;
 mod sounding;
 
 pub use axis_hint::AxisHint;
+pub use ballistics::Ballistics;
 pub use chain::{Chain, Joint, swing_onto};
 pub use corrector::{Aim, AimOutcome, AimSettings, AimState, AimStatus, Facing};
 pub use depth::{Sight, Trace};

@@ -1,6 +1,6 @@
 //! Pointing one arm's barrel at the convergence point. Everything is in the skeleton's space.
 
-use glam::{Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use crate::aim::{Chain, Joint};
 use crate::geometry::{Ray, turn_between};
@@ -57,12 +57,21 @@ pub fn aim_gimbal(yaw: Hinge, pitch: Hinge, barrel: Ray, target: Vec3, share: f3
         turn = yaw_into_plane(ring, normal, on_barrel, target);
         unyawed = target + level * (turn.x - 1.0) - up.cross(level) * turn.y;
     }
-    let yaw_angle = turn.to_angle();
-    let pitch_angle = angle_about(trunnion, on_barrel, unyawed);
+    let tilt = turn_about(trunnion, on_barrel, unyawed);
     [
-        yaw.joint.turned(ring.direction * yaw_angle * share),
-        pitch.joint.turned(trunnion.direction * pitch_angle * share),
+        yaw.joint.rotated(rotation(up, turn, share)),
+        pitch.joint.rotated(rotation(normal, tilt, share)),
     ]
+}
+
+/// `share` of the rotation about `axis` whose cosine and sine are `turn`.
+fn rotation(axis: Vec3, turn: Vec2, share: f32) -> Quat {
+    // Halfway between no turn and the whole lies half the angle, which is what a quaternion holds.
+    let half = match share == 1.0 && turn.x > 0.0 {
+        true => (Vec2::X + turn).normalize(),
+        false => Vec2::from_angle(turn.to_angle() * share / 2.0),
+    };
+    Quat::from_vec4((axis * half.y).extend(half.x))
 }
 
 /// The point on `barrel` that is as far from `pivot` as `target` is, or the muzzle.
@@ -88,9 +97,9 @@ fn yaw_into_plane(ring: Ray, normal: Vec3, point: Vec3, target: Vec3) -> Vec2 {
     (Vec2::new(cosine, sine).rotate(Vec2::new(wanted, spare * side))).normalize_or(Vec2::X)
 }
 
-/// The turn about `axis` from one point towards another.
-fn angle_about(axis: Ray, from: Vec3, to: Vec3) -> f32 {
+/// The turn about `axis` from one point towards another, as its cosine and sine.
+fn turn_about(axis: Ray, from: Vec3, to: Vec3) -> Vec2 {
     let flat = |point: Vec3| (point - axis.origin).reject_from_normalized(axis.direction);
     let (from, to) = (flat(from), flat(to));
-    from.cross(to).dot(axis.direction).atan2(from.dot(to))
+    Vec2::new(from.dot(to), from.cross(to).dot(axis.direction)).normalize_or(Vec2::X)
 }

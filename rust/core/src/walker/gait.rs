@@ -112,7 +112,8 @@ impl GaitFilter {
             return;
         }
         // The responses to a push, a step and a ramp are small differences of large terms.
-        let (decay, lost) = ((-phase).exp(), -(-phase).exp_m1());
+        let lost = -(-phase).exp_m1();
+        let decay = 1.0 - lost;
         let step = lost - phase * decay;
         let ramp = if phase > 1e-4 {
             1.0 + decay - 2.0 * lost / phase

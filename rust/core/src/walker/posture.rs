@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::gait::{GaitFilter, Pose};
 use super::upper_body::{Body, Build};
-use crate::ease::{Crossfade, Decay, FADE_RATE};
+use crate::ease::Crossfade;
 use crate::geometry::{rotation_of, turn_of};
 
 /// Up to this share of its limit, the waist's gap is left as it is.
@@ -58,18 +58,19 @@ impl PostureState {
 }
 
 impl PostureSettings {
-    /// Returns the shift, in metres, and the turn that steady the torso. `scale` is the length in
-    /// metres of one unit of the skeleton's space.
+    /// Returns the shift, in metres, and the turn that steady the torso, whose animated rotation
+    /// is `rotation`. `scale` is the length in metres of one unit of the skeleton's space.
     pub(super) fn step(
         &self,
         state: &mut PostureState,
         build: &Build,
         body: &Body,
+        rotation: Quat,
         scale: f32,
         dt: f32,
     ) -> (Vec3, Vec3) {
         let place = |of: &glam::Affine3A| Vec3::from(of.translation) * scale;
-        let (position, rotation) = (place(&body.torso), rotation_of(&body.torso.matrix3));
+        let position = place(&body.torso);
         let fresh = state.filter.is_none();
         let switched = state.marker_fit.is_some() != body.posture.is_some();
         let mut filter = |pose: Pose| {
@@ -99,10 +100,10 @@ impl PostureSettings {
             filter(Pose::new(position, rotation))
         };
 
-        let (jumped, fade) = (switched && !fresh, Decay::at_rate(FADE_RATE, dt));
+        let jumped = switched && !fresh;
         let turn = turn_of(steady_rotation * rotation.inverse());
-        state.shift = state.shift.step(steady_position - position, jumped, fade);
-        state.turn = state.turn.step(turn, jumped, fade);
+        state.shift = state.shift.fade(steady_position - position, jumped, dt);
+        state.turn = state.turn.fade(turn, jumped, dt);
         let share = self.stabilization.min(1.0);
         (
             self.limit_gap(state.shift.shown) * share,

@@ -8,7 +8,7 @@ use super::posture::{PostureSettings, PostureState};
 use super::range::{RangeSettings, RangeState};
 use super::sight::{LockSettings, SightHold, Station};
 use crate::aim::Sounding;
-use crate::ease::{Crossfade, Decay, FADE_RATE};
+use crate::ease::Crossfade;
 use crate::geometry::{Axes, Ray, rotation_of, scale_of, wrap_angle};
 use crate::snapshot::Snapshot;
 
@@ -17,7 +17,8 @@ use crate::snapshot::Snapshot;
 pub struct Build {
     pub(super) axes: Axes,
     pub(super) pelvis_rest: Quat,
-    torso_rest: Quat,
+    /// Takes [`Axes::MODEL`] to the model's axes, as the torso at rest sees them.
+    model_in_torso: Quat,
     stagger: f32,
 }
 
@@ -28,7 +29,7 @@ impl Build {
         Self {
             axes,
             pelvis_rest: rotation_of(&pelvis_rest.matrix3),
-            torso_rest: rotation_of(&torso_rest.matrix3),
+            model_in_torso: rotation_of(&torso_rest.matrix3).inverse() * axes.orientation(),
             stagger,
         }
     }
@@ -176,22 +177,19 @@ impl WalkerSettings {
     ) -> (WalkerState, WalkerPose) {
         let mut state = *last;
         let fresh = last.sight.line.is_none();
-        let fade = Decay::at_rate(if fresh { 0.0 } else { FADE_RATE }, dt);
+        let goal = Vec3::X * f32::from(self.posing);
         state.posing = self.posing;
-        state.fade = (last.fade).step(
-            Vec3::X * f32::from(self.posing),
-            last.posing != self.posing,
-            fade,
-        );
+        state.fade = (last.fade).fade(goal, last.posing != self.posing && !fresh, dt);
         let share = state.fade.shown.x;
 
         let scale = scale_of(&body.skeleton.matrix3);
-        let (shift, turn) = self
-            .posture
-            .step(&mut state.posture, build, body, scale, dt);
+        let animated = rotation_of(&body.torso.matrix3);
+        let (shift, turn) =
+            (self.posture).step(&mut state.posture, build, body, animated, scale, dt);
         let torso = Torso::new(
             build,
             body,
+            animated,
             shift * share / scale,
             turn * share,
             self.eye_offset / scale,
@@ -303,13 +301,19 @@ struct Torso {
 }
 
 impl Torso {
-    fn new(build: &Build, body: &Body, shift: Vec3, turn: Vec3, eye_offset: Vec3) -> Self {
+    fn new(
+        build: &Build,
+        body: &Body,
+        animated: Quat,
+        shift: Vec3,
+        turn: Vec3,
+        eye_offset: Vec3,
+    ) -> Self {
         let steadying = Quat::from_scaled_axis(turn);
-        let from_rest = steadying * rotation_of(&body.torso.matrix3) * build.torso_rest.inverse();
         Self {
             origin: Vec3::from(body.torso.translation) + shift,
             steadying,
-            to_eye: from_rest * build.axes.orientation() * eye_offset,
+            to_eye: steadying * animated * build.model_in_torso * eye_offset,
             ring_axis: build.axes.up() * body.skeleton.matrix3.determinant().signum(),
         }
     }

@@ -5,6 +5,7 @@ use glam::Vec3;
 use godot::prelude::*;
 
 use crate::shared::link::{body_of, is_within};
+use crate::shared::projectile::Flight;
 use crate::shared::tracer::{Filter, Hit, Tracer};
 
 /// A hit this near to the aim point, in metres, is the aim point.
@@ -19,6 +20,8 @@ pub struct ShotPath {
     /// A point that is safely inside the character.
     pub chest: Vec3,
     pub aim_point: Vec3,
+    /// `None` for hit-scan.
+    pub flight: Option<Flight>,
 }
 
 /// What the aim point is on.
@@ -37,7 +40,11 @@ impl ShotPath {
         if let Some(hit) = tracer.cast(breech, muzzle, filter) {
             return Some(hit);
         }
-        let hit = tracer.cast(muzzle, self.aim_point, filter)?;
+        let hit = match self.flight.map(Flight::points) {
+            Some(points) => (points.clone().zip(points.skip(1)))
+                .find_map(|(from, to)| tracer.cast(from, to, filter))?,
+            None => tracer.cast(muzzle, self.aim_point, filter)?,
+        };
         let short_by = hit.position.distance(self.aim_point);
         let arrived = match mark {
             Mark::Surface(collider) => *collider == hit.collider && short_by < ARRIVAL_ON_TARGET,

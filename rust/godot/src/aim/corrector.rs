@@ -9,14 +9,17 @@ use godot::init::is_editor_hint;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
-use super::pass::{Config, Corrector};
+use super::config::Config;
+use super::pass::Corrector;
 use super::rig::RigConfig;
 use crate::shared::bones::offer_bone_names;
 use crate::shared::convert::Convert;
 use crate::shared::frame::Now;
 use crate::shared::live::{Setting, Slot};
 use crate::shared::modifier::{self, Modifier};
-use crate::shared::saved_state;
+use crate::shared::problems::Problems;
+use crate::shared::projectile::projectile_of;
+use crate::shared::rollback;
 use crate::shared::watch::Watch;
 
 /// Turns the upper body until the barrel's line passes through the point where the shot lands.
@@ -99,6 +102,36 @@ pub struct AimCorrector {
     #[export(range = (0.0, 180.0, 0.1, radians_as_degrees))]
     #[init(val = Setting::new(AimSettings::default().max_yaw))]
     max_yaw: Setting<f32>,
+
+    /// The speed at which the shot leaves the muzzle. The barrel then points along the launch that
+    /// hits the aim point, or out of range, along the longest throw. Up to [member max_pitch], that
+    /// does not count against [member max_angle]. 0: hit-scan.
+    #[export_group(name = "Projectile")]
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m/s"))]
+    projectile_speed: Setting<f32>,
+    /// The gravity that acts on the shot, in the world.
+    #[export]
+    #[var(hint = NONE, hint_string = "suffix:m/s²")]
+    projectile_gravity: Setting<Vector3>,
+    /// The shot's linear damping. A [RigidBody3D] has 0.1, unless you change that.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "/s"))]
+    projectile_damping: Setting<f32>,
+    /// The aim point's velocity in the world, which a projectile's launch leads.
+    #[export]
+    #[var(hint = NONE, hint_string = "suffix:m/s")]
+    target_velocity: Setting<Vector3>,
+
+    /// Further than this from every camera, the [AimRay] is traced only once in each
+    /// [member lod_interval]. The barrel still follows the line of sight in every frame, and a
+    /// script that asks the ray still gets a fresh trace. 0: off.
+    #[export_group(name = "Level of detail")]
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    lod_distance: Setting<f32>,
+    /// The time between two traces beyond [member lod_distance]. Characters spread theirs over
+    /// frames.
+    #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
+    #[init(val = Setting::new(0.2))]
+    lod_interval: Setting<f32>,
 
     /// Eases the correction out, and nothing is traced.
     #[export_group(name = "State")]
@@ -194,7 +227,8 @@ impl AimCorrector {
         (self.corrector().measure(Now::get())).map_or(0.0, |shot| shot.outcome.needed_angle)
     }
 
-    /// The angle by which the corrected barrel misses the aim point, in radians.
+    /// The angle by which the corrected barrel misses the aim point, or a projectile's launch, in
+    /// radians.
     #[func]
     fn get_miss_angle(&self) -> f32 {
         self.corrector()
@@ -218,7 +252,7 @@ impl AimCorrector {
 
     /// What a shot from the muzzle would hit before the aim point, as
     /// [method PhysicsDirectSpaceState3D.intersect_ray] reports it. Empty if the way is clear.
-    /// Something that the barrel pokes through counts too.
+    /// Something that the barrel pokes through counts too. A projectile is followed along its arc.
     ///
     /// It hits what the [AimRay] hits, or bodies on layer 1 if there is none. With physics on its
     /// own thread, a call between physics ticks gets the last tick's answer.
@@ -239,19 +273,27 @@ impl AimCorrector {
         self.corrector().reset();
     }
 
+    /// Runs the history on by one tick of `delta` seconds at once, for rollback. It updates the
+    /// whole skeleton, so bone attachments move too. Step a character's nodes in the order in which
+    /// they run, from `_physics_process` or `_process`.
+    ///
+    /// For as long as steps keep coming, frames only show the result, and add nothing to it.
+    #[func(gd_self)]
+    fn step(this: Gd<Self>, delta: f64) {
+        rollback::step::<Corrector>(&this, delta);
+    }
+
     /// All history, for [method load_state].
     #[func]
     fn save_state(&self) -> PackedByteArray {
-        saved_state::save(self.corrector().timeline.state())
+        self.corrector().save_state()
     }
 
     /// Goes back to what [method save_state] returned. Anything else is refused: it returns false,
     /// and nothing changes.
     #[func]
     fn load_state(&self, bytes: PackedByteArray) -> bool {
-        let mut corrector = self.corrector();
-        let state = saved_state::load(&bytes, &mut corrector.reporter);
-        state.map(|state| corrector.restore(state)).is_some()
+        self.corrector().load_state(&bytes)
     }
 }
 
@@ -271,8 +313,19 @@ impl AimCorrector {
         settings.procedural = aim_pose == Self::POSE_PROCEDURAL;
         settings.max_pitch = self.max_pitch.read(watch);
         settings.max_yaw = self.max_yaw.read(watch);
+        settings.target_velocity = self.target_velocity.read(watch).convert();
+        let mut problems = Problems::default();
+        settings.projectile = projectile_of(
+            self.projectile_speed.read(watch),
+            self.projectile_gravity.read(watch),
+            self.projectile_damping.read(watch),
+            &mut problems,
+        );
         Config {
             settings,
+            problems,
+            lod_distance: self.lod_distance.read(watch),
+            lod_interval: self.lod_interval.read(watch),
             aim_pose,
             enabled: self.enabled.read(watch),
             dormant: self.dead.read(watch) | self.first_person.read(watch),

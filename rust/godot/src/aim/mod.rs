@@ -1,7 +1,9 @@
 //! Aim correction: `AimRay` finds where the shot lands, and `AimCorrector` points the gun there.
 
 mod blocker;
+mod config;
 mod corrector;
+mod detail;
 mod pass;
 mod queries;
 mod ray;

@@ -1,47 +1,36 @@
 //! What `AimCorrector` does in a frame.
 
 use boresight_core::Timeline;
-use boresight_core::aim::{AimSettings, AimState, AimStatus, AxisHint};
+use boresight_core::aim::{AimState, AimStatus, AxisHint};
 use boresight_core::geometry::angle_between;
+use glam::Affine3A;
 use godot::prelude::*;
 
+use super::config::Config;
 use super::corrector::AimCorrector;
+use super::detail::TraceClock;
 use super::queries::Blocking;
-use super::rig::{Rig, RigConfig};
-use super::solve::{Scene, Shot};
-use super::subject::{Gun, Subject};
+use super::rig::Rig;
+use super::solve::Shot;
+use super::subject::{Gun, Subjects};
 use super::target::Target;
+use crate::monitors;
 use crate::shared::bones::{Posing, Rigged};
 use crate::shared::debug_view::Sketch;
 use crate::shared::frame::Now;
-use crate::shared::late::NOTICEABLE;
+use crate::shared::late::{self, NOTICEABLE};
 use crate::shared::live::{Slot, Worker};
 use crate::shared::modifier::Modifier;
 use crate::shared::problems::{Problems, Reporter};
+use crate::shared::root_motion::RootShift;
+use crate::shared::sounder::Freshness;
 use crate::shared::tracer::physics_is_threaded;
 use crate::shared::watch::{Cached, Watch};
 use crate::singleton::CORRECTION_ENABLED;
 
-/// The node's properties.
-#[derive(Default)]
-pub struct Config {
-    pub settings: AimSettings,
-    pub aim_pose: i64,
-    pub enabled: bool,
-    /// Dead, or in first person.
-    pub dormant: bool,
-    pub skip_when_unseen: bool,
-    pub debug_draw: bool,
-    pub muzzle_axis: Vector3,
-    pub aim_node: NodePath,
-    pub rig: RigConfig,
-}
-
 pub struct Corrector {
     pub node: Gd<AimCorrector>,
     pub config: Config,
-    /// What is wrong with the numbers in `config`.
-    pub config_problems: Problems,
     pub rig: Cached<Rig>,
     pub target: Cached<Target>,
     pub timeline: Timeline<AimState>,
@@ -49,7 +38,10 @@ pub struct Corrector {
     /// What the last pass solved, if it did.
     pub shot: Option<Shot>,
     posing: Posing,
-    pub subject: Option<Subject>,
+    /// Whether the last pass was beyond `lod_distance`.
+    pub is_far: bool,
+    trace_clock: TraceClock,
+    pub subjects: Subjects,
     pub axis_hint: AxisHint,
     /// The gun that `axis_hint` is about.
     pub watched_gun: Option<Gun>,
@@ -65,14 +57,15 @@ impl Worker for Corrector {
             reporter: Reporter::new(node.clone().upcast()),
             node,
             config: Config::default(),
-            config_problems: Problems::default(),
             rig: Cached::default(),
             target: Cached::default(),
             timeline: Timeline::default(),
             status: AimCorrector::STATUS_OFF,
             shot: None,
             posing: Posing::default(),
-            subject: None,
+            is_far: false,
+            trace_clock: TraceClock::default(),
+            subjects: Subjects::default(),
             axis_hint: AxisHint::default(),
             watched_gun: None,
             blocking: Blocking::default(),
@@ -85,7 +78,7 @@ impl Worker for Corrector {
 
     fn configure(&mut self, node: &AimCorrector, watch: &Watch) {
         let old = std::mem::replace(&mut self.config, node.config(watch));
-        self.config_problems = self.check_settings();
+        self.config.check();
         if old.rig != self.config.rig {
             self.rig.expire();
         }
@@ -98,9 +91,9 @@ impl Worker for Corrector {
 impl Modifier for Corrector {
     /// The status, if it has changed.
     type News = Option<i64>;
+    type State = AimState;
 
     fn run_pass(&mut self, now: Now, delta: f32) -> Option<i64> {
-        self.shot = None;
         let mut problems = Problems::default();
         let status = self.correct(now, delta).unwrap_or_else(|faults| {
             self.timeline.amend(now.frame, AimState::interrupt);
@@ -113,6 +106,10 @@ impl Modifier for Corrector {
         });
         let posed = self.shot.is_some_and(|shot| shot.turns_bones);
         self.posing.note(posed, &self.node);
+        monitors::count(|work| match self.shot {
+            Some(_) => work.solved += 1,
+            None => work.skipped += 1,
+        });
         self.check_axis_hint(&mut problems);
         self.reporter.report(&problems, now);
         if physics_is_threaded()
@@ -137,7 +134,12 @@ impl Modifier for Corrector {
             return false;
         };
         let transform = rig.skeleton.transform(now).map_err(Problems::from);
-        let aiming = transform.and_then(|transform| target.read(&transform, &rig.character, now));
+        let freshness = if self.is_far {
+            Freshness::Recent
+        } else {
+            Freshness::Now
+        };
+        let aiming = transform.and_then(|at| target.read(&at, &rig.character, freshness, now));
         aiming.is_ok_and(|aiming| angle_between(shown - chest, aiming.point - chest) > NOTICEABLE)
     }
 
@@ -171,6 +173,22 @@ impl Modifier for Corrector {
         self.request_blocker();
     }
 
+    fn before_step(&mut self, _now: Now) {
+        // The world may have changed since the last tick, though the frame has not.
+        if let Some(Target::Ray(ray)) = self.target.get() {
+            ray.get().expire();
+        }
+    }
+
+    fn timeline(&mut self) -> &mut Timeline<AimState> {
+        &mut self.timeline
+    }
+
+    fn restore(&mut self, state: AimState) {
+        self.timeline.restart(state);
+        self.shot = None;
+    }
+
     fn rigged(&self) -> Option<&Rigged> {
         Some(&self.rig.get()?.skeleton)
     }
@@ -181,43 +199,36 @@ impl Modifier for Corrector {
 }
 
 impl Corrector {
-    pub fn reset(&mut self) {
-        self.timeline.restart(AimState::default());
-        self.shot = None;
-    }
-
-    pub fn restore(&mut self, state: AimState) {
-        self.timeline.restart(state);
-        self.shot = None;
-        self.subject = self.present_subject();
-    }
-
     fn correct(&mut self, now: Now, delta: f32) -> Result<i64, Problems> {
-        let wanted = self.is_wanted();
+        let (wanted, was_aiming) = (self.is_wanted(), self.shot.take().is_some());
         let (state, dt) = self.timeline.begin(now.frame, delta);
         if !wanted && state.is_idle() {
-            self.timeline.finish(AimState::faded_out());
+            let next = state.faded_out();
+            self.timeline.finish(next);
             return Ok(AimCorrector::STATUS_OFF);
         }
-
-        let may_skip = self.config.skip_when_unseen;
-        let (rig, transform) = self.prepare(wanted, now)?;
-        if may_skip && !rig.visibility.is_seen(&transform, now, delta) {
+        let Some(transform) = self.place_if_seen(wanted, now, delta)? else {
             self.timeline.restart(AimState::default());
             return Ok(if wanted {
                 AimCorrector::STATUS_SKIPPED
             } else {
                 AimCorrector::STATUS_OFF
             });
-        }
-        let root_yaw = (rig.skeleton.root_board.read(now.frame)).map_or(0.0, |shift| shift.yaw);
-        let scene = Scene {
-            root_yaw,
-            ..self.read(&transform, wanted, now)?
         };
+        let is_due = self.trace_clock.is_due(self.config.lod_interval, delta);
+        let freshness = match self.is_far && was_aiming && !is_due {
+            true => Freshness::Recent,
+            false => Freshness::Now,
+        };
+        let mut scene = self.read(&transform, wanted.then_some(freshness), now)?;
+        if let Some(rig) = self.rig.get()
+            && let Some(shift) = RootShift::read(&rig.skeleton.node, now.frame)
+        {
+            scene.facing.root_yaw = shift.yaw;
+        }
         self.notice_switch(&scene, now);
 
-        let (state, _) = self.timeline.begin(now.frame, 0.0);
+        let state = *self.timeline.begin(now.frame, 0.0).0;
         let (next, shot) = self.solve(&scene, &state, dt, Rig::write_joints)?;
         self.timeline.finish(next);
         self.watch_axis(&shot, delta);
@@ -227,6 +238,32 @@ impl Corrector {
             AimStatus::Capped => AimCorrector::STATUS_CAPPED,
             _ => AimCorrector::STATUS_OFF,
         })
+    }
+
+    /// The skeleton's transform, unless the character can be skipped.
+    fn place_if_seen(
+        &mut self,
+        needs_target: bool,
+        now: Now,
+        delta: f32,
+    ) -> Result<Option<Affine3A>, Problems> {
+        // A history that the game steps must not depend on who is looking.
+        let may_spare = !self.timeline.is_ticked();
+        let may_skip = may_spare && self.config.skip_when_unseen;
+        let lod_distance = self.config.lod_distance;
+        let rig = self.find(needs_target)?;
+        if may_skip && rig.visibility.is_unseeable(now) {
+            return Ok(None);
+        }
+        let transform = rig.skeleton.transform(now)?;
+        if may_skip && !rig.visibility.is_seen(&transform, now, delta) {
+            late::forget_readings();
+            return Ok(None);
+        }
+        self.is_far = may_spare
+            && lod_distance > 0.0
+            && rig.visibility.is_beyond(lod_distance, &transform, now);
+        Ok(Some(transform))
     }
 
     pub fn is_wanted(&self) -> bool {

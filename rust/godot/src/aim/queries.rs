@@ -1,7 +1,8 @@
 //! What `AimCorrector` answers when it is asked between passes.
 
 use boresight_core::aim::AimState;
-use glam::Affine3A;
+use boresight_core::geometry::Ray;
+use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
 use super::blocker::{Mark, ShotPath};
@@ -13,6 +14,8 @@ use crate::shared::convert::Convert;
 use crate::shared::debug_view::Sketch;
 use crate::shared::frame::{EndOfTick, Now};
 use crate::shared::problems::Problems;
+use crate::shared::projectile::Flight;
+use crate::shared::sounder::Freshness;
 use crate::shared::tracer::{Filter, Hit, Tracer, can_query};
 use crate::shared::watch::{Cached, Watch};
 use crate::singleton::DEBUG_DRAW;
@@ -55,7 +58,7 @@ impl Corrector {
 
     pub fn solve_settled(&mut self, now: Now) -> Result<Shot, Problems> {
         let (_, transform) = self.prepare(true, now)?;
-        let scene = self.read(&transform, true, now)?;
+        let scene = self.read(&transform, Some(Freshness::Now), now)?;
         let (_, shot) = self.solve(&scene, &AimState::default(), 0.0, |_| {})?;
         Ok(shot)
     }
@@ -105,7 +108,7 @@ impl Corrector {
     /// With threaded physics, has this tick prepare the answer for those who ask after it.
     pub fn request_blocker(&mut self) {
         self.blocking.latest = None;
-        if self.shot.is_some() || self.blocking.asked_between_ticks {
+        if self.shot.is_some() && !self.is_far || self.blocking.asked_between_ticks {
             self.blocking
                 .end_of_tick
                 .request(&self.node, |this: &mut Self| {
@@ -122,11 +125,13 @@ impl Corrector {
             barrel: shot.barrel().transformed(&skeleton),
             chest: skeleton.transform_point3(shot.chest),
             aim_point: skeleton.transform_point3(shot.aim_point?),
+            flight: None,
         };
+        path.flight = self.flight(&path.barrel, path.aim_point);
         match self.target.get_mut()? {
             Target::Ray(ray) => {
                 let mut ray = ray.get();
-                let reading = ray.read_for(&character, now)?;
+                let reading = ray.read_for(&character, Freshness::Now, now)?;
                 path.aim_point = reading.point();
                 let (tracer, filter) = ray.tracer()?;
                 path.blocker(tracer, filter, &Mark::Surface(reading.collider))
@@ -144,6 +149,13 @@ impl Corrector {
         }
     }
 
+    /// How a projectile flies to `aim_point`, in the world. `None` for hit-scan.
+    fn flight(&self, barrel: &Ray, aim_point: Vec3) -> Option<Flight> {
+        let settings = &self.config.settings;
+        let (projectile, velocity) = (settings.projectile?, settings.target_velocity);
+        Some(Flight::towards(projectile, *barrel, aim_point, velocity))
+    }
+
     /// The debug drawing for the last pass, if one is wanted.
     pub fn debug_sketch(&mut self, now: Now) -> Option<Sketch> {
         let word = match self.status {
@@ -159,7 +171,10 @@ impl Corrector {
         let barrel = shot.barrel().transformed(&skeleton);
         let point = skeleton.transform_point3(shot.aim_point?);
         let distance = barrel.origin.distance(point);
-        sketch.line(barrel.origin, barrel.at(distance), Color::RED);
+        match self.flight(&barrel, point) {
+            Some(flight) => sketch.path(flight.points(), Color::RED),
+            None => sketch.line(barrel.origin, barrel.at(distance), Color::RED),
+        }
         sketch.line(barrel.origin, point, Color::GREEN);
         sketch.cross(point, distance * 0.01, Color::GREEN);
         let needed = shot.outcome.needed_angle.to_degrees();

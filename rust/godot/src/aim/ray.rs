@@ -161,6 +161,13 @@ impl AimRay {
         self.sighter().restore(Default::default());
     }
 
+    /// Runs [member smoothing_half_life]'s smoothing on by one tick of `delta` seconds at once, for
+    /// rollback. Call it before the corrector's [method AimCorrector.step].
+    #[func]
+    fn step(&self, delta: f64) {
+        self.sighter().step(delta);
+    }
+
     /// All history, for [method load_state].
     #[func]
     fn save_state(&self) -> PackedByteArray {

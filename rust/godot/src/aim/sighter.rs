@@ -14,7 +14,8 @@ use crate::shared::frame::{EndOfTick, Now};
 use crate::shared::link::{Link, body_of};
 use crate::shared::live::{Slot, Worker};
 use crate::shared::problems::{Problem, Problems, Reporter};
-use crate::shared::sounder::{Reading, Sounder};
+use crate::shared::rollback::check_delta;
+use crate::shared::sounder::{Freshness, Reading, Sounder};
 use crate::shared::tracer::{Filter, Tracer, can_query, physics_is_threaded};
 use crate::shared::watch::{Cached, Watch};
 
@@ -47,6 +48,8 @@ pub struct Sighter {
     /// The last frame in which a corrector had no use for this ray, and in which one had.
     idle_in: Option<u64>,
     wanted_in: Option<u64>,
+    /// Whether a corrector has wanted a fresh trace since the last tick.
+    owes_trace: bool,
     /// Whether a script has asked at a time when no ray could be cast.
     asked_between_ticks: bool,
     end_of_tick: EndOfTick,
@@ -76,6 +79,7 @@ impl Worker for Sighter {
             uses_camera: false,
             idle_in: None,
             wanted_in: None,
+            owes_trace: false,
             asked_between_ticks: false,
             end_of_tick: EndOfTick::default(),
         }
@@ -95,36 +99,66 @@ impl Worker for Sighter {
 
 impl Sighter {
     /// The line of sight and where it ends. `None`, with a message, if the set-up allows neither.
-    fn read(&mut self, now: Now) -> Option<Reading> {
+    fn read(&mut self, freshness: Freshness, now: Now) -> Option<Reading> {
         let line = self.checked_line(now)?;
         let Config {
             max_range, filter, ..
         } = self.config;
         let tracer = &mut self.scene.get_mut()?.tracer;
-        Some(self.sounder.read(tracer, line, max_range, filter, now))
+        Some(
+            self.sounder
+                .read(tracer, line, max_range, filter, freshness, now),
+        )
     }
 
     /// A reading for a corrector on `character`. A ray that is not under a body takes that
     /// character for its own.
-    pub fn read_for(&mut self, character: &Gd<Node>, now: Now) -> Option<Reading> {
+    pub fn read_for(
+        &mut self,
+        character: &Gd<Node>,
+        freshness: Freshness,
+        now: Now,
+    ) -> Option<Reading> {
         self.scene()?;
-        if self.wanted_in.replace(now.frame).is_none() && self.scene()?.tracer.adopt(character) {
+        if self.wanted_in.is_none() && self.scene()?.tracer.adopt(character) {
             self.sounder.expire();
         }
-        self.read(now)
+        match freshness {
+            Freshness::Now => (self.wanted_in, self.owes_trace) = (Some(now.frame), true),
+            Freshness::Recent => self.rest(now),
+        }
+        self.read(freshness, now)
     }
 
     /// A reading for a script, which always gets finite values.
     pub fn answer(&mut self) -> Reading {
         let now = Now::get();
         self.asked_between_ticks |= !can_query(now);
-        self.read(now).unwrap_or_else(|| {
+        self.read(Freshness::Now, now).unwrap_or_else(|| {
             let eyes = self.scene().map(|scene| scene.eyes.transform(now));
             Reading::empty(eyes.as_ref().and_then(eye_line).unwrap_or(Ray {
                 origin: Vec3::ZERO,
                 direction: Vec3::NEG_Z,
             }))
         })
+    }
+
+    /// Has the next reading trace again.
+    pub fn expire(&mut self) {
+        self.sounder.expire();
+    }
+
+    /// Runs the smoothing on by one tick.
+    pub fn step(&mut self, delta: f64) {
+        match check_delta(delta) {
+            Ok(dt) => {
+                let now = Now::get();
+                self.smoothing.tick(now.frame, dt);
+                self.checked_line(now);
+                self.expire();
+            }
+            Err(problem) => self.reporter.report_call(problem),
+        }
     }
 
     pub fn trace_again(&mut self) {
@@ -140,9 +174,10 @@ impl Sighter {
     /// With threaded physics, a question between ticks needs a trace from the tick before it. Only
     /// a ray whose corrector is at rest, and that nothing else is likely to ask, can do without.
     pub fn tick(&mut self) {
-        if self.idle_in <= self.wanted_in || self.asked_between_ticks || self.uses_camera {
+        let is_wanted = std::mem::take(&mut self.owes_trace) || self.idle_in <= self.wanted_in;
+        if is_wanted || self.asked_between_ticks || self.uses_camera {
             self.end_of_tick.request(&self.node, |sighter: &mut Self| {
-                sighter.read(Now::get());
+                sighter.read(Freshness::Now, Now::get());
             });
         }
     }
@@ -184,7 +219,7 @@ impl Sighter {
         let mut state = SightState::default();
         // Where a ray can be cast at any time, an old one is of no use.
         state.sounding = self.sounder.sounding().filter(|_| physics_is_threaded());
-        state.smoothing = *self.smoothing.state();
+        state.smoothing = *self.smoothing.lasting_state();
         state
     }
 
@@ -290,7 +325,7 @@ impl Sighter {
             true => frames as f32 * self.node.get_process_delta_time() as f32,
             false => 0.0,
         };
-        let (mut smoothing, dt) = self.smoothing.begin(now.frame, delta);
+        let (&(mut smoothing), dt) = self.smoothing.begin(now.frame, delta);
         let direction = smoothing.step(line.direction, half_life, dt);
         self.smoothing.finish(smoothing);
         Ray { direction, ..line }

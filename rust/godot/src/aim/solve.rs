@@ -9,8 +9,9 @@ use super::rig::Rig;
 use super::target::{Aiming, Target};
 use crate::shared::frame::Now;
 use crate::shared::modifier::current_rig;
-use crate::shared::muzzle::{MuzzlePose, check_muzzle_axis};
+use crate::shared::muzzle::MuzzlePose;
 use crate::shared::problems::{Problem, Problems};
+use crate::shared::sounder::Freshness;
 
 /// What one solve found, in the skeleton's space.
 #[derive(Clone, Copy)]
@@ -23,6 +24,8 @@ pub struct Shot {
     /// Where the top bone turns.
     pub chest: Vec3,
     pub aim_point: Option<Vec3>,
+    /// What the barrel has to point at to hit that: the point itself, unless the shot is slow.
+    pub mark: Option<Vec3>,
     pub outcome: AimOutcome,
 }
 
@@ -32,8 +35,7 @@ impl Shot {
     }
 
     pub fn miss(&self) -> f32 {
-        self.aim_point
-            .map_or(0.0, |point| self.barrel().miss(point))
+        self.mark.map_or(0.0, |mark| self.barrel().miss(mark))
     }
 
     pub fn rotation(&self) -> Quat {
@@ -45,7 +47,7 @@ impl Shot {
 pub struct Scene {
     pub muzzle: MuzzlePose,
     pub aiming: Option<Aiming>,
-    pub root_yaw: f32,
+    pub facing: Facing,
 }
 
 impl Corrector {
@@ -55,26 +57,29 @@ impl Corrector {
         needs_target: bool,
         now: Now,
     ) -> Result<(&mut Rig, Affine3A), Problems> {
+        let rig = self.find(needs_target)?;
+        let transform = rig.skeleton.transform(now)?;
+        Ok((rig, transform))
+    }
+
+    pub fn find(&mut self, needs_target: bool) -> Result<&mut Rig, Problems> {
         let (host, config) = (&self.node, &self.config);
-        let mut problems = self.config_problems.clone();
+        let mut problems = config.problems.clone();
         let find = |watch: &mut _| Rig::find(host, &config.rig, watch);
         let rig = problems.note(current_rig(&mut self.rig, host, |rig| &rig.skeleton, find));
         if needs_target && (rig.is_some() || host.is_inside_tree()) {
             let find = |watch: &mut _| Target::find(host, &config.aim_node, watch);
             problems.note(self.target.get_or_find(find));
         }
-        let Some(rig) = rig.filter(|_| problems.is_empty()) else {
-            return Err(problems);
-        };
-        let transform = rig.skeleton.transform(now)?;
-        Ok((rig, transform))
+        rig.filter(|_| problems.is_empty()).ok_or(problems)
     }
 
-    /// Reads the pose and the aim. It follows [`Self::prepare`], which gave `transform`.
+    /// Reads the pose, and the aim if `with_aim` says how. It follows [`Self::prepare`], which gave
+    /// `transform`.
     pub fn read(
         &mut self,
         transform: &Affine3A,
-        with_aim: bool,
+        with_aim: Option<Freshness>,
         now: Now,
     ) -> Result<Scene, Problems> {
         let rig = self.rig.get_mut().ok_or_else(Problems::default)?;
@@ -82,12 +87,14 @@ impl Corrector {
         let muzzle = rig
             .muzzle
             .read(&rig.skeleton.node, self.config.muzzle_axis)?;
-        let target = self.target.get_mut().filter(|_| with_aim);
-        let aiming = target.map(|target| target.read(transform, &rig.character, now));
+        let aiming = (self.target.get_mut().zip(with_aim))
+            .map(|(target, freshness)| target.read(transform, &rig.character, freshness, now));
+        let mut facing = Facing::from(rig.axes);
+        facing.to_world = transform.matrix3;
         Ok(Scene {
             muzzle,
             aiming: aiming.transpose()?,
-            root_yaw: 0.0,
+            facing,
         })
     }
 
@@ -99,27 +106,28 @@ impl Corrector {
         dt: f32,
         write: impl FnOnce(&mut Rig),
     ) -> Result<(AimState, Shot), Problems> {
-        let (settings, influence) = (self.config.settings, self.node.get_influence());
+        let (settings, influence) = (&self.config.settings, self.node.get_influence());
         let rig = self.rig.get_mut().ok_or_else(Problems::default)?;
         let mut chain = Chain::new(&mut rig.joints, scene.muzzle.barrel);
         let aim = scene.aiming.as_ref().map(|aiming| aiming.aim);
-        let (next, outcome) = settings.step(
-            state,
-            &mut chain,
-            Facing {
-                axes: rig.axes,
-                root_yaw: scene.root_yaw,
-            },
-            aim,
-            dt,
-        );
+        let (next, outcome) = settings.step(state, &mut chain, scene.facing, aim, dt);
+        // The skeleton blends the pose by `influence` itself, and the report has to agree.
+        let motion = chain.motion_at(influence);
+        let aim_point = scene.aiming.as_ref().map(|aiming| aiming.point);
+        let mark = match settings.ballistics(scene.facing.to_world).zip(aim_point) {
+            Some((ballistics, point)) => {
+                let muzzle = motion.transform_point3(scene.muzzle.barrel.origin);
+                Some(ballistics.mark(muzzle, point))
+            }
+            None => aim_point,
+        };
         let shot = Shot {
             muzzle: scene.muzzle,
-            // The skeleton blends the pose by `influence` itself, and the report has to agree.
-            motion: chain.motion_at(influence),
+            motion,
+            mark,
             turns_bones: !next.is_idle(),
             chest: chain.top(),
-            aim_point: scene.aiming.as_ref().map(|aiming| aiming.point),
+            aim_point,
             outcome,
         };
         if !shot.motion.is_finite() {
@@ -131,23 +139,5 @@ impl Corrector {
         }
         write(rig);
         Ok((next, shot))
-    }
-
-    pub fn check_settings(&self) -> Problems {
-        let mut problems = Problems::default();
-        let settings = &self.config.settings;
-        problems.check_amounts(&[
-            ("max_angle", settings.max_angle),
-            ("cutoff_factor", settings.cutoff_factor),
-            ("interp_speed", settings.interp_speed),
-            ("steadiness", settings.steadiness),
-            ("min_distance", settings.min_distance),
-            ("max_pitch", settings.max_pitch),
-            ("max_yaw", settings.max_yaw),
-        ]);
-        let poses = ["POSE_AUTHORED", "POSE_PROCEDURAL"];
-        problems.check_choice("aim_pose", self.config.aim_pose, &poses);
-        check_muzzle_axis(self.config.muzzle_axis, &mut problems);
-        problems
     }
 }

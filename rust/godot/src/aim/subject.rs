@@ -1,7 +1,11 @@
 //! Which gun is aimed at what: noticing a change, and a barrel's axis that is wrong.
 
+use std::hash::BuildHasher;
+use std::num::NonZeroU32;
+
 use boresight_core::aim::{AimState, AxisHint};
 use godot::prelude::*;
+use rustc_hash::FxBuildHasher;
 
 use super::pass::Corrector;
 use super::solve::{Scene, Shot};
@@ -9,49 +13,50 @@ use crate::shared::convert::Convert;
 use crate::shared::frame::Now;
 use crate::shared::problems::Problems;
 
-/// What is being pointed at what. When it changes, the correction eases over.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Subject {
-    gun: Gun,
-    aim: (InstanceId, bool),
-    aim_pose: i64,
+/// What has lately been pointed at what. When that changes, the correction eases over.
+///
+/// Each is a hash, in the place of its [`AimState::switches`]. So a state that is loaded finds the
+/// one that it was about, whatever the properties are by then.
+#[derive(Default)]
+pub struct Subjects([Option<NonZeroU32>; 8]);
+
+impl Subjects {
+    fn of(&mut self, state: &AimState) -> &mut Option<NonZeroU32> {
+        &mut self.0[usize::from(state.switches()) % self.0.len()]
+    }
 }
 
 /// A muzzle and its axis.
 pub type Gun = ((i32, Option<InstanceId>), Vector3);
 
 impl Corrector {
-    fn subject_of(&self, scene: &Scene) -> Option<Subject> {
-        Some(Subject {
-            gun: (self.rig.get()?.muzzle.identity(), self.config.muzzle_axis),
-            aim: scene.aiming.as_ref()?.identity,
-            aim_pose: self.config.aim_pose,
-        })
-    }
-
-    /// What a loaded state is taken to be about, so that only a later change is eased.
-    pub fn present_subject(&mut self) -> Option<Subject> {
-        let (now, wanted) = (Now::get(), self.is_wanted());
-        let (_, transform) = self.prepare(wanted, now).ok()?;
-        let scene = self.read(&transform, wanted, now).ok()?;
-        self.subject_of(&scene)
+    fn gun(&self) -> Option<Gun> {
+        Some((self.rig.get()?.muzzle.identity(), self.config.muzzle_axis))
     }
 
     pub fn notice_switch(&mut self, scene: &Scene, now: Now) {
-        let Some(subject) = self.subject_of(scene) else {
+        let (Some((muzzle, axis)), Some(aiming)) = (self.gun(), &scene.aiming) else {
             return;
         };
-        let last = self.subject.replace(subject);
-        if last.is_some_and(|last| last != subject) {
+        let gun = (muzzle, axis.to_array().map(f32::to_bits));
+        let way = (
+            self.config.aim_pose,
+            self.config.settings.projectile.is_some(),
+        );
+        let subject = NonZeroU32::new(FxBuildHasher.hash_one((gun, aiming.identity, way)) as u32);
+
+        let last = *self.subjects.of(self.timeline.begin(now.frame, 0.0).0);
+        if last.is_some() && last != subject {
             self.timeline.amend(now.frame, AimState::switch);
         }
+        *self.subjects.of(self.timeline.begin(now.frame, 0.0).0) = subject;
     }
 
     pub fn watch_axis(&mut self, shot: &Shot, delta: f32) {
-        let (Some(subject), Some(point)) = (self.subject, shot.aim_point) else {
+        let (Some(gun), Some(point)) = (self.gun(), shot.mark) else {
             return;
         };
-        if self.watched_gun.replace(subject.gun) != Some(subject.gun) {
+        if self.watched_gun.replace(gun) != Some(gun) {
             self.axis_hint = AxisHint::default();
         }
         if !self.axis_hint.is_proven() {
@@ -72,8 +77,7 @@ impl Corrector {
         let Some(axis) = self.axis_hint.suggestion() else {
             return;
         };
-        let gun = (self.rig.get()).map(|rig| (rig.muzzle.identity(), self.config.muzzle_axis));
-        if gun == self.watched_gun {
+        if self.gun() == self.watched_gun {
             let sign = if axis.element_sum() > 0.0 { '+' } else { '-' };
             let letter = ['X', 'Y', 'Z'][axis.abs().max_position()];
             let [x, y, z] = axis.as_ivec3().to_array();

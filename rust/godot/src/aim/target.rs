@@ -11,6 +11,7 @@ use crate::shared::frame::Now;
 use crate::shared::link::Link;
 use crate::shared::live::Live;
 use crate::shared::problems::{Problem, Problems};
+use crate::shared::sounder::Freshness;
 use crate::shared::watch::Watch;
 
 const AIM_NODE: Link = Link {
@@ -47,6 +48,7 @@ impl Target {
         &mut self,
         skeleton: &Affine3A,
         character: &Gd<Node>,
+        freshness: Freshness,
         now: Now,
     ) -> Result<Aiming, Problems> {
         match self {
@@ -65,7 +67,9 @@ impl Target {
             }
             Self::Ray(node) => {
                 let mut ray = node.get();
-                let reading = ray.read_for(character, now).ok_or_else(Problems::default)?;
+                let reading = ray
+                    .read_for(character, freshness, now)
+                    .ok_or_else(Problems::default)?;
                 let direction = skeleton.matrix3.inverse() * reading.line.direction;
                 let metre = direction.length();
                 let line = Ray {

@@ -16,7 +16,7 @@ use crate::shared::frame::Now;
 use crate::shared::live::{Setting, Slot};
 use crate::shared::modifier::{self, Modifier};
 use crate::shared::problems::{Problem, Problems};
-use crate::shared::saved_state;
+use crate::shared::rollback;
 use crate::shared::watch::Watch;
 
 /// Lets a body snap to a new facing while its model turns smoothly after it.
@@ -124,7 +124,8 @@ impl RootOffsetModifier {
     #[func]
     fn get_translation_offset(&self) -> Vector3 {
         if self.base().is_active() {
-            self.offsetter().translation().convert()
+            let offsetter = self.offsetter();
+            (offsetter.translation_of(offsetter.timeline.state())).convert()
         } else {
             Vector3::ZERO
         }
@@ -156,19 +157,27 @@ impl RootOffsetModifier {
         self.offsetter().reset();
     }
 
+    /// Runs the history on by one tick of `delta` seconds at once, for rollback. It updates the
+    /// whole skeleton, so bone attachments move too. Step a character's nodes in the order in which
+    /// they run, from `_physics_process` or `_process`.
+    ///
+    /// For as long as steps keep coming, frames only show the result, and add nothing to it.
+    #[func(gd_self)]
+    fn step(this: Gd<Self>, delta: f64) {
+        rollback::step::<Offsetter>(&this, delta);
+    }
+
     /// All history, for [method load_state].
     #[func]
     fn save_state(&self) -> PackedByteArray {
-        saved_state::save(self.offsetter().timeline.state())
+        self.offsetter().save_state()
     }
 
     /// Goes back to what [method save_state] returned. Anything else is refused: it returns false,
     /// and nothing changes.
     #[func]
     fn load_state(&self, bytes: PackedByteArray) -> bool {
-        let mut offsetter = self.offsetter();
-        let state = saved_state::load(&bytes, &mut offsetter.reporter);
-        state.map(|state| offsetter.restore(state)).is_some()
+        self.offsetter().load_state(&bytes)
     }
 }
 

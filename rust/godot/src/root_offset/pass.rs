@@ -8,6 +8,7 @@ use godot::prelude::*;
 
 use super::node::RootOffsetModifier;
 use super::rig::{Rig, RigConfig};
+use crate::monitors;
 use crate::shared::bones::{Posing, Rigged};
 use crate::shared::debug_view::Sketch;
 use crate::shared::frame::{Now, tick};
@@ -34,6 +35,8 @@ pub struct Offsetter {
     config: Config,
     rig: Cached<Rig>,
     pub timeline: Timeline<RootOffsetState>,
+    /// What the last pass showed. Between a game's own steps, that is ahead of the timeline.
+    shown: RootOffsetState,
     /// The frame and the physics tick of the last pass.
     ran_in: (u64, u64),
     /// The skeleton's axes in the world, as of the last pass.
@@ -59,6 +62,7 @@ impl Worker for Offsetter {
             config: Config::default(),
             rig: Cached::default(),
             timeline: Timeline::default(),
+            shown: RootOffsetState::default(),
             ran_in: (0, 0),
             body: None,
             posing: Posing::default(),
@@ -79,6 +83,7 @@ impl Worker for Offsetter {
 
 impl Modifier for Offsetter {
     type News = ();
+    type State = RootOffsetState;
 
     /// A model that trails the editor's own gizmo would only be in the way.
     const PREVIEWS: bool = false;
@@ -87,24 +92,30 @@ impl Modifier for Offsetter {
         // After a time with no passes, as when `active` was off, the model has shown no offset.
         let (frame, last_tick) = std::mem::replace(&mut self.ran_in, (now.frame, tick()));
         let skipped = now.frame > frame + 1 && self.ran_in.1 > last_tick + 1;
-        if skipped && f64::from(delta) < self.node.get_process_delta_time() * 1.5 {
+        if skipped
+            && !self.timeline.is_ticked()
+            && f64::from(delta) < self.node.get_process_delta_time() * 1.5
+        {
             self.reset();
         }
         self.timeline.begin(now.frame, delta);
         let mut problems = Problems::default();
         let shift = problems.note(self.step(now).and_then(|stepped| self.write(&stepped)));
         if shift.is_none() {
-            self.reset();
+            self.shown = RootOffsetState::default();
+            self.timeline.amend(now.frame, |state| *state = self.shown);
+        } else {
+            monitors::count(|work| work.solved += 1);
         }
         if let Some(rig) = self.rig.get() {
-            rig.skeleton.root_board.post(now.frame, shift.flatten());
+            RootShift::post(shift.flatten(), &rig.skeleton.node, now.frame);
         }
         self.posing.note(shift.flatten().is_some(), &self.node);
         self.reporter.report(&problems, now);
     }
 
     fn is_pose_stale(&mut self, now: Now) -> bool {
-        let shown = *self.timeline.state();
+        let shown = self.shown;
         // A shift counts as the angle that it makes from a metre away.
         self.step(now).is_ok_and(|Stepped { state, .. }| {
             wrap_angle(state.yaw() - shown.yaw())
@@ -118,7 +129,7 @@ impl Modifier for Offsetter {
         let body = self
             .body
             .filter(|_| self.config.debug_draw || DEBUG_DRAW.is_on())?;
-        let (yaw, up) = (self.timeline.state().yaw(), body.axes.up());
+        let (yaw, up) = (self.shown.yaw(), body.axes.up());
         let mut sketch = Sketch::default();
         let mut arrow = |from: Vec3, yaw: f32, color| {
             let way = |angle: f32| Quat::from_axis_angle(up, yaw + angle) * body.axes.forward();
@@ -136,7 +147,11 @@ impl Modifier for Offsetter {
             tip
         };
         let body_tip = arrow(body.center, 0.0, Color::CYAN);
-        let root_tip = arrow(body.center + self.translation(), yaw, Color::MAGENTA);
+        let root_tip = arrow(
+            body.center + self.translation_of(&self.shown),
+            yaw,
+            Color::MAGENTA,
+        );
         sketch.label(body_tip, "body".into(), Color::CYAN);
         if yaw.abs() > 0.3 {
             sketch.label(
@@ -162,6 +177,16 @@ impl Modifier for Offsetter {
         self.ran_in = (Now::get().frame, tick());
     }
 
+    fn timeline(&mut self) -> &mut Timeline<RootOffsetState> {
+        &mut self.timeline
+    }
+
+    fn restore(&mut self, state: RootOffsetState) {
+        self.timeline.restart(state);
+        self.shown = state;
+        self.resume();
+    }
+
     fn rigged(&self) -> Option<&Rigged> {
         Some(&self.rig.get()?.skeleton)
     }
@@ -172,19 +197,13 @@ impl Modifier for Offsetter {
 }
 
 impl Offsetter {
-    pub fn reset(&mut self) {
-        self.timeline.restart(RootOffsetState::default());
-    }
-
-    pub fn restore(&mut self, state: RootOffsetState) {
-        self.timeline.restart(state);
-        self.resume();
-    }
-
     /// The root's place from the body's, in the world.
-    pub fn translation(&self) -> Vec3 {
+    pub fn translation_of(&self, state: &RootOffsetState) -> Vec3 {
+        if state.shift() == Vec3::ZERO {
+            return Vec3::ZERO;
+        }
         let axes = self.body.map_or(Axes::MODEL, |body| body.axes);
-        axes.orientation() * self.timeline.state().shift()
+        axes.orientation() * state.shift()
     }
 
     /// This frame's step, for where the body is just now. It leaves the history as it is.
@@ -217,7 +236,7 @@ impl Offsetter {
         let (state, dt) = self.timeline.begin(now.frame, 0.0);
         let carried = rig.platform.carried(&space, in_space.axes.up(), dt);
         self.config.settings.enabled = CORRECTION_ENABLED.is_on();
-        let state = self.config.settings.step(&state, &in_space, carried, dt);
+        let state = self.config.settings.step(state, &in_space, carried, dt);
         Ok(Stepped {
             state,
             skeleton,
@@ -235,8 +254,8 @@ impl Offsetter {
         }: &Stepped,
     ) -> Result<Option<RootShift>, Problems> {
         self.timeline.finish(*state);
-        self.body = Some(*body);
-        let shift = self.translation();
+        (self.shown, self.body) = (*state, Some(*body));
+        let shift = self.translation_of(state);
         let Some(rig) = self
             .rig
             .get_mut()

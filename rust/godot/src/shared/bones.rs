@@ -5,6 +5,7 @@ use boresight_core::geometry::is_invertible;
 use boresight_core::rig::{RestBone, closest_name};
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use godot::classes::Skeleton3D;
+use godot::classes::notify::Skeleton3DNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
 
@@ -13,14 +14,12 @@ use super::drawn::Drawn;
 use super::frame::Now;
 use super::link::body_of;
 use super::problems::Problem;
-use super::root_motion::RootBoard;
 use super::watch::Watch;
 
 /// The skeleton that a modifier works on.
 pub struct Rigged {
     pub node: Gd<Skeleton3D>,
     drawn: Drawn,
-    pub root_board: RootBoard,
     version: u64,
 }
 
@@ -40,7 +39,6 @@ impl Rigged {
         Ok(Self {
             version: node.get_version(),
             drawn: Drawn::new(node.clone().upcast()),
-            root_board: RootBoard::of(&node),
             node,
         })
     }
@@ -198,6 +196,13 @@ impl Posing {
             mark_as_posed(&mut skeleton);
         }
     }
+}
+
+/// Runs the skeleton's modifiers now. A signal's handler may free it meanwhile.
+pub fn update_now(skeleton: &mut Gd<Skeleton3D>) {
+    // The first asks for a pass, and the second runs it. Neither works alone.
+    skeleton.advance(0.0);
+    skeleton.notify(Skeleton3DNotification::UPDATE_SKELETON);
 }
 
 /// Has the skeleton drawn anew, though no bone has changed.

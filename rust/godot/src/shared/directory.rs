@@ -1,7 +1,7 @@
 //! Finding a node's worker by the node's id, fast.
 //!
-//! In a crowd, waiting for a worker to arrive from memory takes longer than its maths. Nodes come
-//! in much the same order in every frame, so each look-up has the next one's worker fetched.
+//! Nodes come in much the same order in every frame, so each look-up has the next one's worker
+//! fetched from memory.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -9,6 +9,10 @@ use std::rc::{Rc, Weak};
 
 use godot::obj::InstanceId;
 use rustc_hash::FxHashMap;
+
+use super::prefetch::prefetch;
+
+const COUNTS: usize = 2 * size_of::<usize>();
 
 struct Entry {
     id: InstanceId,
@@ -71,23 +75,11 @@ pub fn find<T: 'static>(id: InstanceId) -> Option<Rc<T>> {
                 previous.next = place;
             }
             if let Some(next) = entries.get(entries[place].next) {
-                prefetch(next.worker.as_ptr().cast(), next.size);
+                // The reference counts lie just before it.
+                let start = next.worker.as_ptr().cast::<u8>().wrapping_sub(COUNTS);
+                prefetch(start, COUNTS + next.size);
             }
             entries[place].worker.upgrade()?.downcast().ok()
         },
     )
 }
-
-#[cfg(target_arch = "x86_64")]
-fn prefetch(start: *const i8, size: usize) {
-    use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-    const LINE: usize = 64;
-    // From a line earlier, where the reference counts may be.
-    for offset in (0..size + 2 * LINE).step_by(LINE) {
-        // SAFETY: a prefetch is only a hint, and is harmless at any address.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(start.wrapping_sub(LINE).wrapping_add(offset)) };
-    }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn prefetch(_start: *const i8, _size: usize) {}

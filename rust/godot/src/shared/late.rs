@@ -10,17 +10,24 @@
 
 use std::cell::{Cell, RefCell};
 
-use godot::classes::notify::{ObjectNotification, Skeleton3DNotification};
+use godot::classes::notify::ObjectNotification;
 use godot::classes::{IObject, Skeleton3D};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
+use super::bones::update_now;
 use super::frame::{Now, scene_tree, tick};
+use super::prefetch::prefetch;
 use super::watch::{Connection, alarms};
+use crate::monitors;
 
 /// A change in the result that is smaller than this may show a frame late. A second pass disturbs
 /// modifiers that keep a history of their own, such as `SpringBoneSimulator3D`.
 pub const NOTICEABLE: f32 = 1_f32.to_radians();
+
+/// How many readings ahead a node is fetched from memory, and about how many bytes it takes.
+const LOOK_AHEAD: usize = 4;
+const NODE_SIZE: usize = 1024;
 
 /// Asks a modifier whether its pose is now noticeably wrong. If so, it returns its skeleton.
 pub type Recheck = fn(InstanceId, Now) -> Option<Gd<Skeleton3D>>;
@@ -54,6 +61,15 @@ pub fn watching<T>(modifier: InstanceId, recheck: Recheck, pass: impl FnOnce() -
     let result = pass();
     READER.set(None);
     result
+}
+
+/// Drops the readings of the pass that is running, which has no use for them after all.
+pub fn forget_readings() {
+    if let Some((modifier, _)) = READER.get() {
+        LEDGER.with_borrow_mut(|ledger| {
+            while (ledger.readings.pop_if(|last| last.reader.0 == modifier)).is_some() {}
+        });
+    }
 }
 
 /// Runs a part of a pass whose readings need no second look.
@@ -106,15 +122,24 @@ fn flush(node: Gd<Node>) {
 }
 
 fn end_frame() {
+    let mut timer = monitors::time();
     let now = Now::get();
     let mut readings = LEDGER.with_borrow_mut(|ledger| std::mem::take(&mut ledger.readings));
     let mut asked = None;
     REDOING.set(true);
-    for reading in &readings {
+    for (index, reading) in readings.iter().enumerate() {
+        if let Some(coming) = readings.get(index + LOOK_AHEAD) {
+            prefetch(coming.node.obj_sys().cast(), NODE_SIZE);
+        }
         let (modifier, recheck) = reading.reader;
         if asked != Some(modifier) && reading.is_outdated(now) {
             asked = Some(modifier);
-            recheck(modifier, now).into_iter().for_each(redo);
+            if let Some(skeleton) = recheck(modifier, now) {
+                // The pass counts its own time.
+                drop(timer);
+                redo(skeleton);
+                timer = monitors::time();
+            }
         }
     }
     REDOING.set(false);
@@ -132,11 +157,9 @@ impl Reading {
     }
 }
 
-/// Runs the skeleton's pass now, with no time passing.
+/// Runs the skeleton's pass now, with no time passing, and hands the result to the renderer.
 pub fn redo(mut skeleton: Gd<Skeleton3D>) {
-    // The first asks for a pass, and the second runs it now. Neither works alone.
-    skeleton.advance(0.0);
-    skeleton.notify(Skeleton3DNotification::UPDATE_SKELETON);
+    update_now(&mut skeleton);
     if skeleton.is_instance_valid() {
         flush(skeleton.upcast());
     }

@@ -1,5 +1,7 @@
 //! What the three skeleton modifiers have in common.
 
+use boresight_core::Timeline;
+use boresight_core::snapshot::Snapshot;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::init::is_editor_hint;
@@ -12,12 +14,16 @@ use super::frame::Now;
 use super::live::{Live, Worker};
 use super::problems::{Problems, Reporter};
 use super::watch::{Cached, Watch};
-use super::{late, lifecycle, preview};
+use super::{late, lifecycle, preview, rollback, saved_state};
+use crate::monitors;
 
 /// The worker of a skeleton modifier.
 pub trait Modifier: Worker<Node: Inherits<SkeletonModifier3D>> + Sized {
     /// What a pass has to tell the node, for its signals.
     type News;
+
+    /// All its history.
+    type State: Snapshot + Clone + Default;
 
     /// Whether it poses the skeleton in the editor too.
     const PREVIEWS: bool = true;
@@ -39,8 +45,16 @@ pub trait Modifier: Worker<Node: Inherits<SkeletonModifier3D>> + Sized {
     /// Called in each physics tick, if physics has its own thread.
     fn tick(&mut self) {}
 
+    /// Called when the game calls `step()`.
+    fn before_step(&mut self, _now: Now) {}
+
     /// Called when a pause ends.
     fn resume(&mut self) {}
+
+    fn timeline(&mut self) -> &mut Timeline<Self::State>;
+
+    /// Replaces all history.
+    fn restore(&mut self, state: Self::State);
 
     fn rigged(&self) -> Option<&Rigged>;
 
@@ -50,6 +64,19 @@ pub trait Modifier: Worker<Node: Inherits<SkeletonModifier3D>> + Sized {
     fn messages(&mut self) -> PackedStringArray {
         let problems = self.problems(Now::get());
         self.reporter().messages(&problems)
+    }
+
+    fn reset(&mut self) {
+        self.restore(Self::State::default());
+    }
+
+    fn save_state(&mut self) -> PackedByteArray {
+        saved_state::save(self.timeline().lasting_state())
+    }
+
+    fn load_state(&mut self, bytes: &PackedByteArray) -> bool {
+        let state = saved_state::load(bytes, self.reporter());
+        state.map(|state| self.restore(state)).is_some()
     }
 }
 
@@ -81,8 +108,14 @@ pub fn run_pass<W: Modifier>(node: &mut Gd<W::Node>, delta: f64) -> Option<W::Ne
     if is_editor_hint() && (!W::PREVIEWS || preview::is_suspended()) {
         return None;
     }
+    let _timer = monitors::time();
     let (now, live) = (Now::get(), Live::<W>::of(node));
     let mut worker = live.get();
+    let stepping = rollback::note_pass(live.id(), delta);
+    worker.timeline().set_on_trial(stepping);
+    if stepping {
+        return Some(worker.run_pass(now, delta as f32));
+    }
     let news = late::watching(live.id(), recheck::<W>, || {
         worker.run_pass(now, delta as f32)
     });

@@ -114,7 +114,11 @@ impl Muzzle {
     }
 
     pub fn read(&self, skeleton: &Skeleton3D, axis: Vector3) -> Result<MuzzlePose, Problem> {
-        let bone = skeleton.get_bone_global_pose(self.bone).convert();
+        self.pose_at(skeleton.get_bone_global_pose(self.bone).convert(), axis)
+    }
+
+    /// The same, for one who has read the pose of its `bone` already.
+    pub fn pose_at(&self, bone: Affine3A, axis: Vector3) -> Result<MuzzlePose, Problem> {
         let transform = self.carried_by(bone);
         let barrel = Ray::along(&transform, axis.convert().normalize_or_zero());
         Ok(MuzzlePose {

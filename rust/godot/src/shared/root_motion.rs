@@ -1,12 +1,10 @@
 //! How a `RootOffsetModifier` tells the modifiers after it what it has done.
 
-use std::cell::{Cell, RefCell};
-use std::rc::{Rc, Weak};
+use std::cell::Cell;
 
 use glam::Affine3A;
 use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::problems::Problem;
 use super::watch::Watch;
@@ -19,49 +17,21 @@ pub struct RootShift {
     pub motion: Affine3A,
 }
 
-/// The same for all the modifiers of one skeleton.
-pub struct RootBoard(Rc<Posted>);
-
-struct Posted {
-    skeleton: InstanceId,
-    /// With the frame for which it holds.
-    shift: Cell<Option<(u64, RootShift)>>,
-}
-
 thread_local! {
-    static BOARDS: RefCell<FxHashMap<InstanceId, Weak<Posted>>> = RefCell::default();
+    /// A skeleton's modifiers run one after another, so one place serves every skeleton. It has the
+    /// skeleton and the frame for which the shift holds.
+    static POSTED: Cell<Option<(InstanceId, u64, RootShift)>> = const { Cell::new(None) };
 }
 
-impl RootBoard {
-    pub fn of(skeleton: &Gd<Skeleton3D>) -> Self {
-        let skeleton = skeleton.instance_id();
-        BOARDS.with_borrow_mut(|boards| {
-            let entry = boards.entry(skeleton).or_default();
-            Self(entry.upgrade().unwrap_or_else(|| {
-                let posted = Rc::new(Posted {
-                    skeleton,
-                    shift: Cell::new(None),
-                });
-                *entry = Rc::downgrade(&posted);
-                posted
-            }))
-        })
-    }
-
-    pub fn post(&self, frame: u64, shift: Option<RootShift>) {
-        self.0.shift.set(shift.map(|shift| (frame, shift)));
+impl RootShift {
+    pub fn post(shift: Option<Self>, skeleton: &Gd<Skeleton3D>, frame: u64) {
+        POSTED.set(shift.map(|shift| (skeleton.instance_id_unchecked(), frame, shift)));
     }
 
     /// It applies to the pose only during the skeleton's pass.
-    pub fn read(&self, frame: u64) -> Option<RootShift> {
-        (self.0.shift.get()).and_then(|(posted_in, shift)| (posted_in == frame).then_some(shift))
-    }
-}
-
-impl Drop for Posted {
-    fn drop(&mut self) {
-        // The map is gone already if the thread is ending.
-        let _ = BOARDS.try_with(|boards| boards.borrow_mut().remove(&self.skeleton));
+    pub fn read(skeleton: &Gd<Skeleton3D>, frame: u64) -> Option<Self> {
+        let (posted_for, posted_in, shift) = POSTED.get()?;
+        (posted_for == skeleton.instance_id_unchecked() && posted_in == frame).then_some(shift)
     }
 }
 

@@ -36,6 +36,14 @@ impl Reading {
     }
 }
 
+/// How new a reading's trace has to be.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Freshness {
+    Now,
+    /// The last one will do, unless the line of sight has since gone elsewhere.
+    Recent,
+}
+
 /// Everything that a trace's result depends on.
 #[derive(Clone, Copy, PartialEq)]
 struct Question {
@@ -83,6 +91,7 @@ impl Sounder {
         line: Ray,
         range: f32,
         filter: Filter,
+        freshness: Freshness,
         now: Now,
     ) -> Reading {
         let question = Question {
@@ -92,7 +101,9 @@ impl Sounder {
             range: range.min(LONGEST),
             filter,
         };
-        if can_query(now) && self.answered != Some(question) {
+        let will_do = freshness == Freshness::Recent
+            && (self.sounding).is_some_and(|last| last.trace_for(line).is_some());
+        if !will_do && can_query(now) && self.answered != Some(question) {
             if self.sounding.is_none() && physics_is_threaded() {
                 self.first_tick = Some(question.tick);
             }

@@ -15,6 +15,7 @@ use super::convert::Convert;
 use super::frame::Now;
 use super::link::is_within;
 use super::watch::Watch;
+use crate::monitors;
 
 /// Rays are no longer than this. The physics engines lose their precision well before.
 pub const LONGEST: f32 = 1e6;
@@ -124,6 +125,7 @@ impl Tracer {
         self.query.set_from(from.convert());
         self.query.set_to(to.convert());
         for _ in 0..Self::MOST_RETRIES {
+            monitors::count(|work| work.traces += 1);
             let report = space.intersect_ray(&self.query);
             let hit = self.read(report)?;
             if !self.learn_own_part(&hit) {

@@ -45,6 +45,11 @@ impl Visibility {
         }
     }
 
+    /// Whether it is hidden or there is no camera, so that its place does not matter.
+    pub fn is_unseeable(&self, now: Now) -> bool {
+        self.hidden || !self.any_view(now, |_| true)
+    }
+
     /// Looks again, `dt` seconds after the last time. `transform` is the skeleton's.
     pub fn is_seen(&mut self, transform: &Affine3A, now: Now, dt: f32) -> bool {
         let center = transform.transform_point3(self.center).convert();
@@ -55,29 +60,31 @@ impl Visibility {
             .fold(0.0, f32::max)
             .sqrt();
         let radius = self.radius * scale + MARGIN;
-
-        let (mut has_camera, mut in_view) = (false, false);
-        VIEWS.with_borrow_mut(|views| {
-            for view in views
-                .current(now)
-                .iter()
-                .filter(|view| view.world == self.world)
-            {
-                has_camera = true;
-                in_view |= view.planes.iter().all(|p| p.distance_to(center) <= radius);
-            }
-        });
-        self.out_of_view_for = if in_view {
+        let has_it = |view: &View| view.planes.iter().all(|p| p.distance_to(center) <= radius);
+        self.out_of_view_for = if self.any_view(now, has_it) {
             0.0
         } else {
             self.out_of_view_for + dt
         };
-        has_camera && self.out_of_view_for <= MOMENT && !self.hidden
+        self.out_of_view_for <= MOMENT
+    }
+
+    /// Whether the skeleton, at `transform`, is further than `distance` from every camera.
+    pub fn is_beyond(&self, distance: f32, transform: &Affine3A, now: Now) -> bool {
+        let place = Vec3::from(transform.translation);
+        !self.any_view(now, |view| view.place.distance(place) <= distance)
+    }
+
+    fn any_view(&self, now: Now, test: impl Fn(&View) -> bool) -> bool {
+        VIEWS.with_borrow_mut(|views| {
+            (views.current(now).iter()).any(|view| view.world == self.world && test(view))
+        })
     }
 }
 
 struct View {
     world: Option<InstanceId>,
+    place: Vec3,
     planes: [Plane; 6],
 }
 
@@ -110,6 +117,7 @@ impl View {
         let frustum = camera.get_frustum();
         (frustum.len() == 6).then(|| Self {
             world: camera.get_world_3d().map(|world| world.instance_id()),
+            place: camera.get_global_position().convert(),
             planes: std::array::from_fn(|side| frustum.at(side)),
         })
     }

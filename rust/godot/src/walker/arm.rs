@@ -32,6 +32,21 @@ pub struct WalkerArm {
     #[var(set)]
     pub(super) yaw_bone: GString,
 
+    /// The speed at which the shot leaves the muzzle. The barrel then points along the launch that
+    /// hits the point of convergence, or out of range, along the longest throw. 0: hit-scan.
+    #[export_group(name = "Projectile")]
+    #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    pub(super) projectile_speed: f32,
+    /// The gravity that acts on the shot, in the world.
+    #[export]
+    #[var(set, hint = NONE, hint_string = "suffix:m/s²")]
+    pub(super) projectile_gravity: Vector3,
+    /// The shot's linear damping. A [RigidBody3D] has 0.1, unless you change that.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "/s"))]
+    #[var(set)]
+    pub(super) projectile_damping: f32,
+
     /// The last skeleton that it was used on, whose bones the inspector offers.
     pub(super) skeleton: Option<InstanceId>,
     base: Base<Resource>,
@@ -71,6 +86,24 @@ impl WalkerArm {
     #[func]
     fn set_yaw_bone(&mut self, name: GString) {
         self.yaw_bone = name;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_projectile_speed(&mut self, speed: f32) {
+        self.projectile_speed = speed;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_projectile_gravity(&mut self, gravity: Vector3) {
+        self.projectile_gravity = gravity;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_projectile_damping(&mut self, damping: f32) {
+        self.projectile_damping = damping;
         self.base_mut().emit_changed();
     }
 }

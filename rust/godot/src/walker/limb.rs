@@ -1,9 +1,10 @@
 //! A `WalkerArm`, as found on a skeleton.
 
-use boresight_core::aim::Chain;
+use boresight_core::aim::{Ballistics, Chain};
 use boresight_core::geometry::{Axes, is_invertible};
+use boresight_core::launch::Projectile;
 use boresight_core::walker::{Hinge, aim_free_arm, aim_gimbal};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec3};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 
@@ -13,6 +14,7 @@ use crate::shared::bones::{Bone, broken_pose, carries, find_bone};
 use crate::shared::convert::Convert;
 use crate::shared::muzzle::{Muzzle, check_muzzle_axis};
 use crate::shared::problems::{Problem, Problems};
+use crate::shared::projectile::projectile_of;
 use crate::shared::watch::Watch;
 
 pub type Arms = Array<Option<Gd<WalkerArm>>>;
@@ -22,8 +24,21 @@ pub struct Limb {
     gimbal: Option<Gimbal>,
     pub muzzle: Muzzle,
     pub muzzle_axis: Vector3,
+    pub projectile: Option<Projectile>,
     /// The muzzle as last aimed, in the skeleton's space.
     pub aimed: Option<Affine3A>,
+}
+
+/// What every arm is to do, in the skeleton's space with the torso as animated.
+pub struct Order {
+    /// The torso's bone and pose.
+    pub torso: (i32, Affine3A),
+    pub target: Vec3,
+    /// The way that the eye looks.
+    pub sight: Vec3,
+    pub to_world: Mat3A,
+    /// How much of its turn an arm makes.
+    pub share: f32,
 }
 
 /// Each axis is in the space of its bone's parent.
@@ -89,50 +104,70 @@ impl Limb {
                 arm.bone
             ));
         }
+        let projectile = projectile_of(
+            arm.projectile_speed,
+            arm.projectile_gravity,
+            arm.projectile_damping,
+            &mut problems,
+        );
         problems.into_result()?;
         Ok(Self {
             bone,
             gimbal: yaw_bone.map(|yaw_bone| Gimbal::new(skeleton, rig.axes, yaw_bone, bone)),
             muzzle,
             muzzle_axis: arm.muzzle_axis,
+            projectile,
             aimed: None,
         })
     }
 
-    /// Turns the arm by `share` of the way to `target`. `sight` is the way that the eye looks.
-    /// Both are in the skeleton's space, as is the muzzle that it returns.
-    pub fn aim(
-        &self,
-        skeleton: &mut Skeleton3D,
-        target: Vec3,
-        sight: Vec3,
-        share: f32,
-    ) -> Result<Affine3A, Problem> {
-        let muzzle = self.muzzle.read(skeleton, self.muzzle_axis)?;
-        let motion = if let Some(gimbal) = &self.gimbal {
-            let (yaw, yaw_pose) = gimbal.yaw_bone.read(skeleton, 1.0, None)?;
-            let (pitch, _) =
-                self.bone
-                    .read(skeleton, 1.0, Some((gimbal.yaw_bone.index, yaw_pose)))?;
-            let hinge = |joint, axis| Hinge { joint, axis };
-            let (yaw, pitch) = (hinge(yaw, gimbal.yaw_axis), hinge(pitch, gimbal.pitch_axis));
-            let [yaw, pitch] = aim_gimbal(yaw, pitch, muzzle.barrel, target, share);
-            let motion = finite(yaw.own_motion() * pitch.own_motion())?;
-            gimbal.yaw_bone.turn(skeleton, yaw.rotation());
-            self.bone.turn(skeleton, pitch.rotation());
-            motion
-        } else {
-            let mut joints = [self.bone.read(skeleton, 1.0, None)?.0];
-            aim_free_arm(
-                &mut Chain::new(&mut joints, muzzle.barrel),
-                target,
-                sight,
-                share,
-            );
-            let motion = finite(joints[0].own_motion())?;
-            self.bone.turn(skeleton, joints[0].rotation());
-            motion
+    /// Turns the arm, and returns its muzzle in the skeleton's space.
+    pub fn aim(&self, skeleton: &mut Skeleton3D, order: &Order) -> Result<Affine3A, Problem> {
+        let mut above = order.torso;
+        let mut ring = None;
+        if let Some(gimbal) = &self.gimbal {
+            let (joint, pose) = gimbal.yaw_bone.read(skeleton, 1.0, Some(above))?;
+            above = (gimbal.yaw_bone.index, pose);
+            ring = Some((gimbal, joint));
+        }
+        let (gun, pose) = self.bone.read(skeleton, 1.0, Some(above))?;
+        let muzzle = match self.muzzle.bone == self.bone.index {
+            true => self.muzzle.pose_at(pose, self.muzzle_axis)?,
+            false => self.muzzle.read(skeleton, self.muzzle_axis)?,
         };
+
+        let solve = |target, share| match ring {
+            Some((gimbal, ring)) => {
+                let hinge = |joint, axis| Hinge { joint, axis };
+                let (yaw, pitch) = (hinge(ring, gimbal.yaw_axis), hinge(gun, gimbal.pitch_axis));
+                let [ring, gun] = aim_gimbal(yaw, pitch, muzzle.barrel, target, share);
+                let motion = ring.own_motion() * gun.own_motion();
+                (ring.rotation(), gun.rotation(), motion)
+            }
+            None => {
+                let mut joints = [gun];
+                let mut arm = Chain::new(&mut joints, muzzle.barrel);
+                aim_free_arm(&mut arm, target, order.sight, share);
+                (Quat::IDENTITY, joints[0].rotation(), joints[0].own_motion())
+            }
+        };
+        let mark = self.projectile.map_or(order.target, |projectile| {
+            let origin = muzzle.barrel.origin;
+            let aimed = |mark| solve(mark, 1.0).2.transform_point3(origin);
+            Ballistics::new(projectile, Vec3::ZERO, order.to_world).settle(
+                origin,
+                order.target,
+                aimed,
+            )
+        });
+        let (yaw, turn, motion) = solve(mark, order.share);
+        if !motion.is_finite() {
+            return Err(broken_pose());
+        }
+        if let Some(gimbal) = &self.gimbal {
+            gimbal.yaw_bone.turn(skeleton, yaw);
+        }
+        self.bone.turn(skeleton, turn);
         Ok(motion * muzzle.transform)
     }
 
@@ -140,10 +175,6 @@ impl Limb {
     pub fn check(&self, skeleton: &Skeleton3D) -> Result<(), Problem> {
         self.muzzle.read(skeleton, self.muzzle_axis).map(|_| ())
     }
-}
-
-fn finite(motion: Affine3A) -> Result<Affine3A, Problem> {
-    motion.is_finite().then_some(motion).ok_or_else(broken_pose)
 }
 
 impl Gimbal {

@@ -1,7 +1,5 @@
 //! What `WalkerTorsoStabilizer` does in a frame.
 
-use std::sync::atomic::{AtomicU32, Ordering};
-
 use boresight_core::Timeline;
 use boresight_core::aim::Joint;
 use boresight_core::geometry::angle_between;
@@ -11,9 +9,10 @@ use godot::init::is_editor_hint;
 use godot::prelude::*;
 use smallvec::SmallVec;
 
-use super::limb::{Arms, Limb};
+use super::limb::{Arms, Limb, Order};
 use super::rig::{Rig, RigConfig};
 use super::stabilizer::WalkerTorsoStabilizer;
+use crate::monitors;
 use crate::shared::bones::{Posing, Rigged};
 use crate::shared::debug_view::Sketch;
 use crate::shared::frame::{EndOfTick, Now};
@@ -21,6 +20,8 @@ use crate::shared::late::NOTICEABLE;
 use crate::shared::live::{Slot, Worker};
 use crate::shared::modifier::{Modifier, current_rig};
 use crate::shared::problems::{Problems, Reporter};
+use crate::shared::root_motion::RootShift;
+use crate::shared::stagger::next_phase;
 use crate::shared::tracer::{Filter, can_query};
 use crate::shared::watch::{Cached, Watch};
 use crate::singleton::CORRECTION_ENABLED;
@@ -49,6 +50,8 @@ pub struct Stabilizer {
     pub pose: Option<WalkerPose>,
     /// What it showed that for.
     body: Option<Body>,
+    /// Whether the game's last `step()` came at a time when it could trace for itself.
+    steps_trace: bool,
     stagger: f32,
     posing: Posing,
     end_of_tick: EndOfTick,
@@ -59,9 +62,6 @@ impl Worker for Stabilizer {
     type Node = WalkerTorsoStabilizer;
 
     fn new(node: Gd<WalkerTorsoStabilizer>) -> Self {
-        // Steps of the golden ratio stay evenly spread, however many walkers there are.
-        static PHASE: AtomicU32 = AtomicU32::new(0);
-        let phase = PHASE.fetch_add(0x9E37_79B9, Ordering::Relaxed);
         Self {
             reporter: Reporter::new(node.clone().upcast()),
             node,
@@ -73,7 +73,8 @@ impl Worker for Stabilizer {
             timeline: Timeline::default(),
             pose: None,
             body: None,
-            stagger: phase as f32 / u32::MAX as f32,
+            steps_trace: false,
+            stagger: next_phase(),
             posing: Posing::default(),
             end_of_tick: EndOfTick::default(),
         }
@@ -94,23 +95,20 @@ impl Worker for Stabilizer {
 
 impl Modifier for Stabilizer {
     type News = ();
+    type State = WalkerState;
 
     fn run_pass(&mut self, now: Now, delta: f32) {
         if is_editor_hint() {
             // The sight would hold its point while the walker is being placed.
-            self.restore(WalkerState::default());
+            self.reset();
         }
-        let (state, dt) = self.timeline.begin(now.frame, delta);
+        self.timeline.begin(now.frame, delta);
         let mut problems = Problems::default();
         self.body = None;
-        if let Some((body, torso)) = problems.note(self.read(now))
+        if let Some((mut body, torso)) = problems.note(self.read(now))
             && let Some(rig) = self.rig.get_mut()
         {
-            let root = rig
-                .skeleton
-                .root_board
-                .read(now.frame)
-                .map(|shift| shift.motion);
+            body.root = RootShift::read(&rig.skeleton.node, now.frame).map(|shift| shift.motion);
             let Config {
                 settings, filter, ..
             } = &mut self.config;
@@ -118,10 +116,12 @@ impl Modifier for Stabilizer {
             let trace = |line| {
                 can_query(now).then(|| rig.tracer.sound(line, settings.range.max, *filter).0)
             };
-            let (next, pose) = settings.step(&state, &rig.build, &Body { root, ..body }, dt, trace);
+            let (state, dt) = self.timeline.begin(now.frame, 0.0);
+            let (next, pose) = settings.step(state, &rig.build, &body, dt, trace);
             self.timeline.finish(next);
             self.write(&body, torso, &pose, now, &mut problems);
-            (self.pose, self.body) = (Some(pose), Some(Body { root, ..body }));
+            (self.pose, self.body) = (Some(pose), Some(body));
+            monitors::count(|work| work.solved += 1);
         }
         let posed = self
             .body
@@ -142,7 +142,7 @@ impl Modifier for Stabilizer {
         let (state, dt) = self.timeline.begin(now.frame, 0.0);
         let (_, due) =
             (self.config.settings)
-                .step(&state, &rig.build, &Body { skeleton, ..body }, dt, |_| None);
+                .step(state, &rig.build, &Body { skeleton, ..body }, dt, |_| None);
         let in_skeleton = |transform: Affine3A, pose: WalkerPose| {
             transform.matrix3.inverse() * pose.line.direction
         };
@@ -173,7 +173,7 @@ impl Modifier for Stabilizer {
     fn enter_tree(&mut self) {
         // An aim that was given before the node was added still counts.
         if self.pose.is_some() {
-            self.restore(WalkerState::default());
+            self.reset();
         }
         self.rig.expire();
         self.reporter.entered_tree();
@@ -184,10 +184,23 @@ impl Modifier for Stabilizer {
         // What a pass in this tick has traced does not count: the frame's last pass starts over.
         let (state, _) = self.timeline.begin(Now::get().frame, 0.0);
         let is_due =
-            state.sight.line().is_none() || self.config.settings.line_to_measure(&state).is_some();
+            state.sight.line().is_none() || self.config.settings.line_to_measure(state).is_some();
         if is_due && self.node.is_active() {
             self.end_of_tick.request(&self.node, Self::measure);
         }
+    }
+
+    fn before_step(&mut self, now: Now) {
+        self.steps_trace = can_query(now);
+    }
+
+    fn timeline(&mut self) -> &mut Timeline<WalkerState> {
+        &mut self.timeline
+    }
+
+    fn restore(&mut self, state: WalkerState) {
+        self.timeline.restart(state);
+        self.pose = None;
     }
 
     fn rigged(&self) -> Option<&Rigged> {
@@ -200,11 +213,6 @@ impl Modifier for Stabilizer {
 }
 
 impl Stabilizer {
-    pub fn restore(&mut self, state: WalkerState) {
-        self.timeline.restart(state);
-        self.pose = None;
-    }
-
     /// Checks the settings, finds the rig and reads the pose.
     pub fn read(&mut self, now: Now) -> Result<(Body, Joint), Problems> {
         let mut problems = self.config_problems.clone();
@@ -236,13 +244,19 @@ impl Stabilizer {
         // after the torso has moved would have the skeleton work their poses out twice.
         let torso = torso.rotated(pose.torso_rotation);
         let carried = Affine3A::from_translation(pose.torso_shift) * torso.own_motion();
-        let back = carried.inverse();
-        let target = back.transform_point3(pose.convergence);
-        let sight = back.transform_vector3(body.skeleton.matrix3.inverse() * pose.line.direction);
+        let Some(rig) = self.rig.get() else { return };
+        let to_world = body.skeleton.matrix3 * carried.matrix3;
+        let order = Order {
+            torso: (rig.torso.index, body.torso),
+            target: carried.inverse().transform_point3(pose.convergence),
+            sight: to_world.inverse() * pose.line.direction,
+            to_world,
+            share: pose.share,
+        };
         self.each_limb(problems, |limb, rig| {
             limb.aimed = None;
             if pose.share > 0.0 {
-                let muzzle = limb.aim(&mut rig.skeleton.node, target, sight, pose.share)?;
+                let muzzle = limb.aim(&mut rig.skeleton.node, &order)?;
                 limb.aimed = Some(carried * muzzle);
             }
             Ok(())
@@ -291,13 +305,17 @@ impl Stabilizer {
 
     fn measure(&mut self) {
         let now = Now::get();
+        self.timeline.begin(now.frame, 0.0);
+        if self.timeline.is_ticked() && self.steps_trace {
+            return;
+        }
         let (Ok((body, _)), Some(rig)) = (self.read(now), self.rig.get_mut()) else {
             return;
         };
         let Config {
             settings, filter, ..
         } = &self.config;
-        let (mut state, _) = self.timeline.begin(now.frame, 0.0);
+        let mut state = *self.timeline.begin(now.frame, 0.0).0;
         if state.sight.line().is_none() {
             // Before the first pass there is no line yet. A trial step shows where it will be.
             (state, _) = settings.step(&state, &rig.build, &body, 0.0, |_| None);

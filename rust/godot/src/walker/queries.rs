@@ -5,12 +5,13 @@ use boresight_core::walker::{SightHold, WalkerPose, WalkerState};
 use glam::{Affine3A, Vec2, Vec3};
 use godot::prelude::*;
 
-use super::limb::Limb;
 use super::pass::Stabilizer;
 use crate::shared::convert::Convert;
 use crate::shared::debug_view::Sketch;
 use crate::shared::frame::Now;
 use crate::shared::problems::{Problem, Problems};
+use crate::shared::projectile::Flight;
+use crate::shared::watch::Cached;
 use crate::singleton::DEBUG_DRAW;
 
 impl Stabilizer {
@@ -96,11 +97,20 @@ impl Stabilizer {
         let pose = self.pose?;
         let mut sketch = Sketch::default();
         sketch.line(pose.line.origin, pose.aim_point, Color::GREEN);
-        let barrel_of =
-            |limb: &Limb| Ray::along(&(skeleton * limb.aimed?), limb.muzzle_axis.convert());
-        for barrel in self.limbs.iter().filter_map(|limb| barrel_of(limb.get()?)) {
-            let length = barrel.origin.distance(pose.line.at(pose.distance));
-            sketch.line(barrel.origin, barrel.at(length), Color::RED);
+        let target = pose.line.at(pose.distance);
+        for limb in self.limbs.iter().filter_map(Cached::get) {
+            let barrel = |muzzle| Ray::along(&(skeleton * muzzle), limb.muzzle_axis.convert());
+            let Some(barrel) = limb.aimed.and_then(barrel) else {
+                continue;
+            };
+            let end = barrel.at(barrel.origin.distance(target));
+            match limb.projectile {
+                Some(shot) => {
+                    let flight = Flight::towards(shot, barrel, target, Vec3::ZERO);
+                    sketch.path(flight.points(), Color::RED);
+                }
+                None => sketch.line(barrel.origin, end, Color::RED),
+            }
         }
 
         let middle =

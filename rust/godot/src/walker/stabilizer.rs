@@ -20,7 +20,7 @@ use crate::shared::convert::Convert;
 use crate::shared::link::optional;
 use crate::shared::live::{Setting, Slot};
 use crate::shared::modifier::{self, Modifier};
-use crate::shared::saved_state;
+use crate::shared::rollback;
 use crate::shared::tracer::Filter;
 use crate::shared::watch::Watch;
 
@@ -294,22 +294,30 @@ impl WalkerTorsoStabilizer {
     /// you then aim it.
     #[func]
     fn reset(&self) {
-        self.stabilizer().restore(Default::default());
+        self.stabilizer().reset();
+    }
+
+    /// Runs the history on by one tick of `delta` seconds at once, for rollback. It updates the
+    /// whole skeleton, so bone attachments move too. Step a character's nodes in the order in which
+    /// they run, from `_physics_process` or `_process`.
+    ///
+    /// For as long as steps keep coming, frames only show the result, and add nothing to it.
+    #[func(gd_self)]
+    fn step(this: Gd<Self>, delta: f64) {
+        rollback::step::<Stabilizer>(&this, delta);
     }
 
     /// All history, for [method load_state].
     #[func]
     fn save_state(&self) -> PackedByteArray {
-        saved_state::save(self.stabilizer().state())
+        self.stabilizer().save_state()
     }
 
     /// Goes back to what [method save_state] returned. Anything else is refused: it returns false,
     /// and nothing changes.
     #[func]
     fn load_state(&self, bytes: PackedByteArray) -> bool {
-        let mut stabilizer = self.stabilizer();
-        let state = saved_state::load(&bytes, &mut stabilizer.reporter);
-        state.map(|state| stabilizer.restore(state)).is_some()
+        self.stabilizer().load_state(&bytes)
     }
 }
 
