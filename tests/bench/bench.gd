@@ -1,5 +1,6 @@
 extends SceneTree
-## Runs each benchmark, or those whose names contain the first argument.
+## Runs each benchmark. The arguments are the file to draw the chart in, and if only some are to
+## run, a part of their names.
 
 const FOLDER := "res://bench/suites"
 
@@ -9,7 +10,9 @@ func _initialize() -> void:
 
 
 func _run() -> void:
-	var filter := "".join(OS.get_cmdline_user_args())
+	var args := OS.get_cmdline_user_args()
+	var filter := "".join(args.slice(1))
+	var targets: Dictionary[String, Vector2] = {}
 	print("Godot %s, %s" % [Engine.get_version_info().string, OS.get_processor_name()])
 	var count := 0
 	for file: String in DirAccess.get_files_at(FOLDER):
@@ -18,8 +21,11 @@ func _run() -> void:
 			var suite: BenchSuite = script.new()
 			root.add_child(suite)
 			await suite.run()
+			targets.merge(suite.targets)
 			suite.free()
 			count += 1
 	if count == 0:
 		push_error("No benchmark has that name.")
+	FileAccess.open(args[0], FileAccess.WRITE).store_string(BenchChart.to_svg(targets))
+	print("\nThe chart is in ", args[0])
 	quit()

@@ -22,3 +22,21 @@ func _build() -> void:
 				joints.append("%sFinger%d_%d" % [side, finger, joint])
 			_add_limb(side + "Hand", joints, Vector3(0.01 * finger, 0, 0.05), Vector3(0, 0, 0.02))
 		muzzles.append(_add_gun(side + "Hand"))
+
+
+## Adds, as an extra, a corrector that turns the whole spine.
+func add_corrector(aim: Node3D) -> AimCorrector:
+	var corrector := AimCorrector.new()
+	corrector.bones = SPINE
+	corrector.aim_node = aim.get_path()
+	corrector.muzzle_node = muzzles[0].get_path()
+	add_extra(corrector, skeleton)
+	return corrector
+
+
+## Adds, as an extra, a ray that looks straight ahead.
+func add_ray() -> AimRay:
+	var ray := AimRay.new()
+	ray.transform = Transform3D(Basis(Vector3.UP, PI), Vector3(0, 1.6, 0))
+	add_extra(ray, self)
+	return ray

@@ -3,14 +3,20 @@ extends Node3D
 ## Times variants of one crowd against each other.
 ##
 ## The machine's speed drifts, so the variants take turns in short runs, and each run is compared
-## with the bare crowd's from the same round.
+## with the bare crowd's just before and after it.
 
 const ROUNDS := 15
 const WARM_UP_FRAMES := 3
 const FRAMES := 7
 
+var rounds := ROUNDS
+## Each ratio that has a target, by its name: the median, then the target.
+var targets: Dictionary[String, Vector2] = {}
+
 ## For each variant, the microseconds that it added to one character's frame, in each round.
 var _added: Dictionary[String, PackedFloat64Array] = {}
+## The same, as a share of the bare character's frame.
+var _shares: Dictionary[String, PackedFloat64Array] = {}
 var _misses: Dictionary[String, float] = {}
 
 
@@ -24,21 +30,23 @@ func compare(
 	crowd: Array[BenchFigure], variants: Dictionary[String, Callable], miss: Callable
 ) -> void:
 	var names := variants.keys()
-	for round_index: int in ROUNDS:
+	var bare := await _time_frames()
+	for round_index: int in rounds:
 		names.push_back(names.pop_front())
 		for variant: String in names:
-			var bare := await _time_frames()
 			for figure: BenchFigure in crowd:
 				variants[variant].call(figure)
 			var loaded := await _time_frames()
-			var added: PackedFloat64Array = _added.get_or_add(variant, PackedFloat64Array())
-			added.append((loaded - bare) / crowd.size())
-			_added[variant] = added
 			for figure: BenchFigure in crowd:
 				var error: float = miss.call(figure) if miss.is_valid() else 0.0
 				var worst: float = _misses.get(variant, 0.0)
 				_misses[variant] = maxf(worst, error)
 				figure.remove_extras()
+			var before := bare
+			bare = await _time_frames()
+			var added := loaded - (before + bare) / 2.0
+			_append(_added, variant, added / crowd.size())
+			_append(_shares, variant, added / (loaded - added))
 
 	print("\n| Variant | µs added, median | Quartiles | Worst error |\n|---|---|---|---|")
 	for variant: String in variants:
@@ -53,13 +61,32 @@ func compare(
 	print("")
 
 
-## Prints the cost of `variant` over that of `peer`, taken round by round.
-func print_ratio(variant: String, peer: String) -> void:
+## Prints the cost of `variant` over that of `peer`, taken round by round. `target` is the most
+## that it should be, if anything is expected of it.
+func print_ratio(variant: String, peer: String, target := 0.0) -> void:
 	var ratios := PackedFloat64Array()
-	for round_index: int in ROUNDS:
+	for round_index: int in _added[peer].size():
 		ratios.append(_added[variant][round_index] / _added[peer][round_index])
 	var figures := quartiles(ratios)
 	print("%s / %s: %.2f× (%.2f to %.2f)" % [variant, peer, figures[1], figures[0], figures[2]])
+	if target > 0.0:
+		targets["%s / %s" % [variant, peer]] = Vector2(figures[1], target)
+
+
+## The median of the microseconds that `variant` added to one character's frame.
+func cost_of(variant: String) -> float:
+	return quartiles(_added[variant])[1]
+
+
+## The median of what `variant` added, as a share of the bare frame.
+func share_of(variant: String) -> float:
+	return quartiles(_shares[variant])[1]
+
+
+## The least that any modifier can cost that turns `bone`: the skeleton then works out again all that
+## it carries.
+func add_least_turn(figure: BenchFigure, bone: String) -> void:
+	figure.add_extra(LeastTurn.new(figure.skeleton, bone), figure.skeleton)
 
 
 func add_empty_modifier(figure: BenchFigure) -> void:
@@ -94,3 +121,9 @@ func _time_frames() -> float:
 		await get_tree().process_frame
 		times.append(Time.get_ticks_usec() - start)
 	return quartiles(times.slice(WARM_UP_FRAMES))[1]
+
+
+func _append(lists: Dictionary[String, PackedFloat64Array], variant: String, value: float) -> void:
+	var list: PackedFloat64Array = lists.get(variant, PackedFloat64Array())
+	list.append(value)
+	lists[variant] = list

@@ -16,3 +16,18 @@ func _build() -> void:
 			"Torso", [side + "Ring", side + "Gun"], Vector3(2.5 * x, 0, 0), Vector3(0.5 * x, 0.3, 0)
 		)
 		muzzles.append(_add_gun(side + "Gun"))
+
+
+## Adds one as an extra, with both arms on gimbals.
+func add_stabilizer() -> void:
+	var stabilizer := WalkerTorsoStabilizer.new()
+	stabilizer.pelvis_bone = "Hips"
+	stabilizer.torso_bone = "Torso"
+	stabilizer.sight_node = sight.get_path()
+	for side: String in ["Right", "Left"]:
+		var arm := WalkerArm.new()
+		arm.bone = side + "Gun"
+		arm.yaw_bone = side + "Ring"
+		arm.muzzle_node = muzzles[stabilizer.arms.size()].get_path()
+		stabilizer.arms.append(arm)
+	add_extra(stabilizer, skeleton)

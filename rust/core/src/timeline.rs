@@ -8,7 +8,7 @@
 /// # use boresight_core::Timeline;
 /// let mut clock = Timeline::<f32>::default();
 /// for dt in [0.25, 0.0] {
-///     let (before, dt) = clock.begin(7, dt);
+///     let (&before, dt) = clock.begin(7, dt);
 ///     clock.finish(before + dt);
 /// }
 /// assert_eq!(*clock.state(), 0.25);

@@ -129,6 +129,7 @@ fn bench(name: Option<&str>) -> Result<()> {
     addon::build(Profile::Optimised)?;
     let mut command = Project::open(&godot, paths::TESTS)?.headless(60);
     command.args(["--script", "res://bench/bench.gd", "--"]);
+    command.arg(paths::target().join("cost.svg"));
     process::capture(command.args(name), process::PATIENCE, |line| {
         println!("{line}")
     })?

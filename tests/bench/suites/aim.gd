@@ -23,21 +23,24 @@ func run() -> void:
 	var spine := BenchHumanoid.SPINE
 	var variants: Dictionary[String, Callable] = {
 		"Empty modifier": add_empty_modifier,
+		"Least turn of the spine": add_least_turn.bind(spine[0]),
 		"AimCorrector, 1 bone": _add_corrector.bind(CHEST, false),
 		"AimCorrector, 3 bones": _add_corrector.bind(spine, false),
-		"AimCorrector and AimRay, 1 bone": _add_corrector.bind(CHEST, true),
 		"AimCorrector and AimRay, 3 bones": _add_corrector.bind(spine, true),
+		"The same, beyond lod_distance": _add_far_corrector,
+		"AimCorrector, 3 bones, projectile": _add_launcher,
 		"1 LookAtModifier3D": _add_look_ats.bind(CHEST, false),
 		"3 LookAtModifier3D": _add_look_ats.bind(spine, false),
 		"3 LookAtModifier3D, sharing the turn": _add_look_ats.bind(spine, true),
-		"Typed GDScript, 1 bone": _add_script.bind(CHEST),
 		"Typed GDScript, 3 bones": _add_script.bind(spine),
 	}
 	await compare(_crowd, variants, _miss)
-	print_ratio("AimCorrector, 3 bones", "3 LookAtModifier3D")
-	print_ratio("AimCorrector, 3 bones", "3 LookAtModifier3D, sharing the turn")
-	print_ratio("AimCorrector, 3 bones", "1 LookAtModifier3D")
-	print_ratio("AimCorrector, 3 bones", "Typed GDScript, 3 bones")
+	for variant: String in ["AimCorrector, 3 bones", "Least turn of the spine"]:
+		var counts := float(variant.begins_with("Aim"))
+		print_ratio(variant, "3 LookAtModifier3D", 0.4 * counts)
+		print_ratio(variant, "3 LookAtModifier3D, sharing the turn", 0.4 * counts)
+		print_ratio(variant, "Typed GDScript, 3 bones", 0.33 * counts)
+		print_ratio(variant, "1 LookAtModifier3D")
 
 
 func _build() -> void:
@@ -58,18 +61,22 @@ func _miss(figure: BenchFigure) -> float:
 	return figure.miss(figure.target.global_position)
 
 
-func _add_corrector(figure: BenchFigure, bones: PackedStringArray, with_ray: bool) -> void:
-	var aim := figure.target
+func _add_corrector(figure: BenchHumanoid, bones: PackedStringArray, with_ray: bool) -> void:
 	if with_ray:
-		_rays[figure] = AimRay.new()
-		aim = _rays[figure]
-		aim.transform = Transform3D(Basis(Vector3.UP, PI), Vector3(0, 1.6, 0))
-		figure.add_extra(aim, figure)
-	var corrector := AimCorrector.new()
-	corrector.bones = bones
-	corrector.aim_node = aim.get_path()
-	corrector.muzzle_node = figure.muzzles[0].get_path()
-	figure.add_extra(corrector, figure.skeleton)
+		_rays[figure] = figure.add_ray()
+	figure.add_corrector(_rays[figure] if with_ray else figure.target).bones = bones
+
+
+func _add_far_corrector(figure: BenchHumanoid) -> void:
+	_rays[figure] = figure.add_ray()
+	figure.add_corrector(_rays[figure]).lod_distance = 50.0
+
+
+func _add_launcher(figure: BenchHumanoid) -> void:
+	var corrector := figure.add_corrector(figure.target)
+	corrector.projectile_speed = 25.0
+	corrector.projectile_gravity = Vector3.DOWN * 9.8
+	corrector.projectile_damping = 0.1
 
 
 ## At full influence, which is their cheapest, the lowest bone makes the whole turn. To share it

@@ -19,11 +19,13 @@ func run() -> void:
 	print("\nRoot offset: %d skeletons of %d bones" % [COUNT, _crowd[0].skeleton.get_bone_count()])
 	var variants: Dictionary[String, Callable] = {
 		"Empty modifier": add_empty_modifier,
+		"Least turn of the root": add_least_turn.bind("Root"),
 		"RootOffsetModifier": _add_node,
 		"Typed GDScript": _add_script,
 	}
 	await compare(_crowd, variants, Callable())
-	print_ratio("RootOffsetModifier", "Typed GDScript")
+	print_ratio("RootOffsetModifier", "Typed GDScript", 0.33)
+	print_ratio("Least turn of the root", "Typed GDScript")
 
 
 func _add_node(figure: BenchFigure) -> void:

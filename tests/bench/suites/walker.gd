@@ -15,6 +15,7 @@ func _process(delta: float) -> void:
 
 
 func run() -> void:
+	rounds = 45
 	add_wall(WALL_DISTANCE)
 	for index: int in COUNT:
 		_crowd.append(BenchWalker.new())
@@ -27,7 +28,7 @@ func run() -> void:
 		"Typed GDScript": _add_script,
 	}
 	await compare(_crowd, variants, _miss)
-	print_ratio("WalkerTorsoStabilizer", "Typed GDScript")
+	print_ratio("WalkerTorsoStabilizer", "Typed GDScript", 0.33)
 
 
 func _miss(figure: BenchWalker) -> float:
@@ -37,17 +38,7 @@ func _miss(figure: BenchWalker) -> float:
 
 
 func _add_stabilizer(figure: BenchWalker) -> void:
-	var stabilizer := WalkerTorsoStabilizer.new()
-	stabilizer.pelvis_bone = "Hips"
-	stabilizer.torso_bone = "Torso"
-	stabilizer.sight_node = figure.sight.get_path()
-	for side: String in ["Right", "Left"]:
-		var arm := WalkerArm.new()
-		arm.bone = side + "Gun"
-		arm.yaw_bone = side + "Ring"
-		arm.muzzle_node = figure.muzzles[stabilizer.arms.size()].get_path()
-		stabilizer.arms.append(arm)
-	figure.add_extra(stabilizer, figure.skeleton)
+	figure.add_stabilizer()
 
 
 func _add_script(figure: BenchWalker) -> void:

@@ -2,6 +2,7 @@
 
 use glam::{Mat3A, Vec3};
 
+use crate::geometry::turn_between;
 use crate::launch::Projectile;
 
 /// A projectile and its target's motion, seen from a skeleton's space.
@@ -39,7 +40,12 @@ impl Ballistics {
         })
     }
 
-    /// The same, for a muzzle that aiming moves. `aim` gives its place once it points at a mark.
+    /// The turn from the way to `target` to the launch.
+    pub(super) fn lift(&self, muzzle: Vec3, target: Vec3) -> Vec3 {
+        turn_between(target - muzzle, self.mark(muzzle, target) - muzzle)
+    }
+
+    /// The [mark](Self::mark) for a muzzle that aiming moves. `aim` gives its place once it points at a mark.
     pub fn settle(&self, muzzle: Vec3, target: Vec3, mut aim: impl FnMut(Vec3) -> Vec3) -> Vec3 {
         let mut mark = self.mark(muzzle, target);
         for _ in 0..Self::MOST_ROUNDS {

@@ -11,7 +11,7 @@ use super::chain::Chain;
 use super::depth::{DepthEase, Sight};
 use super::posture::posture_for;
 use crate::ease::{Crossfade, Decay};
-use crate::geometry::{Axes, turn_between, wrap_angle};
+use crate::geometry::{Axes, wrap_angle};
 use crate::launch::Projectile;
 use crate::snapshot::Snapshot;
 
@@ -241,21 +241,19 @@ impl AimSettings {
                 sight.line.at(depth * sight.metre)
             }
         });
-        let shot = self.ballistics(facing.to_world).zip(target);
-        let lift = shot.map_or(Vec3::ZERO, |(ballistics, target)| {
-            let muzzle = chain.barrel().origin;
-            turn_between(target - muzzle, ballistics.mark(muzzle, target) - muzzle)
+        let ballistics = self.ballistics(facing.to_world);
+        let lift = (ballistics.zip(target)).map_or(Vec3::ZERO, |(ballistics, target)| {
+            let lift = ballistics.lift(chain.barrel().origin, target);
+            lift.clamp_length_max(self.max_pitch)
         });
-        next.lift = (state.lift).step(lift.clamp_length_max(self.max_pitch), switched, decay);
+        next.lift = state.lift.step(lift, switched, decay);
         if !next.lift.is_zero() {
             chain.bend(|share| {
                 Quat::from_scaled_axis(next.lift.shown * share)
                     * axes.rotation(next.posture.shown.truncate() * share)
             });
         }
-        let target = shot.map_or(target, |(ballistics, target)| {
-            Some(ballistics.settle(chain.barrel().origin, target, |mark| chain.muzzle_for(mark)))
-        });
+        let target = target.map(|target| mark(chain, ballistics, target, next.lift.shown - lift));
 
         let needed = target.and_then(|target| chain.plan(target));
         let outcome = AimOutcome {
@@ -338,4 +336,16 @@ impl AimSettings {
         next.correction = state.correction.step(steadied, jumped, decay);
         next.correction.shown = next.correction.shown.clamp_length_max(self.max_angle);
     }
+}
+
+/// What the barrel is to point at. It lags as the lift does, or a change would be eased twice over.
+fn mark(chain: &mut Chain, ballistics: Option<Ballistics>, target: Vec3, lag: Vec3) -> Vec3 {
+    if ballistics.is_none() && lag == Vec3::ZERO {
+        return target;
+    }
+    let muzzle = chain.barrel().origin;
+    let mark = ballistics.map_or(target, |ballistics| {
+        ballistics.settle(muzzle, target, |mark| chain.muzzle_for(mark))
+    });
+    muzzle + Quat::from_scaled_axis(lag) * (mark - muzzle)
 }
