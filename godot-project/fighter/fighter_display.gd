@@ -1,5 +1,5 @@
 extends Display
-## The share of the fighter's attacks that landed, and its controls.
+## The share of the fighter's attacks that landed.
 
 const GOOD_SHARE := 0.75
 

@@ -10,8 +10,9 @@ extends Controls
 
 func _process(delta: float) -> void:
 	move = Input.get_vector(&"move_left", &"move_right", &"move_forward", &"move_back")
-	yaw += Input.get_axis(&"look_right", &"look_left") * stick_speed * delta
-	pitch += Input.get_axis(&"look_down", &"look_up") * stick_speed * delta
+	var turn := _read_look_stick(delta)
+	yaw += turn.x
+	pitch += turn.y
 	# A click on a slider is not a shot.
 	firing = Input.is_action_pressed(&"fire") and not get_viewport().gui_get_hovered_control()
 
@@ -31,3 +32,11 @@ func _unhandled_input(event: InputEvent) -> void:
 		reload_pressed.emit()
 	elif event.is_action_pressed(&"swap"):
 		swap_pressed.emit()
+
+
+## This frame's turn in radians: yaw (x) and pitch (y).
+func _read_look_stick(delta: float) -> Vector2:
+	var stick := Vector2(
+		Input.get_axis(&"look_right", &"look_left"), Input.get_axis(&"look_down", &"look_up")
+	)
+	return stick * stick_speed * delta

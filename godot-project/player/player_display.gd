@@ -1,9 +1,14 @@
 extends Display
-## The trooper's crosshair, readouts and controls.
+## The trooper's crosshair and readouts.
+
+## The time on a drone is averaged over about this many seconds.
+const MEMORY := 4.0
 
 @export var player: Character
+@export var stick_assist: StickAimAssist
 
 var _hits := 0
+var _on_drone := 0.0
 
 @onready var _crosshair: Crosshair = $Crosshair
 
@@ -14,6 +19,11 @@ func update(hud: Hud) -> void:
 	_crosshair.blocked = blocked
 	# A barrel that pokes through a wall has the aim point behind it, so the angle means nothing.
 	hud.show_miss("The barrel misses by", NAN if blocked else player.miss_meter.miss)
+
+	var on_drone := float(player.aim_ray.get_collider() is Drone)
+	_on_drone = lerpf(_on_drone, on_drone, get_process_delta_time() / MEMORY)
+	hud.readouts.show_switch("Stick assist", stick_assist.strength > 0.0)
+	hud.readouts.show_value("Time on a drone", "%d%%" % roundi(_on_drone * 100.0))
 
 	var ammo := "%s  %d" % [weapons.gun.name, weapons.gun.ammo]
 	hud.readouts.show_value("Gun", "Reloading" if weapons.is_reloading() else ammo)

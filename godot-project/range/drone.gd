@@ -3,9 +3,9 @@ extends Target
 ## A target that strafes from side to side.
 
 ## Metres to either side at which it turns round.
-@export var reach := 6.0
-@export var speed := 4.0
-@export var acceleration := 20.0
+@export var reach := 5.0
+@export var speed := 3.0
+@export var acceleration := 8.0
 
 var velocity := Vector3.ZERO
 

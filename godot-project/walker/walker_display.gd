@@ -1,5 +1,5 @@
 extends Display
-## The walker's two reticles, its readouts and its controls.
+## The walker's two reticles and its readouts.
 
 @export var walker: Walker
 
