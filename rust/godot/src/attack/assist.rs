@@ -13,7 +13,7 @@ use super::engagement::Engagement;
 use super::parameters::AimAssistParameters;
 use super::requests::Request;
 use crate::shared::convert::Convert;
-use crate::shared::frame::Now;
+use crate::shared::frame::{EndOfTick, Now};
 use crate::shared::link::{Link, optional};
 use crate::shared::problems::{Problem, Problems, Reporter};
 use crate::shared::tracer::can_query;
@@ -82,7 +82,7 @@ pub struct AttackAimAssist {
     /// there from going round for ever.
     pub(super) filtering: bool,
     pub(super) announcing: bool,
-    pub(super) end_of_tick: Option<Callable>,
+    pub(super) end_of_tick: EndOfTick,
     reporter: Option<Reporter>,
     base: Base<Node3D>,
 }

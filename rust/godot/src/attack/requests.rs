@@ -137,11 +137,7 @@ impl AttackAimAssist {
 
     pub(super) fn request_end_of_tick(&mut self) {
         let this = self.to_gd();
-        let callable = self.end_of_tick.get_or_insert_with(|| {
-            let mut assist = this.clone();
-            Callable::from_linked_fn("end_of_tick", &this, move |_| Self::end_tick(&mut assist))
-        });
-        callable.call_deferred(&[]);
+        self.end_of_tick.call(&this, Self::end_tick);
     }
 
     fn end_tick(this: &mut Gd<Self>) {

@@ -54,11 +54,14 @@ pub struct EndOfTick(Option<Callable>);
 impl EndOfTick {
     /// Call it during the tick, always with the same `node` and `method`.
     pub fn request<W: Worker>(&mut self, node: &Gd<W::Node>, method: fn(&mut W)) {
+        self.call(node, move |node| method(&mut Live::of(node).get()));
+    }
+
+    /// The same for a `callback` that takes the node itself, with nothing borrowed.
+    pub fn call<N: GodotClass>(&mut self, node: &Gd<N>, callback: impl Fn(&mut Gd<N>) + 'static) {
         let callable = self.0.get_or_insert_with(|| {
-            let this = node.clone();
-            Callable::from_linked_fn("end_of_tick", node, move |_| {
-                method(&mut Live::of(&this).get());
-            })
+            let mut this = node.clone();
+            Callable::from_linked_fn("end_of_tick", node, move |_| callback(&mut this))
         });
         callable.call_deferred(&[]);
     }
