@@ -108,7 +108,7 @@ proptest! {
         let glimpse = target.glimpse(&VIEW.sight).unwrap();
         let inside = (rotation.inverse() * (glimpse.point - place)).abs() - size / 2.0;
         prop_assert!(inside.max_element() < 1e-4);
-        prop_assert!((glimpse.angle - nearest_edge).to_degrees() < 0.2, "{}", (glimpse.angle - nearest_edge).to_degrees());
+        prop_assert!((glimpse.angle - nearest_edge).to_degrees() < 0.2);
     }
 
     #[test]

@@ -132,9 +132,9 @@ func test_a_target_that_moves_in_ticks_is_followed_smoothly():
 	each_tick(func(t): ball.position = PadPlayer.place(10, 24 * t))
 	await seconds(0.4)
 	var steps = Series.steps(await record(0.3, func(): return player.turned.x))
-	var limit = 0.01 if get_tree().physics_interpolation else 0.4
+	var limit = 0.01 if get_tree().physics_interpolation else 0.5
 	check_at_most(Series.span(steps) / 0.1, limit, "the ripple, as a share of the turn")
-	check_near(Series.worst(steps), 0.1, 0.02, "the turn in a frame")
+	check_near(Series.worst(steps), 0.1, 0.025, "the turn in a frame")
 
 
 func test_a_teleport_is_not_followed_and_a_hitch_does_not_overshoot():

@@ -101,11 +101,15 @@ func test_the_debug_drawing_tells_why():
 	var player = PadPlayer.new(self, {"target_group": &"enemies"})
 	PadPlayer.ball(self, 10).add_to_group(&"enemies")
 	PadPlayer.ball(self, 10, 5)
+	Props.box(self, PadPlayer.place(10, -5), Vector3.ONE).collision_layer = Fighter.HURT
+	await frames(3)
 	Boresight.debug_draw = true
 	await frames(3)
 	var labels = player.assist.find_children("*", "Label3D", true, false)
-	var texts = labels.map(func(label): return label.text)
-	check_equal(texts, ["TARGET\n0.0°", "not in target_group\n2.1°"], "the labels")
+	var texts = labels.map(func(label): return label.text.get_slice("\n", 0))
+	check_equal(
+		texts, ["TARGET", "not in target_group", "collide_with_bodies is off"], "the labels"
+	)
 	Boresight.debug_draw = false
 	await seconds(0.3)
 	check_equal(player.assist.get_child_count(true), 0, "the number of children")

@@ -15,7 +15,7 @@ use crate::geometry::Ray;
 const PATIENCE: f32 = 0.3;
 /// The rate at which a target's motion is passed on, in 1/s. It hides the steps of a target that
 /// moves only in physics ticks or network packets.
-const SMOOTHING: f32 = 30.0;
+const SMOOTHING: f32 = 50.0;
 /// In rad/s. A target that brushes past the player would whip the view round.
 const FASTEST_FOLLOW: f32 = PI;
 /// The most that the slowdown takes of the stick's turn, and that tracking takes of the rest. So

@@ -10,7 +10,7 @@ use super::parameters::AimAssistParameters;
 use crate::shared::link::{is, is_within};
 use crate::shared::tracer::Tracer;
 use crate::targeting::{
-    Overlap, Part, Rejection, TargetRules, is_ground, is_in_sight, is_present, parts_of,
+    Part, Rejection, TargetRules, is_ground, is_in_sight, is_present, parts_of,
 };
 
 /// A collider in the attack's shape, and the part of it that counts.
@@ -83,10 +83,7 @@ impl Search {
             .character
             .get_world_3d()?
             .get_direct_space_state()?;
-        let mut overlap = match self.explain {
-            true => Overlap::new(shape, u32::MAX, true, true),
-            false => self.rules.overlap(shape),
-        };
+        let mut overlap = self.rules.overlap(shape, self.explain);
         let mut colliders = Vec::new();
         let place = self.stance.place(&offset);
         overlap.for_each(&mut space, &place, |collider| colliders.push(collider));

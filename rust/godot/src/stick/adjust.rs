@@ -14,7 +14,6 @@ use crate::shared::debug_view::BoresightDebugView;
 use crate::shared::frame::Now;
 use crate::shared::live::Live;
 use crate::shared::problems::Problem;
-use crate::singleton::DEBUG_DRAW;
 use crate::targeting::{Rejection, TargetRules};
 
 pub fn adjust_look(mut node: Gd<StickAimAssist>, input: StickInput, delta: f32) -> Vec2 {
@@ -82,7 +81,7 @@ fn apply_filter(node: &Gd<StickAimAssist>, guide: &Live<Guide>) -> bool {
 }
 
 fn draw(node: &mut Gd<StickAimAssist>, guide: &Live<Guide>, view: &View) {
-    if DEBUG_DRAW.is_on() || guide.get().config.debug_draw {
+    if guide.get().is_drawn() {
         let sketch = sketch(&guide.get(), view);
         BoresightDebugView::show(node, &sketch, BoresightDebugView::UNTIL_RENEWED);
     }

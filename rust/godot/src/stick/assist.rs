@@ -125,12 +125,12 @@ impl StickAimAssist {
     /// The turn to make in place of `look`. Both are in radians: x is yaw, positive to the left,
     /// and y is pitch, positive up.
     ///
-    /// `move` is the other stick, after its dead zone: while either stick is in use, the view
+    /// `move_input` is the other stick, after its dead zone: while either stick is in use, the view
     /// follows the target. Call it once in every frame or in every physics tick, also while the
     /// sticks are at rest, with the `delta` of that.
     #[func(gd_self)]
-    fn adjust_look(this: Gd<Self>, look: Vector2, r#move: Vector2, delta: f32) -> Vector2 {
-        let [look, movement] = [look, r#move].map(|stick| Vec2::new(stick.x, stick.y));
+    fn adjust_look(this: Gd<Self>, look: Vector2, move_input: Vector2, delta: f32) -> Vector2 {
+        let [look, movement] = [look, move_input].map(|stick| Vec2::new(stick.x, stick.y));
         let turn = adjust_look(this, StickInput { look, movement }, delta);
         Vector2::new(turn.x, turn.y)
     }

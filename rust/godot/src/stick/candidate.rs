@@ -8,7 +8,6 @@ use glam::Vec3;
 use godot::classes::{Area3D, CollisionObject3D};
 use godot::prelude::*;
 
-use crate::shared::convert::Convert;
 use crate::shared::drawn::Drawn;
 use crate::shared::frame::Now;
 use crate::shared::link::is;
@@ -52,13 +51,8 @@ impl Candidate {
             watch.node(&self.collider);
             Ok::<_, Infallible>(Drawn::new(self.collider.clone()))
         };
-        // Watching a node costs more than reading it, and only interpolation needs that.
-        let world = if now.interpolating {
-            let Ok(drawn) = self.drawn.get_or_find(find);
-            drawn.transform(now)
-        } else {
-            self.collider.get_global_transform().convert()
-        };
+        let Ok(drawn) = self.drawn.get_or_find(find);
+        let world = drawn.transform(now);
         self.target.place = world.translation.into();
         read_quarries(&self.collider, &world, &mut self.target.shapes);
     }
@@ -70,7 +64,6 @@ impl Candidate {
         view: &View,
         rules: &TargetRules,
     ) -> Result<(), Rejection> {
-        rules.admit(&self.collider)?;
         let quarry = &self.target.shapes[glimpse.shape];
         let axes = Axes::new(view.up.any_orthogonal_vector(), view.up).unwrap_or(Axes::MODEL);
         let stance = Stance {
@@ -78,14 +71,16 @@ impl Candidate {
             axes,
         };
         let bearing = stance.bearing(&quarry.solid, &quarry.transform, true);
-        match bearing {
-            Some(it) if it.distance == 0.0 && is::<Area3D>(&self.node()) => {
-                Err(Rejection::Surrounds)
-            }
-            Some(it) if !rules.is_selective() && is_ground(&self.collider, &stance, &it) => {
-                Err(Rejection::Scenery)
-            }
-            _ => Ok(()),
+        let admitted = rules.admit(&self.collider);
+        let is_marked = rules.is_selective() && admitted.is_ok();
+        if !is_marked && bearing.is_some_and(|it| is_ground(&self.collider, &stance, &it)) {
+            Err(Rejection::Scenery)
+        } else if let Some(reason) = rules.hidden_by(&self.collider) {
+            Err(reason)
+        } else if bearing.is_some_and(|it| it.distance == 0.0) && is::<Area3D>(&self.node()) {
+            Err(Rejection::Surrounds)
+        } else {
+            admitted
         }
     }
 

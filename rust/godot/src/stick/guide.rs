@@ -15,7 +15,7 @@ use crate::shared::live::{Slot, Worker};
 use crate::shared::problems::{Problems, Reporter};
 use crate::shared::tracer::can_query;
 use crate::shared::watch::{Cached, Watch};
-use crate::singleton::CORRECTION_ENABLED;
+use crate::singleton::{CORRECTION_ENABLED, DEBUG_DRAW};
 use crate::targeting::{TargetRules, is_present, saved_node};
 
 /// The node's properties.
@@ -110,6 +110,10 @@ impl Guide {
         turn
     }
 
+    pub fn is_drawn(&self) -> bool {
+        self.config.debug_draw || DEBUG_DRAW.is_on()
+    }
+
     pub fn target(&self) -> Option<Gd<Node3D>> {
         Gd::try_from_instance_id(*self.state.target()?)
             .ok()
@@ -178,6 +182,7 @@ impl Guide {
             self.lookout.candidates.clear();
             return None;
         }
+        self.lookout.set_explains(self.is_drawn());
         let Config { assist, rules, .. } = &self.config;
         let viewer = self.viewer.get_mut()?;
         let view = viewer.view(now)?;

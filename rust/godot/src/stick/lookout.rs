@@ -27,6 +27,8 @@ const MOST_IN_FRONT: usize = 4;
 pub struct Lookout {
     /// In the order of their ids.
     pub candidates: Vec<Candidate>,
+    /// Whether the search also finds what the rules leave out, for the debug drawing.
+    explains: bool,
     /// The query for a box along the line of sight, and the length of that.
     search: Option<(Overlap, f32)>,
 }
@@ -35,6 +37,12 @@ impl Lookout {
     /// Call it when the rules, the range or the outer angle change.
     pub fn forget_search(&mut self) {
         self.search = None;
+    }
+
+    pub fn set_explains(&mut self, explains: bool) {
+        if std::mem::replace(&mut self.explains, explains) != explains {
+            self.forget_search();
+        }
     }
 
     /// Asks the physics what is near. Call it only where that can be queried.
@@ -52,7 +60,7 @@ impl Lookout {
         let (mut overlap, length) = self
             .search
             .take()
-            .unwrap_or_else(|| search_for(assist, rules));
+            .unwrap_or_else(|| search_for(assist, rules, self.explains));
         let rotation = Quat::from_rotation_arc(Vec3::Z, view.sight.direction).normalize();
         let place = Affine3A::from_rotation_translation(rotation, view.sight.at(length / 2.0));
         for candidate in &mut self.candidates {
@@ -153,10 +161,10 @@ impl Lookout {
 
 /// A box holds the cone of the assist. Near the player, where targets cross the view fastest, it
 /// has room to spare.
-fn search_for(assist: &StickAssist, rules: &TargetRules) -> (Overlap, f32) {
+fn search_for(assist: &StickAssist, rules: &TargetRules, explain: bool) -> (Overlap, f32) {
     let length = assist.max_range.clamp(1.0, LONGEST);
     let width = 2.0 * length * (assist.outer_angle + MARGIN).min(FRAC_PI_2).sin();
     let mut shape = BoxShape3D::new_gd();
     shape.set_size(Vec3::new(width, width, length).convert());
-    (rules.overlap(&shape.upcast()), length)
+    (rules.overlap(&shape.upcast(), explain), length)
 }

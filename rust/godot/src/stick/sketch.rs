@@ -7,6 +7,7 @@ use godot::prelude::*;
 
 use super::guide::Guide;
 use crate::shared::debug_view::Sketch;
+use crate::targeting::Rejection;
 
 pub fn sketch(guide: &Guide, view: &View) -> Sketch {
     let assist = &guide.config.assist;
@@ -17,6 +18,7 @@ pub fn sketch(guide: &Guide, view: &View) -> Sketch {
             continue;
         };
         let (verdict, color) = match candidate.rejection {
+            Some(Rejection::Scenery) => continue,
             Some(reason) => (reason.label(), Color::TOMATO),
             None if guide.state.target() == Some(&candidate.target.id) => {
                 depth = glimpse.distance;

@@ -82,9 +82,12 @@ impl TargetRules {
         }
     }
 
-    /// The query for what these rules allow in `shape`.
-    pub fn overlap(&self, shape: &Gd<Shape3D>) -> Overlap {
-        Overlap::new(shape, self.mask, self.areas, self.bodies)
+    /// The query for what these rules allow in `shape`. To `explain` them, it finds everything.
+    pub fn overlap(&self, shape: &Gd<Shape3D>, explain: bool) -> Overlap {
+        match explain {
+            true => Overlap::new(shape, u32::MAX, true, true),
+            false => Overlap::new(shape, self.mask, self.areas, self.bodies),
+        }
     }
 
     /// Why the physics query passes over `collider`.
