@@ -32,6 +32,7 @@ unsafe impl ExtensionLibrary for Extension {
             monitors::unregister();
         }
         if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
+            shared::caster::shut_down();
             shared::drawn::shut_down();
             shared::late::shut_down();
         }

@@ -32,8 +32,22 @@ pub enum Mark {
     Node(Gd<Node>),
 }
 
+/// What is in the way.
+pub struct Blocker {
+    pub collider: Option<InstanceId>,
+    /// As `intersect_ray` gave it.
+    pub report: VarDictionary,
+}
+
 impl ShotPath {
-    pub fn blocker(&self, tracer: &mut Tracer, filter: Filter, mark: &Mark) -> Option<Hit> {
+    pub fn blocker(&self, tracer: &mut Tracer, filter: Filter, mark: &Mark) -> Option<Blocker> {
+        self.first_hit(tracer, filter, mark).map(|hit| Blocker {
+            collider: hit.collider,
+            report: tracer.report(&hit),
+        })
+    }
+
+    fn first_hit(&self, tracer: &mut Tracer, filter: Filter, mark: &Mark) -> Option<Hit> {
         // A ray from a muzzle that pokes through a wall would start behind it.
         let muzzle = self.barrel.origin;
         let breech = self.barrel.at(self.barrel.depth_of(self.chest).min(0.0));

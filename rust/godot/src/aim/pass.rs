@@ -229,7 +229,7 @@ impl Corrector {
         self.notice_switch(&scene, now);
 
         let state = *self.timeline.begin(now.frame, 0.0).0;
-        let (next, shot) = self.solve(&scene, &state, dt, Rig::write_joints)?;
+        let (next, shot) = self.solve(scene, &state, dt, Rig::write_joints)?;
         self.timeline.finish(next);
         self.watch_axis(&shot, delta);
         self.shot = Some(shot);

@@ -5,7 +5,7 @@ use boresight_core::geometry::Ray;
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
-use super::blocker::{Mark, ShotPath};
+use super::blocker::{Blocker, Mark, ShotPath};
 use super::corrector::AimCorrector;
 use super::pass::Corrector;
 use super::solve::Shot;
@@ -16,7 +16,7 @@ use crate::shared::frame::{EndOfTick, Now};
 use crate::shared::problems::Problems;
 use crate::shared::projectile::Flight;
 use crate::shared::sounder::Freshness;
-use crate::shared::tracer::{Filter, Hit, Tracer, can_query};
+use crate::shared::tracer::{Filter, Tracer, can_query};
 use crate::shared::watch::{Cached, Watch};
 use crate::singleton::DEBUG_DRAW;
 
@@ -24,8 +24,8 @@ use crate::singleton::DEBUG_DRAW;
 #[derive(Default)]
 pub struct Blocking {
     /// For an aim node that is not an `AimRay`, and so has none.
-    tracer: Cached<Tracer>,
-    latest: Option<Hit>,
+    tracer: Option<Box<Cached<Tracer>>>,
+    latest: Option<Blocker>,
     asked_between_ticks: bool,
     end_of_tick: EndOfTick,
 }
@@ -59,7 +59,7 @@ impl Corrector {
     pub fn solve_settled(&mut self, now: Now) -> Result<Shot, Problems> {
         let (_, transform) = self.prepare(true, now)?;
         let scene = self.read(&transform, Some(Freshness::Now), now)?;
-        let (_, shot) = self.solve(&scene, &AimState::default(), 0.0, |_| {})?;
+        let (_, shot) = self.solve(scene, &AimState::default(), 0.0, |_, _| {})?;
         Ok(shot)
     }
 
@@ -100,7 +100,7 @@ impl Corrector {
         } else {
             self.blocking.asked_between_ticks = true;
         }
-        let exists = |hit: &&Hit| hit.collider.is_none_or(InstanceId::lookup_validity);
+        let exists = |hit: &&Blocker| hit.collider.is_none_or(InstanceId::lookup_validity);
         let hit = self.blocking.latest.as_ref().filter(exists);
         hit.map_or_else(VarDictionary::new, |hit| hit.report.duplicate_shallow())
     }
@@ -117,7 +117,7 @@ impl Corrector {
         }
     }
 
-    fn trace_blocker(&mut self, now: Now) -> Option<Hit> {
+    fn trace_blocker(&mut self, now: Now) -> Option<Blocker> {
         let shot = self.measure(now)?;
         let (rig, skeleton) = self.prepare(true, now).ok()?;
         let (skeleton_node, character) = (rig.skeleton.node.clone(), rig.character.clone());
@@ -142,7 +142,12 @@ impl Corrector {
                     watch.node(&skeleton_node);
                     Ok::<_, ()>(Tracer::new(&skeleton_node, Some(character)))
                 };
-                let tracer = self.blocking.tracer.get_or_find(find).ok()?;
+                let tracer = self
+                    .blocking
+                    .tracer
+                    .get_or_insert_default()
+                    .get_or_find(find)
+                    .ok()?;
                 let mark = Mark::Node(drawn.node.clone().upcast());
                 path.blocker(tracer, Filter::default(), &mark)
             }

@@ -1,5 +1,7 @@
 //! The bones that a corrector turns, and the muzzle that they carry.
 
+use std::cell::Cell;
+
 use boresight_core::aim::Joint;
 use boresight_core::geometry::Axes;
 use boresight_core::rig::find_spine;
@@ -34,8 +36,6 @@ pub struct Rig {
     pub visibility: Visibility,
     /// Lowest first, each with its weight.
     bones: SmallVec<[(Bone, f32); 3]>,
-    /// One for each bone, filled in by [`Self::read_joints`].
-    pub joints: SmallVec<[Joint; 3]>,
 }
 
 impl Rig {
@@ -71,7 +71,6 @@ impl Rig {
             axes,
             muzzle,
             visibility: Visibility::new(&skeleton, &rests, watch),
-            joints: SmallVec::with_capacity(bones.len()),
             bones: (bones.iter().map(|&bone| Bone::new(&skeleton, bone)))
                 .zip(weights)
                 .collect(),
@@ -79,21 +78,35 @@ impl Rig {
         })
     }
 
-    pub fn read_joints(&mut self) -> Result<(), Problem> {
-        self.joints.clear();
+    pub fn read_joints(&self) -> Result<Joints, Problem> {
+        let mut joints = Joints(SPARE.take());
+        joints.0.clear();
         let mut below = None;
         for (bone, weight) in &self.bones {
             let (joint, pose) = bone.read(&self.skeleton.node, *weight, below)?;
-            self.joints.push(joint);
+            joints.0.push(joint);
             below = Some((bone.index, pose));
         }
-        Ok(())
+        Ok(joints)
     }
 
-    pub fn write_joints(&mut self) {
-        for ((bone, _), joint) in self.bones.iter().zip(&self.joints) {
+    pub fn write_joints(&mut self, joints: &Joints) {
+        for ((bone, _), joint) in self.bones.iter().zip(&joints.0) {
             bone.turn(&mut self.skeleton.node, joint.rotation());
         }
+    }
+}
+
+/// One joint for each of a rig's bones. The memory goes from one solve to the next.
+pub struct Joints(pub Vec<Joint>);
+
+thread_local! {
+    static SPARE: Cell<Vec<Joint>> = const { Cell::new(Vec::new()) };
+}
+
+impl Drop for Joints {
+    fn drop(&mut self) {
+        SPARE.set(std::mem::take(&mut self.0));
     }
 }
 

@@ -5,7 +5,7 @@ use boresight_core::geometry::Ray;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::pass::Corrector;
-use super::rig::Rig;
+use super::rig::{Joints, Rig};
 use super::target::{Aiming, Target};
 use crate::shared::frame::Now;
 use crate::shared::modifier::current_rig;
@@ -43,8 +43,9 @@ impl Shot {
     }
 }
 
-/// The scene as one solve needs it. The joints are in the rig.
+/// The scene as one solve needs it.
 pub struct Scene {
+    joints: Joints,
     pub muzzle: MuzzlePose,
     pub aiming: Option<Aiming>,
     pub facing: Facing,
@@ -83,7 +84,7 @@ impl Corrector {
         now: Now,
     ) -> Result<Scene, Problems> {
         let rig = self.rig.get_mut().ok_or_else(Problems::default)?;
-        rig.read_joints()?;
+        let joints = rig.read_joints()?;
         let muzzle = rig
             .muzzle
             .read(&rig.skeleton.node, self.config.muzzle_axis)?;
@@ -92,23 +93,24 @@ impl Corrector {
         let mut facing = Facing::from(rig.axes);
         facing.to_world = transform.matrix3;
         Ok(Scene {
+            joints,
             muzzle,
             aiming: aiming.transpose()?,
             facing,
         })
     }
 
-    /// Steps the core from `state`. `write` gets the rig with its joints turned.
+    /// Steps the core from `state`. `write` gets the rig, and its joints once they are turned.
     pub fn solve(
         &mut self,
-        scene: &Scene,
+        mut scene: Scene,
         state: &AimState,
         dt: f32,
-        write: impl FnOnce(&mut Rig),
+        write: impl FnOnce(&mut Rig, &Joints),
     ) -> Result<(AimState, Shot), Problems> {
         let (settings, influence) = (&self.config.settings, self.node.get_influence());
         let rig = self.rig.get_mut().ok_or_else(Problems::default)?;
-        let mut chain = Chain::new(&mut rig.joints, scene.muzzle.barrel);
+        let mut chain = Chain::new(&mut scene.joints.0, scene.muzzle.barrel);
         let aim = scene.aiming.as_ref().map(|aiming| aiming.aim);
         let (next, outcome) = settings.step(state, &mut chain, scene.facing, aim, dt);
         // The skeleton blends the pose by `influence` itself, and the report has to agree.
@@ -137,7 +139,7 @@ impl Corrector {
             )
             .into());
         }
-        write(rig);
+        write(rig, &scene.joints);
         Ok((next, shot))
     }
 }

@@ -17,11 +17,12 @@ use godot::prelude::*;
 use super::convert::Convert;
 use super::frame::{Now, scene_tree};
 use super::late;
-use super::watch::Connection;
+use super::watch::Connections;
 
 /// A node that stays in the tree, under the same parents, for as long as this is used.
 pub struct Drawn<T: Inherits<Node3D> = Node3D> {
     pub node: Gd<T>,
+    /// The same node. A cast compares class names, which is too slow for every frame.
     spatial: Gd<Node3D>,
     /// The node and its ancestors, top first. Empty until interpolation is seen.
     lineage: Vec<Rc<Note>>,
@@ -145,7 +146,7 @@ thread_local! {
 /// Keeps every note up to date, at the start and the end of each physics tick.
 struct Notebook {
     notes: HashMap<InstanceId, Weak<Note>>,
-    _on_tick: Option<Connection>,
+    _on_tick: Option<Connections>,
 }
 
 impl Notebook {
@@ -157,8 +158,7 @@ impl Notebook {
         });
         Self {
             notes: HashMap::new(),
-            _on_tick: scene_tree()
-                .and_then(|tree| Connection::new(tree.upcast(), "physics_frame", at_start)),
+            _on_tick: scene_tree().map(|tree| Connections::to(&tree, "physics_frame", at_start)),
         }
     }
 

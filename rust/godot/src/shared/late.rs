@@ -17,17 +17,16 @@ use godot::prelude::*;
 
 use super::bones::update_now;
 use super::frame::{Now, scene_tree, tick};
-use super::prefetch::prefetch;
-use super::watch::{Connection, alarms};
+use super::prefetch::prefetch_node;
+use super::watch::{Connections, alarms};
 use crate::monitors;
 
 /// A change in the result that is smaller than this may show a frame late. A second pass disturbs
 /// modifiers that keep a history of their own, such as `SpringBoneSimulator3D`.
 pub const NOTICEABLE: f32 = 1_f32.to_radians();
 
-/// How many readings ahead a node is fetched from memory, and about how many bytes it takes.
+/// How many readings ahead a node is fetched from memory.
 const LOOK_AHEAD: usize = 4;
-const NODE_SIZE: usize = 1024;
 
 /// Asks a modifier whether its pose is now noticeably wrong. If so, it returns its skeleton.
 pub type Recheck = fn(InstanceId, Now) -> Option<Gd<Skeleton3D>>;
@@ -46,7 +45,7 @@ struct Reading {
 #[derive(Default)]
 struct Ledger {
     readings: Vec<Reading>,
-    hook: Option<(Gd<BoresightFrameEnd>, Option<Connection>)>,
+    hook: Option<(Gd<BoresightFrameEnd>, Option<Connections>)>,
 }
 
 thread_local! {
@@ -129,7 +128,7 @@ fn end_frame() {
     REDOING.set(true);
     for (index, reading) in readings.iter().enumerate() {
         if let Some(coming) = readings.get(index + LOOK_AHEAD) {
-            prefetch(coming.node.obj_sys().cast(), NODE_SIZE);
+            prefetch_node(&coming.node);
         }
         let (modifier, recheck) = reading.reader;
         if asked != Some(modifier) && reading.is_outdated(now) {
@@ -191,7 +190,7 @@ impl IObject for BoresightFrameEnd {
 }
 
 impl BoresightFrameEnd {
-    fn install() -> (Gd<Self>, Option<Connection>) {
+    fn install() -> (Gd<Self>, Option<Connections>) {
         let hook = Self::new_alloc();
         let queued = hook.clone();
         let queue = Callable::from_fn("queue_frame_end", move |_| {
@@ -199,8 +198,7 @@ impl BoresightFrameEnd {
                 tree.queue_delete(&queued);
             }
         });
-        let connection =
-            scene_tree().and_then(|tree| Connection::new(tree.upcast(), "process_frame", queue));
+        let connection = scene_tree().map(|tree| Connections::to(&tree, "process_frame", queue));
         (hook, connection)
     }
 }

@@ -5,7 +5,7 @@
 //! properties, as [`Setting`]s, and its work is done by a [`Worker`] with a copy of them. A frame
 //! reaches the worker without the lock, and takes that only after a property has changed.
 
-use std::cell::{OnceCell, RefCell, RefMut};
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::rc::Rc;
 
 use godot::meta::shape::GodotShape;
@@ -35,20 +35,20 @@ pub trait Worker: 'static {
 #[derive(Default)]
 pub struct Setting<T> {
     value: T,
-    reader: RefCell<Option<Alarm>>,
+    reader: Cell<Option<Alarm>>,
 }
 
 impl<T: Clone> Setting<T> {
     pub fn new(value: T) -> Self {
         Self {
             value,
-            reader: RefCell::default(),
+            reader: Cell::default(),
         }
     }
 
     /// The value. `watch` goes stale when it changes.
     pub fn read(&self, watch: &Watch) -> T {
-        self.reader.replace(Some(watch.alarm()));
+        self.reader.set(Some(watch.alarm()));
         self.value.clone()
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod axes;
 pub mod bones;
+pub mod caster;
 pub mod convert;
 pub mod debug_view;
 mod directory;
@@ -13,7 +14,7 @@ pub mod link;
 pub mod live;
 pub mod modifier;
 pub mod muzzle;
-mod prefetch;
+pub mod prefetch;
 mod preview;
 pub mod problems;
 pub mod projectile;

@@ -14,7 +14,7 @@ use super::frame::Now;
 use super::live::Live;
 use super::modifier::Modifier;
 use super::problems::Problem;
-use super::watch::Connection;
+use super::watch::Connections;
 
 thread_local! {
     static STEPPING: Cell<bool> = const { Cell::new(false) };
@@ -92,7 +92,7 @@ fn is_updating(mut skeleton: Gd<Skeleton3D>) -> bool {
     let held_back = Rc::new(Cell::new(true));
     let flag = held_back.clone();
     let listener = Callable::from_fn("hear_pose_updated", move |_| flag.set(false));
-    let _connection = Connection::new(skeleton.clone().upcast(), "pose_updated", listener);
+    let _connection = Connections::to(&skeleton, "pose_updated", listener);
     skeleton.force_update_all_bone_transforms();
     held_back.get()
 }

@@ -5,17 +5,15 @@ use std::sync::OnceLock;
 use boresight_core::aim::Sounding;
 use boresight_core::geometry::Ray;
 use glam::Vec3;
-use godot::classes::{
-    PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, ProjectSettings, World3D,
-};
+use godot::classes::{ProjectSettings, World3D};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
-use super::convert::Convert;
+use super::caster::Segment;
+pub use super::caster::{Filter, Hit};
 use super::frame::Now;
 use super::link::is_within;
 use super::watch::Watch;
-use crate::monitors;
 
 /// Rays are no longer than this. The physics engines lose their precision well before.
 pub const LONGEST: f32 = 1e6;
@@ -33,32 +31,6 @@ pub fn can_query(now: Now) -> bool {
     now.in_tick || !physics_is_threaded()
 }
 
-/// What a ray can hit.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Filter {
-    pub mask: u32,
-    pub areas: bool,
-}
-
-impl Default for Filter {
-    /// Bodies on the first layer.
-    fn default() -> Self {
-        Self {
-            mask: 1,
-            areas: false,
-        }
-    }
-}
-
-/// What a ray hit.
-pub struct Hit {
-    pub position: Vec3,
-    pub normal: Vec3,
-    pub collider: Option<InstanceId>,
-    /// As `intersect_ray` reported it.
-    pub report: VarDictionary,
-}
-
 /// Casts rays for one character.
 ///
 /// Its own colliders are not searched for, since a game adds hit boxes whenever it likes. One that
@@ -67,13 +39,11 @@ pub struct Tracer {
     world: Option<Gd<World3D>>,
     /// Nothing at or under this node is hit.
     character: Option<Gd<Node>>,
-    query: Gd<PhysicsRayQueryParameters3D>,
-    filter: Option<Filter>,
-    exceptions: Vec<Rid>,
-    own_parts: Vec<Rid>,
+    /// The game's exceptions, and then the character's own parts.
+    excluded: Vec<Rid>,
+    exception_count: usize,
     /// Goes stale when a part leaves the character, as a dropped shield does.
-    own_parts_watch: Watch,
-    keys: [Variant; 3],
+    own_parts_watch: Option<Box<Watch>>,
 }
 
 impl Tracer {
@@ -82,14 +52,12 @@ impl Tracer {
 
     pub fn new(node: &Node3D, character: Option<Gd<Node>>) -> Self {
         Self {
-            world: node.get_world_3d(),
+            // The editor has no use for a trace, and with threaded physics it may not make one.
+            world: (node.get_world_3d()).filter(|_| !(is_editor_hint() && physics_is_threaded())),
             character,
-            query: PhysicsRayQueryParameters3D::new_gd(),
-            filter: None,
-            exceptions: Vec::new(),
-            own_parts: Vec::new(),
-            own_parts_watch: Watch::default(),
-            keys: ["position", "normal", "collider_id"].map(|key| key.to_variant()),
+            excluded: Vec::new(),
+            exception_count: 0,
+            own_parts_watch: None,
         }
     }
 
@@ -103,8 +71,8 @@ impl Tracer {
     }
 
     pub fn set_exceptions(&mut self, exceptions: impl IntoIterator<Item = Rid>) {
-        self.exceptions = exceptions.into_iter().collect();
-        self.update_exclusions();
+        self.excluded = exceptions.into_iter().collect();
+        self.exception_count = self.excluded.len();
     }
 
     /// The first thing between two points. Call it only where [`can_query`] allows.
@@ -112,22 +80,16 @@ impl Tracer {
         if !from.distance_squared(to).is_normal() {
             return None;
         }
-        let mut space = self.space()?;
-        if self.own_parts_watch.is_stale() {
-            self.own_parts.clear();
-            self.own_parts_watch = Watch::default();
-            self.update_exclusions();
+        if self
+            .own_parts_watch
+            .take_if(|watch| watch.is_stale())
+            .is_some()
+        {
+            self.excluded.truncate(self.exception_count);
         }
-        if self.filter.replace(filter) != Some(filter) {
-            self.query.set_collision_mask(filter.mask);
-            self.query.set_collide_with_areas(filter.areas);
-        }
-        self.query.set_from(from.convert());
-        self.query.set_to(to.convert());
+        let way = to - from;
         for _ in 0..Self::MOST_RETRIES {
-            monitors::count(|work| work.traces += 1);
-            let report = space.intersect_ray(&self.query);
-            let hit = self.read(report)?;
+            let hit = Segment { from, way, filter }.cast(self.world.as_ref()?, &self.excluded)?;
             if !self.learn_own_part(&hit) {
                 return Some(hit);
             }
@@ -152,26 +114,10 @@ impl Tracer {
         (sounding, hit.and_then(|hit| hit.collider))
     }
 
-    fn space(&self) -> Option<Gd<PhysicsDirectSpaceState3D>> {
-        // The editor has no use for a trace, and with threaded physics it may not make one.
-        let allowed = !(is_editor_hint() && physics_is_threaded());
-        self.world
-            .as_ref()
-            .filter(|_| allowed)?
-            .get_direct_space_state()
-    }
-
-    fn read(&self, report: VarDictionary) -> Option<Hit> {
-        if report.is_empty() {
-            return None;
-        }
-        let [position, normal, collider] = self.keys.each_ref().map(|key| report.get_or_nil(key));
-        Some(Hit {
-            position: position.try_to::<Vector3>().ok()?.convert(),
-            normal: normal.try_to::<Vector3>().ok()?.convert(),
-            collider: collider.try_to().ok().and_then(InstanceId::try_from_i64),
-            report,
-        })
+    /// A `hit` that was just found, as `intersect_ray` reports it.
+    pub fn report(&self, hit: &Hit) -> VarDictionary {
+        let report = |world| hit.segment.report(world, &self.excluded);
+        self.world.as_ref().map(report).unwrap_or_default()
     }
 
     /// Whether `hit` is part of the character. If so, it is left out from now on.
@@ -182,15 +128,8 @@ impl Tracer {
             is_within(&node, character).then_some(node)
         });
         let Some(part) = part else { return false };
-        self.own_parts_watch.node(&part);
-        self.own_parts
-            .extend(hit.report.get_or_nil("rid").try_to::<Rid>());
-        self.update_exclusions();
+        self.own_parts_watch.get_or_insert_default().node(&part);
+        self.excluded.push(hit.rid);
         true
-    }
-
-    fn update_exclusions(&mut self) {
-        let all = self.exceptions.iter().chain(&self.own_parts);
-        self.query.set_exclude(&all.copied().collect());
     }
 }

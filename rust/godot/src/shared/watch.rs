@@ -14,36 +14,50 @@ pub fn alarms() -> u64 {
     ALARMS.load(Ordering::Relaxed)
 }
 
-/// A signal connection that ends when this is dropped.
-pub struct Connection {
-    source: InstanceId,
-    signal: &'static str,
+/// The connections of one callable to some signals. They end when this is dropped.
+pub struct Connections {
     callable: Callable,
+    signals: Vec<(InstanceId, &'static str)>,
 }
 
-impl Connection {
-    /// `None` if it is connected already.
-    pub fn new(mut source: Gd<Object>, signal: &'static str, callable: Callable) -> Option<Self> {
-        if source.is_connected(signal, &callable) {
-            return None;
-        }
-        // The godot crate's own `connect` lists every connection made in the editor, and warns of
-        // those that are left when the library is unloaded. These end with their owner.
-        source.call("connect", vslice![signal, callable]);
-        Some(Self {
-            source: source.instance_id(),
-            signal,
+impl Connections {
+    fn new(callable: Callable) -> Self {
+        Self {
             callable,
-        })
+            signals: Vec::new(),
+        }
+    }
+
+    pub fn to<T: Inherits<Object>>(
+        source: &Gd<T>,
+        signal: &'static str,
+        callable: Callable,
+    ) -> Self {
+        let mut connections = Self::new(callable);
+        connections.add(source, signal);
+        connections
+    }
+
+    fn add<T: Inherits<Object>>(&mut self, source: &Gd<T>, signal: &'static str) {
+        let mut source = source.clone().upcast::<Object>();
+        if !source.is_connected(signal, &self.callable) {
+            // The godot crate's own `connect` lists every connection made in the editor, and warns
+            // of those that are left when the library is unloaded. These end with their owner.
+            source.call("connect", vslice![signal, self.callable]);
+            self.signals.reserve_exact(1);
+            self.signals.push((source.instance_id(), signal));
+        }
     }
 }
 
-impl Drop for Connection {
+impl Drop for Connections {
     fn drop(&mut self) {
-        if let Ok(mut source) = Gd::<Object>::try_from_instance_id(self.source)
-            && source.is_connected(self.signal, &self.callable)
-        {
-            source.disconnect(self.signal, &self.callable);
+        for &(source, signal) in &self.signals {
+            if let Ok(mut source) = Gd::<Object>::try_from_instance_id(source)
+                && source.is_connected(signal, &self.callable)
+            {
+                source.disconnect(signal, &self.callable);
+            }
         }
     }
 }
@@ -67,7 +81,7 @@ pub struct Watch {
     alarm: Alarm,
     /// The count of [`ALARMS`] at which the flag was last seen down.
     quiet_at: Cell<Option<u64>>,
-    connections: Vec<Connection>,
+    connections: Option<Box<Connections>>,
 }
 
 impl Watch {
@@ -99,15 +113,12 @@ impl Watch {
     }
 
     pub fn signal<T: Inherits<Object>>(&mut self, source: &Gd<T>, signal: &'static str) {
-        let callable = match self.connections.first() {
-            Some(connection) => connection.callable.clone(),
-            None => {
-                let alarm = self.alarm();
-                Callable::from_sync_fn("go_stale", move |_| alarm.raise())
-            }
-        };
-        let connection = Connection::new(source.clone().upcast(), signal, callable);
-        self.connections.extend(connection);
+        let connections = self.connections.get_or_insert_with(|| {
+            let alarm = self.alarm.clone();
+            let raise = Callable::from_sync_fn("go_stale", move |_| alarm.raise());
+            Box::new(Connections::new(raise))
+        });
+        connections.add(source, signal);
     }
 }
 

@@ -19,6 +19,7 @@ use crate::shared::frame::{EndOfTick, Now};
 use crate::shared::late::NOTICEABLE;
 use crate::shared::live::{Slot, Worker};
 use crate::shared::modifier::{Modifier, current_rig};
+use crate::shared::prefetch::prefetch_node;
 use crate::shared::problems::{Problems, Reporter};
 use crate::shared::root_motion::RootShift;
 use crate::shared::stagger::next_phase;
@@ -102,6 +103,7 @@ impl Modifier for Stabilizer {
             // The sight would hold its point while the walker is being placed.
             self.reset();
         }
+        self.prefetch_nodes();
         self.timeline.begin(now.frame, delta);
         let mut problems = Problems::default();
         self.body = None;
@@ -213,6 +215,15 @@ impl Modifier for Stabilizer {
 }
 
 impl Stabilizer {
+    /// The muzzles and the sight arrive from memory while the core steps.
+    fn prefetch_nodes(&self) {
+        let muzzles = (self.limbs.iter()).filter_map(|limb| limb.get()?.muzzle.node());
+        let sight = self.rig.get().and_then(|rig| rig.sight.as_ref());
+        muzzles
+            .chain(sight.map(|mount| &mount.node))
+            .for_each(prefetch_node);
+    }
+
     /// Checks the settings, finds the rig and reads the pose.
     pub fn read(&mut self, now: Now) -> Result<(Body, Joint), Problems> {
         let mut problems = self.config_problems.clone();

@@ -21,7 +21,7 @@ const SIGHT_NODE: Link = Link {
 };
 
 pub struct SightMount {
-    node: Gd<Node3D>,
+    pub node: Gd<Node3D>,
     parent: Parent,
     /// Whether it is under the walker's body, and so goes wherever that is moved.
     pub rides_along: bool,
