@@ -4,14 +4,9 @@ use godot::prelude::*;
 
 /// Has a node brought into the cache. It may have been freed.
 pub fn prefetch_node(node: &Gd<Node3D>) {
-    static T: std::sync::OnceLock<(usize, usize)> = std::sync::OnceLock::new();
-    let (a, b) = *T.get_or_init(|| {
-        let v = |n| std::env::var(n).ok().and_then(|s| s.parse().ok());
-        (v("PA").unwrap_or(0), v("PB").unwrap_or(1024))
-    });
-    if b > 0 {
-        prefetch(node.obj_sys().cast::<u8>().wrapping_add(a), b);
-    }
+    /// About the size of a `Node3D` in the engine.
+    const SIZE: usize = 1024;
+    prefetch(node.obj_sys().cast(), SIZE);
 }
 
 /// Has `size` bytes from `start` brought into the cache. Any address will do.
