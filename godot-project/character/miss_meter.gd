@@ -7,7 +7,7 @@ extends Node
 @export var skeleton: Skeleton3D
 @export var left_hand: Node3D
 
-## Radians between the barrel and the line from the muzzle to where the shot lands.
+## Radians between the barrel and the way that the shot must leave. NAN if it can't get there.
 var miss := 0.0
 ## Metres from the left hand to its place on the gun.
 var grip_gap := 0.0
@@ -22,5 +22,22 @@ func _measure() -> void:
 	if not is_inside_tree():
 		return
 	var muzzle := weapons.gun.muzzle.global_transform
-	miss = (-muzzle.basis.z).angle_to(aim_ray.get_aim_point() - muzzle.origin)
+	var way := _find_way(muzzle.origin, aim_ray.get_aim_point())
+	miss = (-muzzle.basis.z).angle_to(way) if way else NAN
 	grip_gap = left_hand.global_position.distance_to(weapons.gun.left_grip.global_position)
+
+
+func _find_way(from: Vector3, to: Vector3) -> Vector3:
+	var corrector := weapons.corrector
+	if corrector.projectile_speed == 0.0:
+		return to - from
+	var launch := Boresight.solve_launch(
+		from,
+		to,
+		corrector.target_velocity,
+		corrector.projectile_speed,
+		corrector.projectile_gravity,
+		false,
+		corrector.projectile_damping
+	)
+	return launch.get("direction", Vector3.ZERO)

@@ -23,6 +23,9 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
+	if gun is Launcher:
+		var drone := aim_ray.get_collider() as Drone
+		corrector.target_velocity = drone.velocity if drone else Vector3.ZERO
 	if controls.firing and _cooldown.is_stopped() and not is_reloading():
 		if gun.ammo > 0:
 			fire()
@@ -35,6 +38,7 @@ func draw(next: Gun) -> void:
 	for each in guns:
 		each.visible = each == gun
 	corrector.muzzle_node = corrector.get_path_to(gun.muzzle)
+	corrector.projectile_speed = gun.projectile_speed
 	drawn.emit(gun)
 
 
@@ -43,22 +47,14 @@ func swap() -> void:
 		draw(guns[(guns.find(gun) + 1) % guns.size()])
 
 
-## The shot lands where the AimRay says, unless something stands in front of the muzzle.
 func fire() -> void:
-	var point := aim_ray.get_aim_point()
-	var collider := aim_ray.get_collider()
-	var blocker := corrector.get_muzzle_blocker()
-	if blocker:
-		point = blocker.position
-		collider = blocker.collider
-
-	gun.shoot(corrector.get_muzzle_transform().origin, point, collider != null)
+	var launcher := gun as Launcher
+	if launcher:
+		launcher.launch(corrector.get_muzzle_transform()).target_hit.connect(target_hit.emit)
+	else:
+		_shoot()
 	_cooldown.start(gun.shot_interval)
 	fired.emit()
-	var target := collider as Target
-	if target:
-		target.hit()
-		target_hit.emit()
 
 
 func reload() -> void:
@@ -72,6 +68,22 @@ func reload() -> void:
 
 func is_reloading() -> bool:
 	return not _reload.is_stopped()
+
+
+## The shot lands where the AimRay says, unless something stands in front of the muzzle.
+func _shoot() -> void:
+	var point := aim_ray.get_aim_point()
+	var collider := aim_ray.get_collider()
+	var blocker := corrector.get_muzzle_blocker()
+	if blocker:
+		point = blocker.position
+		collider = blocker.collider
+
+	gun.shoot(corrector.get_muzzle_transform().origin, point, collider != null)
+	var target := collider as Target
+	if target:
+		target.hit()
+		target_hit.emit()
 
 
 func _on_reload_timeout() -> void:

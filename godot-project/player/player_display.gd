@@ -18,7 +18,10 @@ func update(hud: Hud) -> void:
 	var blocked := not weapons.corrector.get_muzzle_blocker().is_empty()
 	_crosshair.blocked = blocked
 	# A barrel that pokes through a wall has the aim point behind it, so the angle means nothing.
-	hud.show_miss("The barrel misses by", NAN if blocked else player.miss_meter.miss)
+	var miss := player.miss_meter.miss
+	hud.show_miss(
+		"Out of range" if is_nan(miss) else "The barrel misses by", NAN if blocked else miss
+	)
 
 	var on_drone := float(player.aim_ray.get_collider() is Drone)
 	_on_drone = lerpf(_on_drone, on_drone, get_process_delta_time() / MEMORY)

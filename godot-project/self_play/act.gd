@@ -47,6 +47,11 @@ func switch_correction(on: bool) -> void:
 		await tap(&"toggle_correction")
 
 
+func draw_gun(gun_name: StringName) -> void:
+	while player.weapons.gun.name != gun_name:
+		await tap(&"swap")
+
+
 func place_player(mark: Node3D) -> void:
 	seats.jump_to(0)
 	player.teleport(mark.global_transform)

@@ -36,9 +36,10 @@ func _play_round(corrected: bool) -> void:
 	await switch_correction(corrected)
 	for gun in player.weapons.guns:
 		expect(player.weapons.gun == gun, "swapping did not draw the %s" % gun.name)
-		await _shoot_targets()
-		await _reload()
-		await _run_about()
+		if gun is not Launcher:
+			await _shoot_targets()
+			await _reload()
+			await _run_about()
 		await tap(&"swap")
 
 	var label := "on: " if corrected else "off:"

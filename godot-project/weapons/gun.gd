@@ -9,6 +9,8 @@ const SPARKS := preload("sparks.tscn")
 @export var hold := "rifle"
 @export var magazine_size := 30
 @export var shot_interval := 0.1
+## Metres a second, or 0 for a shot that lands at once.
+@export var projectile_speed := 0.0
 
 @onready var ammo := magazine_size
 @onready var muzzle: Marker3D = $Muzzle
@@ -17,11 +19,7 @@ const SPARKS := preload("sparks.tscn")
 
 
 func shoot(from: Vector3, to: Vector3, struck: bool) -> void:
-	ammo -= 1
-	_flash.show()
-	_flash.rotation.z = randf() * TAU
-	create_tween().tween_callback(_flash.hide).set_delay(0.04)
-
+	_spend_round()
 	var tracer: Tracer = TRACER.instantiate()
 	get_tree().current_scene.add_child(tracer)
 	tracer.fly(from, to)
@@ -30,3 +28,10 @@ func shoot(from: Vector3, to: Vector3, struck: bool) -> void:
 		sparks.position = to.move_toward(from, 0.05)
 		get_tree().current_scene.add_child(sparks)
 		sparks.restart()
+
+
+func _spend_round() -> void:
+	ammo -= 1
+	_flash.show()
+	_flash.rotation.z = randf() * TAU
+	create_tween().tween_callback(_flash.hide).set_delay(0.04)
