@@ -12,6 +12,7 @@ const FACING_STEP := TAU / 8.0
 @onready var aim_ray: AimRay = $AimRay
 @onready var root_offset: RootOffsetModifier = $Trooper/Skeleton3D/RootOffsetModifier
 @onready var weapons: Weapons = $Weapons
+@onready var lock_on: LockOn = $LockOn
 @onready var miss_meter: MissMeter = $MissMeter
 
 

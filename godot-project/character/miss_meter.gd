@@ -2,7 +2,7 @@ class_name MissMeter
 extends Node
 ## Measures the real gun. A modifier's result shows only once the skeleton has updated.
 
-@export var aim_ray: AimRay
+@export var lock_on: LockOn
 @export var weapons: Weapons
 @export var skeleton: Skeleton3D
 @export var left_hand: Node3D
@@ -22,7 +22,7 @@ func _measure() -> void:
 	if not is_inside_tree():
 		return
 	var muzzle := weapons.gun.muzzle.global_transform
-	var way := _find_way(muzzle.origin, aim_ray.get_aim_point())
+	var way := _find_way(muzzle.origin, lock_on.get_aim_point())
 	miss = (-muzzle.basis.z).angle_to(way) if way else NAN
 	grip_gap = left_hand.global_position.distance_to(weapons.gun.left_grip.global_position)
 

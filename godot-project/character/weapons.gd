@@ -23,9 +23,6 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	if gun is Launcher:
-		var drone := aim_ray.get_collider() as Drone
-		corrector.target_velocity = drone.velocity if drone else Vector3.ZERO
 	if controls.firing and _cooldown.is_stopped() and not is_reloading():
 		if gun.ammo > 0:
 			fire()

@@ -15,10 +15,13 @@ var _on_drone := 0.0
 
 func update(hud: Hud) -> void:
 	var weapons := player.weapons
-	var blocked := not weapons.corrector.get_muzzle_blocker().is_empty()
+	# The blocker is on the straight line, which a grenade does not take.
+	var blocked := (
+		weapons.gun is not Launcher and not weapons.corrector.get_muzzle_blocker().is_empty()
+	)
 	_crosshair.blocked = blocked
-	# A barrel that pokes through a wall has the aim point behind it, so the angle means nothing.
 	var miss := player.miss_meter.miss
+	# A barrel that pokes through a wall has the aim point behind it, so the angle means nothing.
 	hud.show_miss(
 		"Out of range" if is_nan(miss) else "The barrel misses by", NAN if blocked else miss
 	)

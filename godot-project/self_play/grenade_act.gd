@@ -1,6 +1,5 @@
 extends Act
-## Fires grenades at a still target and at a drone, and measures how near they pass to the point
-## that was under the crosshair.
+## Fires grenades at a still target and at a drone, and measures how near the aim point they pass.
 
 const MAX_MISS := 0.25
 const MIN_UNCORRECTED_MISS := 1.0
@@ -42,7 +41,7 @@ func _measure_both() -> Array[float]:
 ## The grenade passes through the target, or it would burst before its nearest approach.
 func _measure(target: Target) -> float:
 	await _fire_at(target)
-	var point := target.to_local(player.aim_ray.get_aim_point())
+	var point := target.to_local(player.lock_on.get_aim_point())
 	_grenade.add_collision_exception_with(target)
 	var miss := INF
 	var last := _grenade.global_position - target.to_global(point)

@@ -4,6 +4,7 @@ extends Act
 @export var start: Node3D
 @export var target: Target
 @export var bot: Character
+@export var signposts: Node3D
 
 @onready var _hero_camera: Camera3D = $HeroCamera
 
@@ -23,9 +24,11 @@ func play() -> void:
 
 	# The player's AimRay uses the eyes while its own camera is not current.
 	hud.hide()
+	signposts.hide()
 	_hero_camera.make_current()
 	await track(target, 1.2)
 	await _save("demo.png")
+	signposts.show()
 	hud.show()
 
 
