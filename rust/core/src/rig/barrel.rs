@@ -1,0 +1,64 @@
+use glam::Vec3;
+
+use crate::geometry::{Ray, angle_between};
+
+/// The barrel runs within this of the way from the grip to the gun's furthest point.
+const SPREAD: f32 = 45_f32.to_radians();
+/// Edges within this of each other are parallel.
+const PARALLEL: f32 = 0.2_f32.to_radians();
+/// Only this many edges are compared, longest first.
+const MOST_EDGES: usize = 2000;
+/// With a smaller share of the edges in one direction, the gun has no straight part.
+const LEAST_SHARE: f32 = 0.05;
+/// The muzzle is what lies in this share of the length, at the front.
+const MUZZLE_DEPTH: f32 = 0.01;
+
+/// The line of a gun's barrel, from its tip. `grip` is where the gun is held, in the mesh's space.
+///
+/// A gun reaches furthest from the hand at its muzzle, and most of its long edges run along the
+/// barrel. So the barrel need not lie along an axis of the mesh. `None` if the mesh has no size.
+pub fn find_barrel(triangles: &[[Vec3; 3]], grip: Vec3) -> Option<Ray> {
+    let points = (triangles.as_flattened().iter())
+        .map(|&point| point - grip)
+        .filter(|point| point.is_finite());
+    let furthest = (points.clone()).max_by(|a, b| a.length().total_cmp(&b.length()))?;
+    let outward = furthest.try_normalize()?;
+    let direction = grain(triangles, outward)
+        .unwrap_or_else(|| Vec3::AXES[outward.abs().max_position()] * outward.signum());
+
+    let length = (points.clone()).fold(0.0, |length, point| point.dot(direction).max(length));
+    let muzzle = points.filter(|point| point.dot(direction) >= length * (1.0 - MUZZLE_DEPTH));
+    let (low, high) = muzzle.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| {
+        (low.min(point), high.max(point))
+    });
+    let across = low.midpoint(high).reject_from_normalized(direction);
+    Some(Ray {
+        origin: grip + across + direction * length,
+        direction,
+    })
+}
+
+/// The direction near to `outward` that the most edge length runs in.
+fn grain(triangles: &[[Vec3; 3]], outward: Vec3) -> Option<Vec3> {
+    let mut edges: Vec<_> = (triangles.iter())
+        .flat_map(|&[a, b, c]| [b - a, c - b, a - c])
+        .map(|edge| edge * edge.dot(outward).signum())
+        .filter(|&edge| edge.length().is_normal() && angle_between(edge, outward) < SPREAD)
+        .collect();
+    edges.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
+    edges.truncate(MOST_EDGES);
+
+    let edges: Vec<_> = edges
+        .iter()
+        .map(|edge| edge.normalize_and_length())
+        .collect();
+    let sum_along = |&(way, _): &(Vec3, f32)| -> Vec3 {
+        let parallel = edges
+            .iter()
+            .filter(|(other, _)| other.distance(way) < PARALLEL);
+        parallel.map(|&(other, length)| other * length).sum()
+    };
+    let best = (edges.iter().map(sum_along)).max_by(|a, b| a.length().total_cmp(&b.length()))?;
+    let total: f32 = edges.iter().map(|(_, length)| length).sum();
+    (best.length() >= total * LEAST_SHARE).then(|| best.normalize())
+}
