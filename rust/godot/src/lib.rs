@@ -3,6 +3,8 @@
 
 mod aim;
 mod attack;
+#[cfg(feature = "editor")]
+mod editor;
 mod monitors;
 mod root_offset;
 mod shared;

@@ -341,7 +341,7 @@ impl AttackAimAssist {
         self.checked(Attacker::new(character, anatomy))
     }
 
-    fn setup(&self) -> Result<(TargetRules, Anatomy), Problems> {
+    pub fn setup(&self) -> Result<(TargetRules, Anatomy), Problems> {
         let rules = TargetRules {
             mask: self.collision_mask as u32,
             areas: self.collide_with_areas,

@@ -1,10 +1,10 @@
 //! Attack aim assist: `AttackAimAssist` and each attack's `AimAssistParameters`.
 
-mod assist;
-mod attacker;
+pub mod assist;
+pub mod attacker;
 mod engagement;
 mod footing;
-mod parameters;
+pub mod parameters;
 mod requests;
 mod search;
-mod sketch;
+pub mod sketch;

@@ -1,8 +1,10 @@
 //! The debug drawing of a search.
 
+use boresight_core::geometry::Stance;
 use glam::Vec3;
 use godot::prelude::*;
 
+use super::parameters::AimAssistParameters;
 use super::search::{Findings, Found, Search};
 use crate::shared::convert::Convert;
 use crate::shared::debug_view::Sketch;
@@ -86,10 +88,18 @@ pub fn sketch(search: &Search, findings: &Findings) -> Sketch {
 
 /// The shape in cyan, and the fan of `max_angle` in blue.
 fn draw_volume(sketch: &mut Sketch, search: &Search) {
-    let Some((shape, offset)) = search.parameters.volume() else {
-        return;
+    let (parameters, stance) = (&search.parameters, search.stance);
+    let middle = stance.axes.forward() * draw_shape(sketch, parameters, &stance);
+    let (up, angle) = (stance.axes.up(), parameters.max_angle);
+    sketch.fan(stance.center, middle, up, angle, Color::BLUE);
+}
+
+/// Returns how far the shape reaches from the character's centre.
+pub fn draw_shape(sketch: &mut Sketch, parameters: &AimAssistParameters, stance: &Stance) -> f32 {
+    let Some((shape, offset)) = parameters.volume() else {
+        return 0.0;
     };
-    let (place, stance) = (search.stance.place(&offset), search.stance);
+    let place = stance.place(&offset);
     let mesh = shape
         .clone()
         .get_debug_mesh()
@@ -107,12 +117,5 @@ fn draw_volume(sketch: &mut Sketch, search: &Search) {
         sketch.line(from, to, Color::CYAN);
         extent = extent.max(stance.level(from - stance.center).length());
     }
-    let (forward, up) = (stance.axes.forward(), stance.axes.up());
-    sketch.fan(
-        stance.center,
-        forward * extent,
-        up,
-        search.parameters.max_angle,
-        Color::BLUE,
-    );
+    extent
 }

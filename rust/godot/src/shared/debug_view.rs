@@ -12,10 +12,10 @@ use godot::prelude::*;
 use super::convert::Convert;
 
 /// What to draw, in the world.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Sketch {
-    lines: Vec<(Vec3, Vec3, Color)>,
-    labels: Vec<(Vec3, String, Color)>,
+    pub lines: Vec<(Vec3, Vec3, Color)>,
+    pub labels: Vec<(Vec3, String, Color)>,
 }
 
 impl Sketch {
@@ -35,7 +35,7 @@ impl Sketch {
 
     /// The outline of what `middle` sweeps when it turns by `angle` to each side about `axis`.
     pub fn fan(&mut self, apex: Vec3, middle: Vec3, axis: Vec3, angle: f32, color: Color) {
-        const SEGMENTS: i8 = 12;
+        const SEGMENTS: i8 = 24;
         let rim = (-SEGMENTS..=SEGMENTS).map(|step| {
             let turn = angle.min(std::f32::consts::PI) * f32::from(step) / f32::from(SEGMENTS);
             apex + Quat::from_axis_angle(axis, turn) * middle

@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use godot::classes::SkeletonModifier3D;
+use godot::classes::{BoneAttachment3D, Skeleton3D};
 use godot::prelude::*;
 
 use super::{bones, late};
@@ -21,10 +21,18 @@ pub fn is_suspended() -> bool {
 /// Before a scene is saved. `modifier` must not be bound.
 pub fn suspend(modifier: &mut Node) {
     SAVING.set(true);
-    let modifier = modifier.get_node_as::<SkeletonModifier3D>(".");
-    if let Some(mut skeleton) = modifier.get_skeleton() {
+    let Some(mut skeleton) = modifier.try_get_node_as::<Skeleton3D>("..") else {
+        return;
+    };
+    if skeleton.is_inside_tree() {
         bones::mark_as_posed(&mut skeleton);
         late::redo(skeleton);
+    } else {
+        // A scene in another tab is outside the tree, where a skeleton has no pass.
+        let children = skeleton.get_children();
+        for mut attachment in (children.iter_shared()).flat_map(Gd::try_cast::<BoneAttachment3D>) {
+            attachment.on_skeleton_update();
+        }
     }
 }
 

@@ -1,0 +1,89 @@
+//! The set-up commands, in the 3D toolbar and in the scene tree's context menu.
+
+use godot::classes::editor_context_menu_plugin::ContextMenuSlot;
+use godot::classes::editor_plugin::CustomControlContainer;
+use godot::classes::{
+    AcceptDialog, EditorContextMenuPlugin, EditorInterface, EditorPlugin, IEditorContextMenuPlugin,
+    MenuButton,
+};
+use godot::prelude::*;
+
+use super::setup::{COMMANDS, Character};
+
+const TOOLBAR: CustomControlContainer = CustomControlContainer::SPATIAL_EDITOR_MENU;
+
+pub struct Menus {
+    toolbar: Gd<MenuButton>,
+    context: Gd<BoresightCommands>,
+}
+
+impl Menus {
+    pub fn add_to(plugin: &mut EditorPlugin) -> Self {
+        let context = BoresightCommands::new_gd();
+        plugin.add_context_menu_plugin(ContextMenuSlot::SCENE_TREE, &context);
+
+        let mut toolbar = MenuButton::new_alloc();
+        toolbar.set_text("Boresight");
+        toolbar.set_flat(false);
+        toolbar.set_theme_type_variation("FlatMenuButton");
+        toolbar.set_switch_on_hover(true);
+        if let Some(mut popup) = toolbar.get_popup() {
+            for command in COMMANDS {
+                popup.add_item(command.title);
+            }
+            popup.connect("index_pressed", &context.callable("run"));
+        }
+        plugin.add_control_to_container(TOOLBAR, &toolbar);
+        Self { toolbar, context }
+    }
+
+    pub fn remove_from(self, plugin: &mut EditorPlugin) {
+        plugin.remove_context_menu_plugin(&self.context);
+        plugin.remove_control_from_container(TOOLBAR, &self.toolbar);
+        self.toolbar.free();
+    }
+}
+
+/// The menus call its methods by name: a closure would dangle once the library is reloaded.
+#[derive(GodotClass)]
+#[class(init, tool, internal, base = EditorContextMenuPlugin)]
+struct BoresightCommands {
+    base: Base<EditorContextMenuPlugin>,
+}
+
+#[godot_api]
+impl IEditorContextMenuPlugin for BoresightCommands {
+    fn popup_menu(&mut self, _paths: PackedStringArray) {
+        if Character::selected().is_err() {
+            return;
+        }
+        for (index, command) in (0_u32..).zip(COMMANDS) {
+            let run = self.base().callable("run").bind(vslice![index]).unbind(1);
+            self.base_mut().add_context_menu_item(command.title, &run);
+        }
+    }
+}
+
+#[godot_api]
+impl BoresightCommands {
+    #[func]
+    fn run(&self, index: u32) {
+        let command = &COMMANDS[index as usize];
+        let report = command.run();
+        godot_print!("{}:\n{report}", command.title);
+
+        let mut dialog = AcceptDialog::new_alloc();
+        dialog.set_title(command.title);
+        dialog.set_text(&report);
+        dialog.set_autowrap(true);
+        let close = dialog.callable("queue_free");
+        dialog.connect("confirmed", &close);
+        dialog.connect("canceled", &close);
+        let mut editor = EditorInterface::singleton();
+        let width = 560.0 * editor.get_editor_scale();
+        if let Some(mut label) = dialog.get_label() {
+            label.set_custom_minimum_size(Vector2::new(width, 0.0));
+        }
+        editor.popup_dialog_centered(&dialog);
+    }
+}
