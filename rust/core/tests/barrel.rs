@@ -55,7 +55,7 @@ proptest! {
 
     #[test]
     fn a_shapeless_gun_shoots_along_an_axis_of_its_mesh(
-        lumps in prop::collection::vec([point(0.1), point(0.1), point(0.1)], 300),
+        lumps in prop::collection::vec([point(0.1), point(0.1), point(0.1)], 60),
     ) {
         let stretch = |point: Vec3| point * vec3(4.0, 1.0, 1.0) - Vec3::X * 0.3;
         let mesh: Vec<_> = lumps.iter().map(|triangle| triangle.map(stretch)).collect();

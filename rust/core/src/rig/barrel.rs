@@ -7,7 +7,7 @@ const SPREAD: f32 = 45_f32.to_radians();
 /// Edges within this of each other are parallel.
 const PARALLEL: f32 = 0.2_f32.to_radians();
 /// Only this many edges are compared, longest first.
-const MOST_EDGES: usize = 2000;
+const MOST_EDGES: usize = 1000;
 /// With a smaller share of the edges in one direction, the gun has no straight part.
 const LEAST_SHARE: f32 = 0.05;
 /// The muzzle is what lies in this share of the length, at the front.
@@ -52,13 +52,15 @@ fn grain(triangles: &[[Vec3; 3]], outward: Vec3) -> Option<Vec3> {
         .iter()
         .map(|edge| edge.normalize_and_length())
         .collect();
-    let sum_along = |&(way, _): &(Vec3, f32)| -> Vec3 {
-        let parallel = edges
+    let support = |way: Vec3| -> f32 {
+        let likeness = |other: Vec3| (1.0 - other.distance(way) / PARALLEL).max(0.0);
+        (edges
             .iter()
-            .filter(|(other, _)| other.distance(way) < PARALLEL);
-        parallel.map(|&(other, length)| other * length).sum()
+            .map(|&(other, length)| likeness(other) * length))
+        .sum()
     };
-    let best = (edges.iter().map(sum_along)).max_by(|a, b| a.length().total_cmp(&b.length()))?;
+    let (most, way) =
+        (edges.iter().map(|&(way, _)| (support(way), way))).max_by(|a, b| a.0.total_cmp(&b.0))?;
     let total: f32 = edges.iter().map(|(_, length)| length).sum();
-    (best.length() >= total * LEAST_SHARE).then(|| best.normalize())
+    (most >= total * LEAST_SHARE).then_some(way)
 }
