@@ -56,11 +56,11 @@ fn verdict(corrector: &mut Gd<Node>) -> String {
     const STATUS_CAPPED: i64 = 1;
     const STATUS_OFF: i64 = 2;
     let needed = corrector.call("get_needed_angle", &[]).to::<f32>();
-    let is_past_cutoff = needed > amount(corrector, "max_angle");
+    let cutoff = amount(corrector, "max_angle") * amount(corrector, "cutoff_factor");
     let word = match corrector.call("get_status", &[]).to() {
         STATUS_OK => "ok",
         STATUS_CAPPED => "capped",
-        STATUS_OFF if is_past_cutoff => "off: play a clip that aims",
+        STATUS_OFF if needed > cutoff => "off: play a clip that aims",
         STATUS_OFF => "off",
         _ => return "See the node's warning".into(),
     };

@@ -5,6 +5,7 @@
 
 mod aim;
 mod attack;
+mod canvas;
 mod handle;
 mod overlay;
 mod shot;

@@ -1,21 +1,18 @@
-//! Drawing the gizmo over the 3D views, and dragging its handles.
+//! Keeping the gizmo up to date in the 3D views, and dragging its handles.
 
 use godot::classes::{
-    Camera3D, Control, EditorInterface, InputEvent, InputEventKey, InputEventMouseButton,
-    InputEventMouseMotion,
+    Camera3D, Control, InputEvent, InputEventKey, InputEventMouseButton, InputEventMouseMotion,
 };
 use godot::global::{Key, MouseButton};
 use godot::prelude::*;
 
 use super::Gizmo;
+use super::canvas::{paint, scaled};
 use super::handle::{Drag, Handle};
 use super::view::View;
 
-/// Sizes in pixels, before the editor's scale.
-const LINE_WIDTH: f32 = 1.2;
-const HANDLE_RADIUS: f32 = 5.0;
+/// In pixels, before the editor's scale.
 const GRAB_RADIUS: f32 = 10.0;
-const OUTLINE: Color = Color::from_rgba(0.0, 0.0, 0.0, 0.8);
 
 #[derive(Default)]
 pub struct Overlay {
@@ -38,40 +35,9 @@ impl Overlay {
         changed
     }
 
-    pub fn draw(&self, mut canvas: Gd<Control>) {
-        let Some(view) = self.views.iter().find(|view| view.has_canvas(&canvas)) else {
-            return;
-        };
-        let Gizmo { sketch, handles } = &self.gizmo;
-        for &(from, to, color) in &sketch.lines {
-            if let Some([from, to]) = view.line(from, to) {
-                let line = canvas.draw_line_ex(from, to, color);
-                line.width(scaled(LINE_WIDTH)).antialiased(true).done();
-            }
-        }
-        for (point, text, color) in &sketch.labels {
-            if let Some(point) = view.point(*point) {
-                draw_label(
-                    &mut canvas,
-                    point + Vector2::DOWN * scaled(20.0),
-                    text,
-                    *color,
-                );
-            }
-        }
-        for handle in handles {
-            if let Some(point) = view.point(handle.place()) {
-                for (radius, color) in [
-                    (HANDLE_RADIUS + 1.5, OUTLINE),
-                    (HANDLE_RADIUS, handle.color),
-                ] {
-                    canvas
-                        .draw_circle_ex(point, scaled(radius), color)
-                        .antialiased(true)
-                        .done();
-                }
-                draw_label(&mut canvas, point, &handle.label(), handle.color);
-            }
+    pub fn draw(&self, canvas: Gd<Control>) {
+        if let Some(view) = self.views.iter().find(|view| view.has_canvas(&canvas)) {
+            paint(&self.gizmo, view, canvas);
         }
     }
 
@@ -107,24 +73,4 @@ impl Overlay {
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, handle)| handle.clone())
     }
-}
-
-fn draw_label(canvas: &mut Gd<Control>, point: Vector2, text: &str, color: Color) {
-    let Some(font) = canvas.get_theme_default_font() else {
-        return;
-    };
-    let (start, size) = (
-        point + Vector2::new(scaled(10.0), scaled(-6.0)),
-        scaled(13.0) as i32,
-    );
-    let outline = canvas
-        .draw_string_outline_ex(&font, start, text)
-        .font_size(size);
-    outline.size(scaled(5.0) as i32).modulate(OUTLINE).done();
-    let text = canvas.draw_string_ex(&font, start, text).font_size(size);
-    text.modulate(color.lightened(0.5)).done();
-}
-
-fn scaled(pixels: f32) -> f32 {
-    pixels * EditorInterface::singleton().get_editor_scale()
 }
