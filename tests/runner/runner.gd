@@ -56,8 +56,10 @@ func _run_test(test, method, test_name):
 		failures.append("The test checks nothing.")
 	test.queue_free()
 	paused = false
-	Boresight.correction_enabled = true
-	Boresight.debug_draw = false
+	# By name, since a test may have reloaded the library.
+	var switches = Engine.get_singleton("Boresight")
+	switches.correction_enabled = true
+	switches.debug_draw = false
 	await process_frame
 	await process_frame
 

@@ -11,10 +11,17 @@ use crate::process::{self, PATIENCE};
 use crate::project::Project;
 use crate::python::GDTOOLKIT;
 use crate::tally::Tally;
-use crate::{engine_tests, godot, help, network, package_tests, paths};
+use crate::{editor_tests, engine_tests, godot, help, network, package_tests, paths};
 
 /// The names that pick other checks than those in `tests/cases/`.
-const SUITES: &[&str] = &["rendered", "multiplayer", "api", "manual", "package"];
+const SUITES: &[&str] = &[
+    "rendered",
+    "multiplayer",
+    "api",
+    "manual",
+    "package",
+    "editor",
+];
 
 /// With a `name` or a `setup`, only those engine tests run.
 pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
@@ -65,6 +72,9 @@ pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
     }
     if everything || name == Some("package") {
         package_tests::run(&godot, &mut tally)?;
+    }
+    if everything || name == Some("editor") {
+        tally.add(editor_tests::run(&godot, name.is_some())?);
     }
     if !name.is_some_and(|name| SUITES.contains(&name)) {
         tally.add(engine_tests::run(&tests, &setups, name)?);

@@ -12,7 +12,7 @@ use crate::project::Project;
 use crate::tally::Tally;
 
 /// The tests reach each frame rate by scaling time from this one. See `TestCase.set_rates`.
-const BASE_FPS: u32 = 720;
+pub const BASE_FPS: u32 = 720;
 
 /// The matrix, or the one set-up named. Each word of a name is a feature tag that
 /// `tests/project.godot` has an override for.
@@ -156,7 +156,7 @@ fn launch(
 }
 
 /// Reads the runner's output: `run NAME`, what the test logs, and `pass`, `fail` or `skip NAME`.
-fn judge(log: &Log, setup: &str) -> Tally {
+pub fn judge(log: &Log, setup: &str) -> Tally {
     let mut tally = Tally::default();
     let mut running: Option<(&str, Vec<&str>)> = None;
     let mut stray = Vec::new();

@@ -3,6 +3,7 @@
 mod addon;
 mod api;
 mod checks;
+mod editor_tests;
 mod engine_tests;
 mod files;
 mod godot;
@@ -12,10 +13,12 @@ mod network;
 mod package;
 mod package_tests;
 mod paths;
+mod pictures;
 mod process;
 mod project;
 mod python;
 mod tally;
+mod workbench;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -64,6 +67,10 @@ enum Task {
     Bench { name: Option<String> },
     /// Add new classes and members to the list of the public API
     Api,
+    /// Render the manual's pictures, or only those of one subject
+    Pictures { subject: Option<pictures::Subject> },
+    /// Bring the demo's scenes to the form in which the editor saves them
+    Resave,
     /// Print the path of the Godot that the other tasks use
     Godot,
 }
@@ -91,6 +98,8 @@ fn run(task: Task) -> Result<()> {
         Task::Package { join } => package(&join),
         Task::Bench { name } => bench(name.as_deref()),
         Task::Api => record_api(),
+        Task::Pictures { subject } => pictures::render(subject),
+        Task::Resave => editor_tests::resave(),
         Task::Godot => godot::find().map(|path| println!("{}", path.display())),
     }
 }

@@ -68,25 +68,26 @@ impl Project {
     }
 
     /// Runs with a renderer and exact time, on the display or else on a virtual one, if there is either.
-    pub fn rendered(&self, fps: u32) -> Option<Command> {
+    pub fn windowed(&self, fps: u32) -> Option<Command> {
         let mut command = self.command();
         if !has_display() {
             process::output(Command::new("xvfb-run").arg("--help")).ok()?;
             command = Command::new("xvfb-run");
             command
-                .arg("--auto-servernum")
+                .args(["--auto-servernum", "--server-args=-screen 0 1600x900x24"])
                 .arg(&self.godot)
                 .arg("--path")
                 .arg(&self.folder);
         }
-        command.args([
-            "--no-header",
-            "--audio-driver",
-            "Dummy",
-            "--resolution",
-            "160x120",
-        ]);
+        command.args(["--no-header", "--audio-driver", "Dummy"]);
         command.args(["--fixed-fps", &fps.to_string()]);
+        Some(command)
+    }
+
+    /// As [`Self::windowed`], with a window so small that it takes no time to draw.
+    pub fn rendered(&self, fps: u32) -> Option<Command> {
+        let mut command = self.windowed(fps)?;
+        command.args(["--resolution", "160x120"]);
         Some(command)
     }
 

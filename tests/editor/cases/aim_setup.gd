@@ -1,0 +1,106 @@
+@tool
+extends EditorCase
+## "Set up aim correction", on the demo's trooper.
+
+const TUBE := {"Tube": Vector3.FORWARD}
+
+
+func test_one_click_gives_a_true_aim():
+	var scene = await Editor.open_new(Cast.armed_trooper(), "trooper")
+	var report = await check_click(AIM, scene)
+	check_says(report, ['"Blaster"', '"RightHand"', "Spine, Chest, UpperChest", '"Camera"'])
+	check_aims_true(Cast.AIMING, TUBE)
+
+	scene = await Editor.open(scene.scene_file_path)
+	check_equal(Cast.first(scene, "AimCorrector").get_setup_problems().size(), 0, "the problems")
+	await check_refused(AIM, scene, "set up already")
+
+
+func test_any_part_of_the_character_may_be_selected():
+	var scene = await Editor.open_new(Cast.armed_trooper(), "parts")
+	for part in ["Model", "Model/Skeleton3D", "Camera"]:
+		await Editor.click(AIM, scene.get_node(part))
+		var corrector = Cast.first(scene, "AimCorrector")
+		check_equal(corrector.get_node(corrector.aim_node).get_parent(), scene, "the ray's parent")
+		await Editor.undo()
+
+
+func test_a_visible_gun_is_preferred_and_a_selected_one_replaces_it():
+	var scene = Cast.armed_trooper()
+	scene.find_child("Blaster").hide()
+	Cast.add_gun(scene.find_child("Hand"), "Pistol")
+	scene = await Editor.open_new(scene, "two_guns")
+	check_says(await Editor.click(AIM, scene), ['"Pistol"', "likeliest of 2"])
+
+	var gun = scene.find_child("Blaster")
+	check_says(await check_click(AIM, gun.get_node("Tube")), ['"Blaster"', "hidden", "selected"])
+	var corrector = Cast.first(scene, "AimCorrector")
+	check_equal(corrector.get_node(corrector.muzzle_node).get_parent(), gun, "the aimed gun")
+	for type in ["AimRay", "AimCorrector"]:
+		check_equal(Cast.all(scene, type).size(), 1, "the count of " + type)
+	await check_refused(AIM, gun, "set up already")
+
+
+func test_a_marker_and_a_ray_that_are_there_are_used():
+	var scene = Cast.armed_trooper()
+	var marker = Cast.add(Marker3D.new(), "MuzzlePoint", scene.find_child("Tube"))
+	marker.transform = Transform3D(Basis(Vector3.UP, PI / 2), Vector3(0, 0, -0.35))
+	Cast.add(AimRay.new(), "Eyes", scene).camera_node = "../Camera"
+	scene = await Editor.open_new(scene, "half_done")
+	check_says(await check_click(AIM, scene), ['"MuzzlePoint"', '"Eyes"'])
+	check_equal(Cast.first(scene, "AimCorrector").muzzle_axis, Vector3.RIGHT, "muzzle_axis")
+	check_aims_true(Cast.AIMING, TUBE)
+
+
+func test_an_empty_hand_points():
+	var scene = await Editor.open_new(Cast.player(Cast.TROOPER), "unarmed")
+	check_says(await check_click(AIM, scene), ["No gun", '"RightHand"'])
+	check_aims_true(Cast.AIMING, {"Muzzle": Vector3.FORWARD})
+
+
+func test_a_character_that_is_instanced_in_a_level():
+	await Editor.open_new(Cast.armed_trooper(), "guard")
+	var level = Node3D.new()
+	for title in ["First", "Second"]:
+		Cast.add(Cast.instance(Editor.SCRATCH + "/guard.tscn"), title, level)
+	level.name = "Level"
+	level.get_node("Second").position.x = 5.0
+	level = await Editor.open_new(level, "level")
+	await check_refused(AIM, level, "has 2 skeletons")
+	await check_click(AIM, level.get_node("First"))
+
+	level = await Editor.open(level.scene_file_path)
+	var corrector = Cast.first(level.get_node("First"), "AimCorrector")
+	check_equal(corrector.get_setup_problems().size(), 0, "the problems")
+	check_equal(Cast.all(level.get_node("Second"), "AimRay"), [], "the other guard's rays")
+
+
+func test_a_tree_that_blends_by_the_aim_keeps_its_pose():
+	var scene = await Editor.open("res://character/character.tscn")
+	Cast.first(scene, "AimCorrector").free()
+	check_says(await Editor.click(AIM, scene), ["Authored", '"Rifle"'])
+	check_equal(Cast.first(scene, "AimCorrector").aim_pose, AimCorrector.POSE_AUTHORED, "aim_pose")
+
+
+func test_what_is_no_character_is_refused():
+	var scene = Node3D.new()
+	scene.name = "Props"
+	Cast.add(Node3D.new(), "Crate", scene)
+	Cast.add(Skeleton3D.new(), "Empty", scene)
+	Cast.add(Skeleton3D.new(), "Pole", scene).add_bone("Only")
+	scene = await Editor.open_new(scene, "props")
+	await check_refused(AIM, scene.get_node("Crate"), "no Skeleton3D")
+	await check_refused(AIM, scene.get_node("Empty"), "no bones")
+	await check_refused(AIM, scene.get_node("Pole"), "no arms")
+	await check_refused(WALKER, scene.get_node("Pole"), "No pelvis")
+
+
+func test_the_scene_tree_has_the_command_too():
+	var scene = await Editor.open_new(Cast.armed_trooper(), "context")
+	await Editor.select(scene)
+	var dock = Cast.first(get_tree().root, "SceneTreeDock")
+	Cast.first(dock, "SceneTreeEditor").rmb_pressed.emit(Vector2(100, 100))
+	var menu = Cast.all(dock, "PopupMenu").filter(func(popup): return popup.visible).front()
+	menu.hide()
+	Editor.pick(menu, AIM)
+	check_says(await Editor.dismiss(AIM), ['"Blaster"'])

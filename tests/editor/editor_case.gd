@@ -1,0 +1,55 @@
+@tool
+class_name EditorCase
+extends TestCase
+## What a test in the editor extends.
+
+const AIM := "Set up aim correction"
+const WALKER := "Set up walker"
+
+
+func check_says(report, parts):
+	for part in parts:
+		check(part in report, 'the report lacks "%s":\n%s' % [part, report])
+
+
+## Clicks `title`, and checks that one undo takes it all back and one redo brings it all again.
+## The scene is left saved. Returns the report.
+func check_click(title, node):
+	var before = await Editor.save()
+	var report = await Editor.click(title, node)
+	var after = await Editor.save()
+	check(after != before, "the click changed nothing:\n" + report)
+	await Editor.undo()
+	check_same_text(await Editor.save(), before, "undo")
+	await Editor.redo()
+	check_same_text(await Editor.save(), after, "redo")
+	return report
+
+
+## Clicks `title`, and checks that it only says why it can't.
+func check_refused(title, node, reason):
+	var before = await Editor.save()
+	check_says(await Editor.click(title, node), [reason])
+	check_same_text(await Editor.save(), before, "a refusal")
+
+
+func check_same_text(text, expected, what):
+	var changed = Array(text.split("\n", false)).filter(func(line): return line not in expected)
+	var gone = Array(expected.split("\n", false)).filter(func(line): return line not in text)
+	check(text == expected, "after %s, the scene has %s in place of %s" % [what, changed, gone])
+
+
+## Runs the saved scene as a game. `barrels` maps the names of nodes to the ways that they shoot.
+func check_aims_true(clips, barrels):
+	var scene = EditorInterface.get_edited_scene_root().scene_file_path
+	var listed = barrels.keys().map(func(gun): return [gun, var_to_str(barrels[gun])])
+	var order = JSON.stringify({"scene": scene, "clips": clips, "barrels": listed})
+	var arguments = ["--headless", "--no-header", "--fixed-fps", "60", "--quit-after", "1000"]
+	arguments += ["--path", ProjectSettings.globalize_path("res://")]
+	arguments += ["--script", "res://addons/tests/editor/play.gd", "--", order.uri_encode()]
+	var output = []
+	OS.execute(OS.get_executable_path(), arguments, output, true)
+	var said = output[0].strip_edges()
+	check(said.begins_with("miss ") and "\n" not in said, "the game logged:\n" + said)
+	var what = "the miss of %s in %s" % [", ".join(barrels.keys()), scene.get_file()]
+	check_at_most(said.get_slice("miss ", 1).to_float(), 0.05, what)

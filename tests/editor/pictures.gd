@@ -1,0 +1,127 @@
+@tool
+extends SceneTree
+## Saves the manual's pictures of the editor in the folder that is the first argument, and whole
+## screenshots, with each inspector, in the second.
+
+const AIM := "Set up aim correction"
+const SIZE := Vector2i(640, 400)
+
+
+func _initialize():
+	_take_all.call_deferred()
+
+
+func _take_all():
+	# Without a graphics card, drawing every frame takes minutes.
+	RenderingServer.render_loop_enabled = false
+	await Editor.started()
+	var settings = EditorInterface.get_editor_settings()
+	settings.set_setting("interface/inspector/disable_folding", true)
+	await _set_up()
+	await _walker()
+	await _attack()
+	await _others()
+	# A sky that has not been drawn leaks.
+	EditorInterface.close_scene()
+	RenderingServer.render_loop_enabled = true
+	await Editor.frames(3)
+	quit()
+
+
+func _set_up():
+	var scene = Cast.player(Cast.TROOPER)
+	scene.set_editable_instance(scene.get_node("Model"), true)
+	var hand = BoneAttachment3D.new()
+	hand.bone_name = "RightHand"
+	Cast.add(hand, "Hand", Cast.skeleton_of(scene))
+	var rifle = Cast.add(Cast.instance("res://weapons/rifle.tscn"), "Rifle", hand)
+	rifle.transform = Transform3D(
+		Basis.looking_at(Vector3.DOWN, Vector3.BACK), Vector3(0, -0.06, 0)
+	)
+	Cast.add(Marker3D.new(), "Target", scene).position = Vector3(0.3, 1.7, -2.8)
+	scene = await Editor.open_new(scene, "player")
+	Cast.play(scene, Cast.AIMING).pause()
+	await Editor.look(Vector3(2.3, 2, -0.2), Vector3(0, 1.3, -1.1))
+	await Editor.select(scene)
+	Editor.pick(Editor.toolbar_menu(), AIM)
+	await Editor.frames(5)
+	var dialog = Editor.dialog(AIM)
+	var frame = Rect2i(dialog.position, dialog.size).grow_individual(4, 30, 4, 4)
+	_save("editor_set_up", frame)
+	await Editor.dismiss(AIM)
+
+	var corrector = Cast.first(scene, "AimCorrector")
+	corrector.aim_node = corrector.get_path_to(scene.get_node("Target"))
+	corrector.max_angle = deg_to_rad(35)
+	await _show(corrector, Vector3(3.2, 2, -0.4), Vector3(0, 1.2, -1.2))
+	_save("editor_corrector", _middle())
+
+	scene.get_node("Target").position = Vector3(0, 1, -6)
+	corrector.projectile_speed = 8.0
+	corrector.projectile_gravity = Vector3(0, -9.8, 0)
+	await _show(corrector, Vector3(5, 2, -2.5), Vector3(0, 1.3, -2.5))
+	_save("launch")
+
+
+func _walker():
+	var scene = await Editor.open("res://walker/walker.tscn")
+	await _show(
+		Cast.first(scene, "WalkerTorsoStabilizer"), Vector3(10, 9.5, -7), Vector3(0, 6.2, -1.2)
+	)
+	_save("editor_walker", _middle())
+	EditorInterface.edit_resource(Cast.first(scene, "WalkerTorsoStabilizer").arms[0])
+	await Editor.frames(5)
+	_save("walker_arm")
+
+
+func _attack():
+	var scene = await Editor.open("res://fighter/fighter.tscn")
+	await _show(scene.get_node("States/Dive"), Vector3(6, 4.5, -1), Vector3(0, 0, -2.2))
+	_save("editor_attack", _middle())
+	await _show(Cast.first(scene, "AttackAimAssist"), Vector3(3, 2, -1), Vector3.UP)
+	_save("attack_assist")
+	EditorInterface.edit_resource(scene.get_node("States/Slash").aim_assist_parameters)
+	await Editor.look(Vector3(7, 6, -1), Vector3(0, 0.3, -1.8))
+	_save("parameters")
+
+
+func _others():
+	var scene = await Editor.open("res://character/character.tscn")
+	for type in ["AimRay", "RootOffsetModifier"]:
+		await _show(Cast.first(scene, type), Vector3(1.5, 2, 2.5), Vector3(0, 1.5, -2))
+		_save(type.to_snake_case())
+	var assist = Cast.add(StickAimAssist.new(), "StickAimAssist", scene)
+	assist.aim_node = "../AimRay"
+	assist.max_range = 8.0
+	await _show(assist, Vector3(2, 2, 2), Vector3(0, 1.5, -3))
+	_save("stick_assist")
+
+
+func _show(node, from, at):
+	await Editor.select(node)
+	await Editor.look(from, at)
+	# The editor's own grid and arrows would crowd the picture.
+	Editor.camera().cull_mask = 0xFFFFF
+	await Editor.frames(30)
+
+
+func _middle():
+	var view = Rect2i(EditorInterface.get_editor_viewport_3d().get_parent().get_global_rect())
+	return Rect2i(view.get_center() - SIZE / 2, SIZE)
+
+
+## With no `crop`, the manual does not need it.
+func _save(title, crop = null):
+	RenderingServer.force_draw()
+	var image = root.get_texture().get_image()
+	image.convert(Image.FORMAT_RGB8)
+	var folders = OS.get_cmdline_user_args()
+	_write(image, folders[1].path_join(title + ".png"))
+	if crop:
+		_write(image.get_region(crop), folders[0].path_join(title + ".png"))
+
+
+func _write(image, path):
+	if image.save_png(path) != OK:
+		push_error("Could not write " + path)
+	print(path)
