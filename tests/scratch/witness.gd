@@ -18,7 +18,7 @@ func _ready() -> void:
 	var ray: AimRay = corrector.get_node(corrector.aim_node)
 	var worst := 0.0
 	for i in MEASURED_FRAMES:
-		await corrector.get_skeleton().skeleton_updated
+		await get_tree().process_frame
 		var to_point := ray.get_aim_point() - muzzle.global_position
 		worst = maxf(worst, to_point.angle_to(-muzzle.global_basis.z))
 	print("miss ", rad_to_deg(worst))

@@ -71,7 +71,7 @@ pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
         tally.check("the manual's samples compile", check_samples(&tests));
     }
     if everything || name == Some("package") {
-        package_tests::run(&godot, &mut tally)?;
+        package_tests::run(&godot, &mut tally);
     }
     if everything || name == Some("editor") {
         tally.add(editor_tests::run(&godot, name.is_some())?);

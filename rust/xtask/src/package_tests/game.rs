@@ -56,7 +56,8 @@ struct Seen {
 fn play(mut game: Command, flag: Option<&str>) -> Result<Seen> {
     // A game that never reports would otherwise run, in silence, until it is taken for hung.
     game.args(["--headless", "--fixed-fps", "60", "--quit-after", "600"]);
-    let log = process::capture(game.arg("--").args(flag), PATIENCE, |_| {})?;
+    let mut log = process::capture(game.arg("--").args(flag), PATIENCE, |_| {})?;
+    log.lines.retain(|line| !is_the_templates_own(line));
     log.clean()?;
     let report = |name| {
         (log.after(name).next()).with_context(|| format!("no report:\n{}", log.lines.join("\n")))
@@ -67,4 +68,11 @@ fn play(mut game: Command, flag: Option<&str>) -> Result<Seen> {
     };
     println!("       {}: {seen:?}", flag.unwrap_or("no flag"));
     Ok(seen)
+}
+
+/// Debian's release template fails to disconnect the engine's own callables, even in a project with
+/// no extension. Those have no name there, and Boresight's all have one.
+fn is_the_templates_own(line: &str) -> bool {
+    line.starts_with("ERROR: Attempt to disconnect a nonexistent connection")
+        && line.ends_with("callable: ''.")
 }

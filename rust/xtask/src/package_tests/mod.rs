@@ -19,7 +19,13 @@ use repository::Repository;
 
 const GAME: &str = "tests/scratch/game";
 
-pub fn run(godot: &Path, tally: &mut Tally) -> Result<()> {
+pub fn run(godot: &Path, tally: &mut Tally) {
+    if let Err(error) = try_each_way(godot, tally) {
+        tally.fail("package", format!("{error:#}"));
+    }
+}
+
+fn try_each_way(godot: &Path, tally: &mut Tally) -> Result<()> {
     let work = tempfile::tempdir()?;
     let zip = package::build(work.path())?;
     let with_zip = |source| -> Result<Project> {
