@@ -33,7 +33,10 @@ func _measure(title: String, kind: GDScript, add: Callable) -> void:
 		figure.target.position = Vector3(0, 1.5, 8)
 		add_child(figure)
 		_crowd.append(figure)
+	# What the library sets up only once does not count.
+	add.call(_crowd[0])
 	await _wait(5)
+	_crowd[0].remove_extras()
 	var before := _held()
 	for figure: BenchFigure in _crowd:
 		add.call(figure)

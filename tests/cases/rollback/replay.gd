@@ -124,6 +124,38 @@ func test_steps_and_frames_give_the_same_poses():
 	check_equal(_first_difference(replay, original), -1, "by ten steps, and then frames")
 
 
+func test_a_lunge_replays_with_ten_ticks_in_one_frame():
+	var fighter = Fighter.new(self, {"max_lunge": 3.0, "hit_time": 0.4, "turn_time": 0.3})
+	fighter.set_physics_process(false)
+	var dummy = Fighter.dummy(self, 3.5, 40.0)
+	var home = dummy.position
+	var tick = func(number):
+		dummy.position = home + Vector3.RIGHT * 0.02 * number
+		if fighter.assist.is_lunging():
+			fighter.velocity = fighter.assist.get_lunge_velocity(TICK)
+		fighter.position += fighter.velocity * TICK
+		fighter.assist.step(TICK)
+		return [fighter.transform, fighter.velocity]
+	await fighter.next_tick()
+	fighter.attack()
+	var original = []
+	var states = []
+	for number in 30:
+		states.append(fighter.assist.save_state())
+		original.append(tick.call(number))
+		await get_tree().physics_frame
+	check_equal(original.find_custom(func(at): return not at[1]), 23, "the tick of the blow")
+
+	for first in [5, 20]:
+		fighter.transform = original[first - 1][0]
+		fighter.velocity = original[first - 1][1]
+		dummy.position = home + Vector3.RIGHT * 0.02 * (first - 1)
+		check(fighter.assist.load_state(states[first]), "it refused its own state")
+		var replay = range(first, first + 10).map(tick)
+		check_equal(_first_difference(replay, original.slice(first, first + 10)), -1, "the replay")
+	check_equal(fighter.endings, [true, true], "how the lunges ended")
+
+
 func test_a_model_turns_smoothly_in_the_frames_between_steps():
 	set_rates(240)
 	var gunner = Gunner.new(self).with_offset()

@@ -1,5 +1,6 @@
 //! An attack's history.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::lunge::Lunge;
@@ -21,6 +22,8 @@ pub struct AttackState {
     pub turn_left: f32,
     /// `Some` until the blow lands.
     pub lunge: Option<Lunge>,
+    /// The last velocity that the lunge handed out.
+    pub velocity: Vec3,
 }
 
 impl AttackState {
@@ -50,6 +53,7 @@ impl Snapshot for AttackState {
         [self.age, self.turn_left]
             .iter()
             .all(|time| (0.0..=f32::MAX).contains(time))
+            && self.velocity.is_finite()
             && self.lunge.is_none_or(|lunge| lunge.is_sound())
     }
 }

@@ -164,7 +164,6 @@ impl Modifier for Corrector {
 
     fn enter_tree(&mut self) {
         self.reset();
-        self.rig.expire();
         self.target.expire();
         self.reporter.entered_tree();
     }
@@ -178,6 +177,10 @@ impl Modifier for Corrector {
         if let Some(Target::Ray(ray)) = self.target.get() {
             ray.get().expire();
         }
+    }
+
+    fn forget_rig(&self) {
+        self.rig.expire();
     }
 
     fn timeline(&mut self) -> &mut Timeline<AimState> {

@@ -83,6 +83,8 @@ pub struct AttackAimAssist {
     pub(super) filtering: bool,
     pub(super) announcing: bool,
     pub(super) end_of_tick: EndOfTick,
+    /// The first physics tick that the game's last `step()` does not stand in for.
+    pub(super) stepped_until: u64,
     reporter: Option<Reporter>,
     base: Base<Node3D>,
 }
@@ -256,6 +258,13 @@ impl AttackAimAssist {
         if let Some(mut engagement) = self.engagement.take() {
             engagement.stop();
         }
+    }
+
+    /// Counts one tick of `delta` seconds of the turn and the lunge at once, for rollback. Call it
+    /// after the character has moved. For as long as steps keep coming, physics ticks add nothing.
+    #[func(gd_self)]
+    fn step(mut this: Gd<Self>, delta: f64) {
+        Self::step_by(&mut this, delta);
     }
 
     /// All history, for [method load_state]. The character and the target are named by their paths.

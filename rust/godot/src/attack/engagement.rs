@@ -23,8 +23,6 @@ pub struct Engagement {
     pub target: Gd<CollisionObject3D>,
     obstacle_mask: u32,
     footing: Option<Footing>,
-    /// The last velocity that was handed out.
-    velocity: Vec3,
     /// A tick that must not count: one that has been counted, or the attack's first, if the
     /// character has not asked for a velocity in it.
     uncounted_tick: Option<u64>,
@@ -74,7 +72,6 @@ impl Engagement {
             target,
             obstacle_mask,
             footing: None,
-            velocity: Vec3::ZERO,
             uncounted_tick: Now::get().in_tick.then(tick),
         }
     }
@@ -115,16 +112,17 @@ impl Engagement {
                 .get_or_insert_with(footing)
                 .clip(&self.attacker, &stance, step);
         }
-        self.velocity = step / dt;
-        self.velocity
+        self.state.velocity = step / dt;
+        self.state.velocity
+    }
+
+    /// Whether the engine's present tick is still to be counted. It is true only once in each.
+    pub fn take_tick(&mut self) -> bool {
+        self.uncounted_tick.replace(tick()) != Some(tick())
     }
 
     /// Call it when every body has moved. If that ends the lunge, says whether it reached.
     pub fn end_tick(&mut self, dt: f32) -> Option<bool> {
-        // It can be asked for twice in the tick in which an attack begins.
-        if self.uncounted_tick.replace(tick()) == Some(tick()) {
-            return None;
-        }
         self.state.age += dt;
         let share = self.state.take_turn(dt);
         if share == 0.0 && self.state.lunge.is_none() {
@@ -159,7 +157,7 @@ impl Engagement {
     /// A body keeps its velocity, and would slide on past its target. So the lunge's is taken off
     /// again, unless the game has since set another.
     fn end_lunge(&mut self) -> bool {
-        let given = std::mem::take(&mut self.velocity);
+        let given = std::mem::take(&mut self.state.velocity);
         if given != Vec3::ZERO
             && let Ok(stance) = self.attacker.stance()
             && let Ok(mut body) = self

@@ -12,10 +12,15 @@ use super::search::{Findings, Search};
 use super::sketch::{SHOWN_FOR, sketch};
 use crate::shared::convert::Convert;
 use crate::shared::debug_view::BoresightDebugView;
-use crate::shared::frame::Now;
+use crate::shared::frame::{Now, tick};
 use crate::shared::problems::Problem;
+use crate::shared::rollback::check_delta;
+use crate::shared::tracer::can_query;
 use crate::singleton::DEBUG_DRAW;
 use crate::targeting::{TargetRules, is_present};
+
+/// A longer step than this is a hitch, and no sign of when the next will come.
+const MOST_TICKS_IN_A_STEP: u64 = 16;
 
 /// A call whose arguments and set-up are sound.
 pub struct Request {
@@ -140,14 +145,42 @@ impl AttackAimAssist {
         self.end_of_tick.call(&this, Self::end_tick);
     }
 
+    /// Counts a tick of the game's own, in place of the engine's for as long as they keep coming.
+    pub(super) fn step_by(this: &mut Gd<Self>, delta: f64) {
+        let Some(dt) = this.bind_mut().checked(check_delta(delta)) else {
+            return;
+        };
+        let ticks = f64::from(dt) / this.get_physics_process_delta_time();
+        let covered = ((ticks - 1e-3).ceil() as u64).clamp(1, MOST_TICKS_IN_A_STEP);
+        // A step between two of the engine's ticks may fall on either side of the next one.
+        let grace = u64::from(!Now::get().in_tick);
+        this.bind_mut().stepped_until = tick() + covered + grace;
+        Self::count_tick(this, Some(dt));
+    }
+
     fn end_tick(this: &mut Gd<Self>) {
         let dt = this.get_physics_process_delta_time() as f32;
+        let counts = {
+            let mut node = this.bind_mut();
+            tick() >= node.stepped_until
+                && node.engagement.as_mut().is_some_and(Engagement::take_tick)
+        };
+        Self::count_tick(this, counts.then_some(dt));
+    }
+
+    /// Runs the attack on by `dt`, if there is one, and carries out a call that has waited.
+    fn count_tick(this: &mut Gd<Self>, dt: Option<f32>) {
         let (reached, waiting, is_idle) = {
             let mut node = this.bind_mut();
-            let reached = node.engagement.as_mut().and_then(|e| e.end_tick(dt));
+            let reached = (node.engagement.as_mut().zip(dt)).and_then(|(e, dt)| e.end_tick(dt));
             node.engagement
                 .take_if(|engagement| engagement.is_forgotten());
-            (reached, node.waiting.take(), node.engagement.is_none())
+            let waiting = node.waiting.take_if(|_| can_query(Now::get()));
+            (
+                reached,
+                waiting,
+                node.engagement.is_none() && node.waiting.is_none(),
+            )
         };
         this.set_physics_process_internal(!is_idle);
         if let Some(reached) = reached {

@@ -169,12 +169,15 @@ impl Modifier for Offsetter {
 
     fn enter_tree(&mut self) {
         self.reset();
-        self.rig.expire();
         self.reporter.entered_tree();
     }
 
     fn resume(&mut self) {
         self.ran_in = (Now::get().frame, tick());
+    }
+
+    fn forget_rig(&self) {
+        self.rig.expire();
     }
 
     fn timeline(&mut self) -> &mut Timeline<RootOffsetState> {

@@ -42,6 +42,8 @@ pub trait Modifier: Worker<Node: Inherits<SkeletonModifier3D>> + Sized {
 
     fn enter_tree(&mut self);
 
+    fn forget_rig(&self);
+
     /// Called in each physics tick, if physics has its own thread.
     fn tick(&mut self) {}
 
@@ -82,7 +84,7 @@ pub trait Modifier: Worker<Node: Inherits<SkeletonModifier3D>> + Sized {
 
 /// A modifier's rig, found anew if its bones have changed. Outside the tree there is none, which is
 /// no fault, so the error is then empty.
-pub fn current_rig<'a, R, T: Inherits<Node> + Inherits<Object>>(
+pub fn current_rig<'a, R, T: Inherits<Node>>(
     cache: &'a mut Cached<R>,
     modifier: &Gd<T>,
     skeleton_of: impl Fn(&R) -> &Rigged,
@@ -97,10 +99,7 @@ pub fn current_rig<'a, R, T: Inherits<Node> + Inherits<Object>>(
     if cache.get().is_none() && !modifier.upcast_ref::<Node>().is_inside_tree() {
         return Err(Problems::default());
     }
-    cache.get_or_find(|watch| {
-        watch.node(modifier);
-        find(watch)
-    })
+    cache.get_or_find(find)
 }
 
 /// A modifier's pass. Nothing is borrowed when it returns, so a signal's handler may call back.
@@ -142,9 +141,11 @@ fn recheck<W: Modifier>(id: InstanceId, now: Now) -> Option<Gd<Skeleton3D>> {
 pub fn on_notification<W: Modifier>(node: &mut W::Node, what: Node3DNotification) {
     match what {
         Node3DNotification::ENTER_TREE => {
+            W::slot(node).get(node).forget_rig();
             W::slot(node).get(node).enter_tree();
             with_base::<W>(node, lifecycle::start);
         }
+        Node3DNotification::EXIT_TREE => W::slot(node).get(node).forget_rig(),
         Node3DNotification::INTERNAL_PROCESS => {
             // With no skeleton there is no pass to report, and in the editor there may be none.
             let has_skeleton = node

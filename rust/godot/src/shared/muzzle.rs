@@ -24,7 +24,7 @@ const MUZZLE_NODE: Link = Link {
 pub struct Muzzle {
     pub bone: i32,
     /// From the muzzle up to the attachment, which is left out.
-    nodes: SmallVec<[Gd<Node3D>; 3]>,
+    nodes: SmallVec<[Gd<Node3D>; 2]>,
 }
 
 /// A muzzle in the skeleton's space.

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use godot::prelude::*;
 
-/// How many flags have ever gone up. In a crowd, reading this is much cheaper than fetching each
+/// Goes up with every flag. In a crowd, reading this is much cheaper than fetching each
 /// node's own flag from memory.
-static ALARMS: AtomicU64 = AtomicU64::new(0);
+static ALARMS: AtomicU64 = AtomicU64::new(1);
 
 pub fn alarms() -> u64 {
     ALARMS.load(Ordering::Relaxed)
@@ -79,19 +79,19 @@ impl Alarm {
 #[derive(Default)]
 pub struct Watch {
     alarm: Alarm,
-    /// The count of [`ALARMS`] at which the flag was last seen down.
-    quiet_at: Cell<Option<u64>>,
+    /// The count of [`ALARMS`] at which the flag was last seen down, or else 0.
+    quiet_at: Cell<u64>,
     connections: Option<Box<Connections>>,
 }
 
 impl Watch {
     pub fn is_stale(&self) -> bool {
-        let alarms = Some(alarms());
+        let alarms = alarms();
         if self.quiet_at.get() == alarms {
             return false;
         }
         let stale = self.alarm.0.load(Ordering::Relaxed);
-        self.quiet_at.set(alarms.filter(|_| !stale));
+        self.quiet_at.set(if stale { 0 } else { alarms });
         stale
     }
 

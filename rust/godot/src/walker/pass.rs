@@ -177,7 +177,6 @@ impl Modifier for Stabilizer {
         if self.pose.is_some() {
             self.reset();
         }
-        self.rig.expire();
         self.reporter.entered_tree();
     }
 
@@ -194,6 +193,10 @@ impl Modifier for Stabilizer {
 
     fn before_step(&mut self, now: Now) {
         self.steps_trace = can_query(now);
+    }
+
+    fn forget_rig(&self) {
+        self.rig.expire();
     }
 
     fn timeline(&mut self) -> &mut Timeline<WalkerState> {
