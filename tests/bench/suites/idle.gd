@@ -19,14 +19,20 @@ func run() -> void:
 	print("\nIdle: %d skeletons of %d bones" % [COUNT, _crowd[0].skeleton.get_bone_count()])
 	var variants: Dictionary[String, Callable] = {
 		"Empty modifier": add_empty_modifier,
+		"Empty script modifier": _add_script,
 		"AimCorrector, out of view": _add_corrector.bind(true),
 		"AimCorrector, switched off": _add_corrector.bind(false),
 	}
 	await compare(_crowd, variants, Callable())
-	print_ratio("AimCorrector, out of view", "Empty modifier", 1.5)
-	print_ratio("AimCorrector, switched off", "Empty modifier", 1.5)
+	for variant: String in ["AimCorrector, out of view", "AimCorrector, switched off"]:
+		print_ratio(variant, "Empty modifier", 1.5)
+		print_ratio(variant, "Empty script modifier", 1.5)
 	Engine.time_scale = 1.0
 
 
 func _add_corrector(figure: BenchHumanoid, enabled: bool) -> void:
 	figure.add_corrector(figure.target).enabled = enabled
+
+
+func _add_script(figure: BenchFigure) -> void:
+	figure.add_extra(EmptyScript.new(), figure.skeleton)
