@@ -7,6 +7,7 @@ use boresight_core::aim::{
 };
 use boresight_core::geometry::{Axes, Ray, angle_between};
 use boresight_core::glam::{Affine3A, Quat, Vec3};
+use boresight_core::launch::{Arc, Projectile};
 use boresight_core::snapshot;
 use common::*;
 use proptest::prelude::*;
@@ -121,6 +122,25 @@ fn uncapped(procedural: bool) -> AimSettings {
 
 proptest! {
     #![proptest_config(seeded())]
+
+    #[test]
+    fn a_shot_along_the_barrel_meets_its_target(
+        skeleton in skeleton(0.0).prop_filter("one metre to a unit", |it| it.size == 1.0),
+        off in point(0.2),
+        distance in 5.0_f32..30.0,
+        velocity in point(3.0),
+        damping in 0.0_f32..0.2,
+    ) {
+        let projectile = Projectile { speed: 30.0, gravity: Vec3::NEG_Y * 9.8, damping };
+        let mut settings = AimSettings::default();
+        (settings.projectile, settings.target_velocity) = (Some(projectile), velocity);
+        settings.max_angle = 1.0;
+        let target = skeleton.target(off, distance);
+        let barrel = skeleton.settled(&settings, target).0.barrel();
+        let time = projectile.solve(target - barrel.origin, velocity, Arc::Low).unwrap().time;
+        let impact = barrel.origin + projectile.position_after(barrel.direction, time);
+        prop_assert!(impact.distance(target + velocity * time) < 0.005);
+    }
 
     #[test]
     fn barrel_meets_any_target_out_of_arms_reach(

@@ -20,6 +20,7 @@ const COMEBACK: f32 = 0.9;
 
 /// What to aim at, in the skeleton's space.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Aim {
     /// A place, followed exactly.
     Point(Vec3),

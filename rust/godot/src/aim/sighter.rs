@@ -38,7 +38,8 @@ pub struct Sighter {
     node: Gd<AimRay>,
     config: Config,
     scene: Cached<Scene>,
-    camera: Cached<Drawn<Camera3D>>,
+    /// Boxed, since only a player's ray has one.
+    camera: Cached<Box<Drawn<Camera3D>>>,
     exceptions: Vec<(InstanceId, Rid)>,
     sounder: Sounder,
     smoothing: Timeline<AimSmoothing>,
@@ -286,7 +287,8 @@ impl Sighter {
         let camera = if needs_camera || *source == AimRay::SOURCE_AUTO && camera_node.is_some() {
             problems.note(self.camera.get_or_find(|watch| {
                 let path = camera_node.clone().unwrap_or_default();
-                CAMERA_NODE.find(&self.node, &path, watch).map(Drawn::new)
+                let camera = CAMERA_NODE.find(&self.node, &path, watch);
+                camera.map(|camera| Box::new(Drawn::new(camera)))
             }))
         } else {
             None

@@ -34,8 +34,7 @@ impl Rigged {
             node.get_bone_global_rest(0);
         }
         watch.node(&node);
-        watch.signal(&node, "bone_list_changed");
-        watch.signal(&node, "rest_updated");
+        watch.signals(&node, &["bone_list_changed", "rest_updated"]);
         Ok(Self {
             version: node.get_version(),
             drawn: Drawn::new(node.clone().upcast()),

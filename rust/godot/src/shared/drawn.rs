@@ -158,7 +158,7 @@ impl Notebook {
         });
         Self {
             notes: HashMap::new(),
-            _on_tick: scene_tree().map(|tree| Connections::to(&tree, "physics_frame", at_start)),
+            _on_tick: scene_tree().map(|tree| Connections::to(&tree, &["physics_frame"], at_start)),
         }
     }
 

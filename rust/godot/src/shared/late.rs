@@ -198,7 +198,7 @@ impl BoresightFrameEnd {
                 tree.queue_delete(&queued);
             }
         });
-        let connection = scene_tree().map(|tree| Connections::to(&tree, "process_frame", queue));
+        let connection = scene_tree().map(|tree| Connections::to(&tree, &["process_frame"], queue));
         (hook, connection)
     }
 }

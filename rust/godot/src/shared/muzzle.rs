@@ -76,7 +76,7 @@ impl Muzzle {
                         );
                     }
                     // The only sign that an attachment has been given another bone.
-                    watch.signal(&attachment, "property_list_changed");
+                    watch.signals(&attachment, &["property_list_changed"]);
                     return Ok(Self { bone, nodes });
                 }
                 // A gun may have a skeleton of its own, which in turn hangs from this one.

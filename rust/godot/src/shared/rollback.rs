@@ -92,7 +92,7 @@ fn is_updating(mut skeleton: Gd<Skeleton3D>) -> bool {
     let held_back = Rc::new(Cell::new(true));
     let flag = held_back.clone();
     let listener = Callable::from_fn("hear_pose_updated", move |_| flag.set(false));
-    let _connection = Connections::to(&skeleton, "pose_updated", listener);
+    let _connection = Connections::to(&skeleton, &["pose_updated"], listener);
     skeleton.force_update_all_bone_transforms();
     held_back.get()
 }

@@ -42,7 +42,7 @@ pub fn check_order(
     classes: &[&str],
     watch: &mut Watch,
 ) -> Result<(), Problem> {
-    watch.signal(skeleton, "child_order_changed");
+    watch.signals(skeleton, &["child_order_changed"]);
     let earlier = skeleton
         .get_children()
         .iter_shared()

@@ -32,7 +32,7 @@ pub struct Visibility {
 
 impl Visibility {
     pub fn new(skeleton: &Gd<Skeleton3D>, bones: &[RestBone], watch: &mut Watch) -> Self {
-        watch.signal(skeleton, "visibility_changed");
+        watch.signals(skeleton, &["visibility_changed"]);
         let positions = || bones.iter().map(|bone| bone.position);
         let low = positions().fold(Vec3::ZERO, Vec3::min);
         let high = positions().fold(Vec3::ZERO, Vec3::max);

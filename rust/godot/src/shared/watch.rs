@@ -14,49 +14,52 @@ pub fn alarms() -> u64 {
     ALARMS.load(Ordering::Relaxed)
 }
 
+type Signals = &'static [&'static str];
+
 /// The connections of one callable to some signals. They end when this is dropped.
 pub struct Connections {
     callable: Callable,
-    signals: Vec<(InstanceId, &'static str)>,
+    sources: Vec<(InstanceId, Signals)>,
 }
 
 impl Connections {
     fn new(callable: Callable) -> Self {
         Self {
             callable,
-            signals: Vec::new(),
+            sources: Vec::new(),
         }
     }
 
-    pub fn to<T: Inherits<Object>>(
-        source: &Gd<T>,
-        signal: &'static str,
-        callable: Callable,
-    ) -> Self {
+    pub fn to<T: Inherits<Object>>(source: &Gd<T>, signals: Signals, callable: Callable) -> Self {
         let mut connections = Self::new(callable);
-        connections.add(source, signal);
+        connections.add(source, signals);
         connections
     }
 
-    fn add<T: Inherits<Object>>(&mut self, source: &Gd<T>, signal: &'static str) {
+    fn add<T: Inherits<Object>>(&mut self, source: &Gd<T>, signals: Signals) {
         let mut source = source.clone().upcast::<Object>();
-        if !source.is_connected(signal, &self.callable) {
-            // The godot crate's own `connect` lists every connection made in the editor, and warns
-            // of those that are left when the library is unloaded. These end with their owner.
-            source.call("connect", vslice![signal, self.callable]);
-            self.signals.reserve_exact(1);
-            self.signals.push((source.instance_id(), signal));
+        for &signal in signals {
+            if !source.is_connected(signal, &self.callable) {
+                // The godot crate's own `connect` lists every connection made in the editor, and
+                // warns of those left when the library is unloaded. These end with their owner.
+                source.call("connect", vslice![signal, self.callable]);
+            }
         }
+        self.sources.reserve_exact(1);
+        self.sources.push((source.instance_id(), signals));
     }
 }
 
 impl Drop for Connections {
     fn drop(&mut self) {
-        for &(source, signal) in &self.signals {
-            if let Ok(mut source) = Gd::<Object>::try_from_instance_id(source)
-                && source.is_connected(signal, &self.callable)
-            {
-                source.disconnect(signal, &self.callable);
+        for &(source, signals) in &self.sources {
+            let Ok(mut source) = Gd::<Object>::try_from_instance_id(source) else {
+                continue;
+            };
+            for &signal in signals {
+                if source.is_connected(signal, &self.callable) {
+                    source.disconnect(signal, &self.callable);
+                }
             }
         }
     }
@@ -107,18 +110,16 @@ impl Watch {
 
     /// Goes stale when `node` is freed, moved or renamed.
     pub fn node<T: Inherits<Node> + Inherits<Object>>(&mut self, node: &Gd<T>) {
-        for signal in ["tree_exiting", "tree_exited", "renamed"] {
-            self.signal(node, signal);
-        }
+        self.signals(node, &["tree_exiting", "tree_exited", "renamed"]);
     }
 
-    pub fn signal<T: Inherits<Object>>(&mut self, source: &Gd<T>, signal: &'static str) {
+    pub fn signals<T: Inherits<Object>>(&mut self, source: &Gd<T>, signals: Signals) {
         let connections = self.connections.get_or_insert_with(|| {
             let alarm = self.alarm.clone();
             let raise = Callable::from_sync_fn("go_stale", move |_| alarm.raise());
             Box::new(Connections::new(raise))
         });
-        connections.add(source, signal);
+        connections.add(source, signals);
     }
 }
 

@@ -60,7 +60,7 @@ impl Limb {
         let mut resource = arms.get(index).flatten().ok_or(Problem::new(
             "This slot is empty. Put a WalkerArm in it, or remove it.",
         ))?;
-        watch.signal(&resource, "changed");
+        watch.signals(&resource, &["changed"]);
         resource.bind_mut().skeleton = Some(skeleton.instance_id());
         let arm = resource.bind();
 
