@@ -184,6 +184,15 @@ pub fn turn_of(rotation: Quat) -> Vec3 {
     axis.normalize_or_zero() * 2.0 * axis.length().atan2(rotation.w.abs())
 }
 
+/// The rotation that makes `turn`. One that is too small to have an axis, as at the end of a fade,
+/// or is not finite, makes none.
+pub fn rotation_by(turn: Vec3) -> Quat {
+    match turn.length() {
+        angle @ 1e-15..=f32::MAX => Quat::from_axis_angle(turn / angle, angle),
+        _ => Quat::IDENTITY,
+    }
+}
+
 /// The rotation in `basis`, without its scale and shear. A mirror is taken to be along X.
 pub fn rotation_of(basis: &Mat3A) -> Quat {
     let axes = Axes::new(basis.z_axis.into(), basis.y_axis.into());
@@ -241,10 +250,12 @@ pub fn blend(from: &Affine3A, to: &Affine3A, weight: f32) -> Affine3A {
     }
     let (from_scale, from_rotation, _) = from.to_scale_rotation_translation();
     let (to_scale, to_rotation, _) = to.to_scale_rotation_translation();
+    // A shear leaves them short of unit length.
+    let (from_rotation, to_rotation) = (from_rotation.normalize(), to_rotation.normalize());
     let turn = turn_of(to_rotation * from_rotation.inverse());
     Affine3A::from_scale_rotation_translation(
         from_scale.lerp(to_scale, weight),
-        (Quat::from_scaled_axis(turn * weight) * from_rotation).normalize(),
+        (rotation_by(turn * weight) * from_rotation).normalize(),
         translation.into(),
     )
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
-use crate::geometry::{Ray, is_invertible_basis, turn_between, turn_of};
+use crate::geometry::{Ray, is_invertible_basis, rotation_by, turn_between, turn_of};
 
 /// The shortest turn about the origin that puts `barrel`'s line through `target`.
 ///
@@ -62,7 +62,7 @@ impl Joint {
 
     /// The same joint, turned by `turn` in the skeleton's space.
     pub fn turned(mut self, turn: Vec3) -> Self {
-        self.rotation = Quat::from_scaled_axis(self.carry(turn, self.to_parent));
+        self.rotation = rotation_by(self.carry(turn, self.to_parent));
         self
     }
 
@@ -155,7 +155,7 @@ impl<'a> Chain<'a> {
         self.joints.iter().fold(Affine3A::IDENTITY, |above, joint| {
             above
                 * joint.motion(if share < 1.0 {
-                    Quat::from_scaled_axis(turn_of(joint.rotation) * share.max(0.0))
+                    rotation_by(turn_of(joint.rotation) * share.max(0.0))
                 } else {
                     joint.rotation
                 })
@@ -209,7 +209,7 @@ impl<'a> Chain<'a> {
                 remaining -= joint.share;
                 reached = swing.is_some();
             }
-            joint.aimed = Quat::from_scaled_axis(joint.planned) * joint.rotation;
+            joint.aimed = rotation_by(joint.planned) * joint.rotation;
             target = joint.pivot + joint.from_parent * (joint.aimed.inverse() * local_target);
         }
         reached.then_some(total)
@@ -229,7 +229,7 @@ impl<'a> Chain<'a> {
                 joint.aimed
             } else {
                 let turn = joint.planned * gain + joint.carry(extra * joint.share, joint.to_parent);
-                Quat::from_scaled_axis(turn) * joint.rotation
+                rotation_by(turn) * joint.rotation
             };
         }
         self.turned = true;

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 use std::ops::RangeInclusive;
 
-use glam::{Mat3A, Quat, Vec2, Vec3};
+use glam::{Mat3A, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::ballistics::Ballistics;
@@ -11,7 +11,7 @@ use super::chain::Chain;
 use super::depth::{DepthEase, Sight};
 use super::posture::posture_for;
 use crate::ease::{Crossfade, Decay};
-use crate::geometry::{Axes, wrap_angle};
+use crate::geometry::{Axes, rotation_by, wrap_angle};
 use crate::launch::Projectile;
 use crate::snapshot::Snapshot;
 
@@ -250,7 +250,7 @@ impl AimSettings {
         next.lift = state.lift.step(lift, switched, decay);
         if !next.lift.is_zero() {
             chain.bend(|share| {
-                Quat::from_scaled_axis(next.lift.shown * share)
+                rotation_by(next.lift.shown * share)
                     * axes.rotation(next.posture.shown.truncate() * share)
             });
         }
@@ -348,5 +348,5 @@ fn mark(chain: &mut Chain, ballistics: Option<Ballistics>, target: Vec3, lag: Ve
     let mark = ballistics.map_or(target, |ballistics| {
         ballistics.settle(muzzle, target, |mark| chain.muzzle_for(mark))
     });
-    muzzle + Quat::from_scaled_axis(lag) * (mark - muzzle)
+    muzzle + rotation_by(lag) * (mark - muzzle)
 }

@@ -9,7 +9,7 @@ use super::range::{RangeSettings, RangeState};
 use super::sight::{LockSettings, SightHold, Station};
 use crate::aim::Sounding;
 use crate::ease::Crossfade;
-use crate::geometry::{Axes, Ray, rotation_of, scale_of, wrap_angle};
+use crate::geometry::{Axes, Ray, rotation_by, rotation_of, scale_of, wrap_angle};
 use crate::snapshot::Snapshot;
 
 /// What does not change from frame to frame.
@@ -180,6 +180,7 @@ impl WalkerSettings {
         let goal = Vec3::X * f32::from(self.posing);
         state.posing = self.posing;
         state.fade = (last.fade).fade(goal, last.posing != self.posing && !fresh, dt);
+        state.fade.shown = state.fade.shown.clamp(Vec3::ZERO, Vec3::X);
         let share = state.fade.shown.x;
 
         let scale = scale_of(&body.skeleton.matrix3);
@@ -309,7 +310,7 @@ impl Torso {
         turn: Vec3,
         eye_offset: Vec3,
     ) -> Self {
-        let steadying = Quat::from_scaled_axis(turn);
+        let steadying = rotation_by(turn);
         Self {
             origin: Vec3::from(body.torso.translation) + shift,
             steadying,

@@ -1,7 +1,7 @@
 //! One solve: reading the scene, and stepping the core. Passes and queries both use it.
 
 use boresight_core::aim::{AimOutcome, AimState, Chain, Facing};
-use boresight_core::geometry::Ray;
+use boresight_core::geometry::{Ray, rotation_of};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::pass::Corrector;
@@ -39,7 +39,7 @@ impl Shot {
     }
 
     pub fn rotation(&self) -> Quat {
-        Quat::from_mat3a(&self.motion.matrix3).normalize()
+        rotation_of(&self.motion.matrix3)
     }
 }
 

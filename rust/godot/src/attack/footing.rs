@@ -11,6 +11,7 @@ use super::attacker::Attacker;
 use crate::shared::convert::Convert;
 use crate::shared::link::{body_of, is};
 use crate::shared::tracer::{Filter, Tracer};
+use crate::targeting::wait_for_shape;
 
 /// In metres: the room left to a wall, and from the character's middle to a ledge.
 const WALL_MARGIN: f32 = 0.05;
@@ -135,6 +136,7 @@ impl Footing {
             .character
             .get_world_3d()?
             .get_direct_space_state()?;
+        wait_for_shape(shape);
         self.sweep.set_shape(shape);
         self.sweep.set_transform(start.convert());
         self.sweep.set_motion(motion.convert());

@@ -133,6 +133,8 @@ impl BoresightDebugView {
     }
 
     fn draw_labels(&mut self, sketch: &Sketch) {
+        // A game that searches the tree finds internal nodes too, and may free them.
+        self.labels.retain(Gd::is_instance_valid);
         while self.labels.len() < sketch.labels.len() {
             let mut label = Label3D::new_alloc();
             label.set_billboard_mode(BillboardMode::ENABLED);

@@ -15,6 +15,14 @@ const FIRST_PAGE: usize = 128;
 /// Godot Physics returns no more than this, whatever is asked for.
 const LARGEST_PAGE: usize = 2048;
 
+/// Call it before a query with a shape that may be new. With threaded physics, that is still on its
+/// way to the thread.
+pub fn wait_for_shape(shape: &Gd<Shape3D>) {
+    if physics_is_threaded() {
+        PhysicsServer3D::singleton().shape_get_type(shape.get_rid());
+    }
+}
+
 /// A query that can be asked again and again without allocating.
 pub struct Overlap {
     query: Gd<PhysicsShapeQueryParameters3D>,
@@ -25,10 +33,7 @@ pub struct Overlap {
 impl Overlap {
     /// `areas` and `bodies` say which kinds of collider count.
     pub fn new(shape: &Gd<Shape3D>, mask: u32, areas: bool, bodies: bool) -> Self {
-        if physics_is_threaded() {
-            // A new shape is still on its way to the thread. An answer waits for it.
-            PhysicsServer3D::singleton().shape_get_type(shape.get_rid());
-        }
+        wait_for_shape(shape);
         let mut query = PhysicsShapeQueryParameters3D::new_gd();
         query.set_shape(shape);
         query.set_collision_mask(mask);

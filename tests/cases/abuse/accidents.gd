@@ -1,0 +1,52 @@
+extends TestCase
+## Things that games do by accident, one at a time. The soak does them all at once.
+
+
+func test_debug_drawing_goes_on_when_the_game_frees_its_labels():
+	var gunner = Gunner.new(self, {"properties": {"debug_draw": true}})
+	await frames(3)
+	gunner.find_children("*", "Label3D", true, false)[0].free()
+	await frames(3)
+	check_equal(gunner.find_children("*", "Label3D", true, false).size(), 1, "the count of labels")
+
+
+func test_a_character_with_no_shape_stops_its_lunge_at_a_wall():
+	var fighter = Fighter.new(self, {"max_lunge": 5.0, "require_line_of_sight": false})
+	fighter.get_child(0).free()
+	fighter.position = Fighter.CENTER
+	Fighter.dummy(self, 5)
+	Props.wall(self, 2)
+	await fighter.next_tick()
+	fighter.attack()
+	await seconds(0.4)
+	check_near(fighter.position.z, -1.7, 0.1, "where it stops")
+
+
+func test_the_correction_of_a_stretched_skeleton_is_a_rotation():
+	var gunner = Gunner.new(self)
+	gunner.skeleton.set_bone_pose_scale(gunner.skeleton.find_bone("Hips"), Vector3(1.5, 1, 1))
+	await frames(3)
+	var correction = gunner.corrector.get_correction()
+	check(correction.is_normalized(), "it is %s" % correction)
+	check_at_least(Series.difference(Quaternion(), correction), 5.0, "its angle")
+
+
+func test_a_roll_that_has_all_but_died_away_leaves_the_guns_true():
+	var mech = Mech.new(self)
+	var point = Vector3(0, 6, -50)
+	mech.stabilizer.aim_at(point)
+	await frames(5)
+	for exponent in range(-24, -18):
+		mech.model.skeleton.set_bone_pose_rotation(1, Quaternion(1.3 * pow(10, exponent), 0, 0, 1))
+		await frame()
+	await seconds(1.0)
+	check_at_most(mech.miss(point), 0.05, "the miss")
+
+
+func test_a_sheared_body_can_turn_between_ticks():
+	var gunner = Gunner.new(self)
+	gunner.model.basis = Basis(Vector3(-1, 0, 0), Vector3(0.5, 1, 0), Vector3(0, 0, -1))
+	set_rates(120, 30)
+	each_frame(func(_seconds): gunner.model.basis = Basis(Vector3.UP, 0.002) * gunner.model.basis)
+	await seconds(0.3)
+	check_equal(gunner.corrector.get_status(), AimCorrector.STATUS_OK, "the status")
