@@ -1,0 +1,326 @@
+//! Saved states from the network: what is damaged is refused, and whatever loads is harmless.
+
+mod common;
+
+use std::fmt::Debug;
+
+use boresight_core::aim::{Aim, AimSettings, AimState, Chain, Joint, Sight, SightState, Sounding};
+use boresight_core::attack::{AttackState, Lunge, Quarry, Solid};
+use boresight_core::geometry::{Axes, Ray, Stance};
+use boresight_core::glam::{Affine3A, Mat3A, Vec2, Vec3};
+use boresight_core::root_offset::{Carried, Mode, RootOffsetSettings, RootOffsetState};
+use boresight_core::snapshot::{self, Refusal, Snapshot};
+use boresight_core::stick::{StickAssist, StickInput, StickState, Target, View};
+use boresight_core::walker::{Body, Build, WalkerSettings, WalkerState};
+use common::*;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+/// The bytes of the tag and the version, and of the checksum.
+const HEADER: usize = 5;
+const CHECKSUM: usize = 4;
+/// Most lie just within a bound that some state has.
+const NUMBERS: &[f32] = &[
+    f32::NAN,
+    f32::INFINITY,
+    f32::MAX,
+    1e19,
+    9e14,
+    1e6,
+    1999.0,
+    99.0,
+    9.0,
+    3.9,
+    1.0,
+    1e-42,
+    0.0,
+];
+
+/// A state, in a scene that depends only on the number of the frame.
+trait Subject: Snapshot + Default + Debug + PartialEq {
+    /// Steps it, and says whether all that the step gave is finite.
+    fn play(&mut self, frame: u8, dt: f32) -> bool;
+
+    fn in_motion(frames: u8) -> Vec<u8> {
+        let mut state = Self::default();
+        for frame in 0..frames {
+            state.play(frame, 0.016);
+        }
+        snapshot::save(&state)
+    }
+}
+
+fn sounding(ray: Ray, frame: u8) -> Sounding {
+    Sounding {
+        ray,
+        depth: if frame < 4 { 40.0 } else { 3.0 },
+        normal: Some(Vec3::NEG_Z),
+    }
+}
+
+fn look(frame: u8) -> Ray {
+    Ray {
+        origin: Vec3::Y,
+        direction: Vec3::new(f32::from(frame) * 0.01, 0.0, 1.0).normalize(),
+    }
+}
+
+fn stance(frame: u8) -> Stance {
+    Stance {
+        center: Vec3::Z * f32::from(frame) * 0.05,
+        axes: Axes::MODEL.turned(f32::from(frame) * 0.1),
+    }
+}
+
+fn ball(frame: u8) -> Quarry {
+    Quarry {
+        solid: Solid::Sphere { radius: 0.5 },
+        transform: Affine3A::from_translation(Vec3::new(f32::from(frame) * 0.05, 1.0, 6.0)),
+    }
+}
+
+impl Subject for AimState {
+    fn play(&mut self, frame: u8, dt: f32) -> bool {
+        let mut settings = AimSettings::default();
+        (settings.steadiness, settings.procedural) = (0.5, frame % 8 > 5);
+        let (line, sounding) = (look(frame), sounding(look(frame), frame));
+        let sight = Sight {
+            line,
+            metre: 1.0,
+            depth: sounding.depth,
+            trace: sounding.trace_for(line),
+        };
+        let joint = |height| Joint::new(Vec3::Y * height, Mat3A::IDENTITY, 1.0).unwrap();
+        let mut joints = [0.2, 0.5].map(joint);
+        let barrel = Ray {
+            origin: Vec3::new(0.2, 0.8, 0.5),
+            direction: Vec3::Z,
+        };
+        let mut chain = Chain::new(&mut joints, barrel);
+        let aim = Some(Aim::Sight(sight));
+        let (next, outcome) = settings.step(self, &mut chain, Axes::MODEL.into(), aim, dt);
+        *self = next;
+        outcome.needed_angle.is_finite() && joints.iter().all(|it| it.rotation().is_finite())
+    }
+}
+
+impl Subject for SightState {
+    fn play(&mut self, frame: u8, dt: f32) -> bool {
+        let line = look(frame);
+        let last = self.sounding.replace(sounding(line, frame));
+        let direction = self.smoothing.step(line.direction, 0.05, dt);
+        direction.is_finite() && last.is_none_or(|last| last.depth_along(line).is_finite())
+    }
+}
+
+impl Subject for RootOffsetState {
+    fn play(&mut self, frame: u8, dt: f32) -> bool {
+        let mut settings = RootOffsetSettings::default();
+        settings.translation.mode = Mode::Interpolate;
+        *self = settings.step(self, &stance(frame), Carried::default(), dt);
+        self.yaw().is_finite() && self.shift().is_finite()
+    }
+}
+
+impl Subject for WalkerState {
+    fn play(&mut self, frame: u8, dt: f32) -> bool {
+        let mut settings = WalkerSettings::default();
+        settings.posture.gait_period = if frame % 8 > 3 { 0.1 } else { 0.0 };
+        settings.lock.delay = 0.02;
+        let at = |height| Affine3A::from_translation(Vec3::Y * height + stance(frame).center);
+        let body = Body {
+            skeleton: at(0.0),
+            pelvis: at(4.0),
+            torso: at(5.0),
+            posture: (frame > 10).then(|| at(4.1)),
+            root: None,
+        };
+        let build = Build::new(Axes::MODEL, &body.pelvis, &body.torso, 0.5);
+        let trace = |line| (frame % 3 != 1).then(|| sounding(line, frame));
+        let (next, pose) = settings.step(self, &build, &body, dt, trace);
+        *self = next;
+        match frame % 7 {
+            0 => self.sight.set_angles(Vec2::splat(0.3)),
+            1 => self.sight.add_input(Vec2::splat(0.1)),
+            5 => self.sight.aim_at(Vec3::new(5.0, 2.0, 30.0)),
+            _ => {}
+        }
+        (pose.torso_shift + pose.convergence).is_finite()
+            && (pose.torso_rotation * pose.view).is_finite()
+            && pose.aim_point.is_finite()
+    }
+}
+
+impl Subject for AttackState {
+    fn play(&mut self, frame: u8, dt: f32) -> bool {
+        let (stance, quarry) = (stance(frame), ball(frame));
+        if frame == 0 {
+            self.names = ["/root/Hero", "/root/Foe"].map(String::from);
+            (self.engaged, self.turn_left) = (true, 0.1);
+            self.lunge = Some(Lunge::new(&stance, &quarry, 1.2, 3.0, 0.4));
+        }
+        let velocity = (self.lunge).map_or(Vec3::ZERO, |it| it.velocity(&stance, &quarry, dt));
+        (self.lunge).take_if(|lunge| lunge.end_tick(&stance, &quarry, dt).is_some());
+        velocity.is_finite() && self.take_turn(dt).is_finite()
+    }
+}
+
+impl Subject for StickState<String> {
+    fn play(&mut self, frame: u8, dt: f32) -> bool {
+        let view = View {
+            sight: look(frame),
+            eyes: Vec3::Y,
+            up: Vec3::Y,
+            zoom: 1.0,
+        };
+        let target = Target {
+            id: (),
+            place: ball(frame).transform.translation.into(),
+            shapes: vec![ball(frame)],
+        };
+        let input = StickInput {
+            look: Vec2::X * 0.01,
+            movement: Vec2::Y,
+        };
+        let state = self.clone().renamed(|_| Some(()));
+        let (next, turn) = StickAssist::default().step(&state, &view, input, [&target], dt);
+        *self = next.renamed(|()| Some("/root/Foe".into()));
+        turn.is_finite()
+    }
+}
+
+/// `bytes` after a `change`, with the right checksum.
+fn forged(bytes: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let mut body = bytes[..bytes.len() - CHECKSUM].to_vec();
+    change(&mut body);
+    body.extend(crc32fast::hash(&body).to_le_bytes());
+    body
+}
+
+fn with_number(bytes: &[u8], offset: usize, number: f32) -> Vec<u8> {
+    forged(bytes, |body| {
+        (body[offset..].iter_mut().zip(number.to_le_bytes())).for_each(|(old, new)| *old = new)
+    })
+}
+
+/// Whether it loads. If so, it must play on, and leave states that load in turn.
+fn is_accepted<S: Subject>(bytes: &[u8], first_frame: u8, dt: f32) -> bool {
+    let Ok(mut state) = snapshot::load::<S>(bytes) else {
+        return false;
+    };
+    let loaded = format!("{state:?}");
+    assert!(
+        !loaded.contains("NaN") && !loaded.contains("inf"),
+        "{loaded}"
+    );
+    for frame in first_frame..first_frame + 3 {
+        assert!(state.play(frame, dt), "not finite after {loaded}");
+        assert!(state.is_sound(), "not sound after {loaded}");
+    }
+    true
+}
+
+fn check_damage<S: Subject>() {
+    let bytes = S::in_motion(7);
+    let refusal = |bytes: &[u8]| snapshot::load::<S>(bytes).err();
+    assert_eq!(refusal(&bytes), None);
+    for length in 0..bytes.len() {
+        assert_eq!(refusal(&bytes[..length]), Some(Refusal::Damaged));
+    }
+    for length in 0..bytes.len() - CHECKSUM {
+        let cut = forged(&bytes, |body| body.truncate(length));
+        assert_eq!(refusal(&cut), Some(Refusal::Damaged));
+    }
+    for bit in 0..bytes.len() * 8 {
+        let mut flipped = bytes.clone();
+        flipped[bit / 8] ^= 1 << (bit % 8);
+        assert_eq!(refusal(&flipped), Some(Refusal::Damaged));
+    }
+    for extra in [1, 1 << 20] {
+        let oversized = forged(&bytes, |body| body.resize(body.len() + extra, 0));
+        assert_eq!(refusal(&oversized), Some(Refusal::Damaged));
+    }
+    let later = forged(&bytes, |body| body[HEADER - 1] += 1);
+    assert_eq!(refusal(&later), Some(Refusal::OtherVersion));
+    let others = every_kind().into_iter().filter(|other| *other != bytes);
+    let refusals: Vec<_> = others.map(|other| refusal(&other)).collect();
+    assert_eq!(refusals, [Some(Refusal::OtherKind); 5]);
+}
+
+fn check_each_number<S: Subject>() {
+    let mut accepted = 0;
+    for frames in [1, 4, 6, 12] {
+        let bytes = S::in_motion(frames);
+        for offset in HEADER..bytes.len() - CHECKSUM {
+            for number in NUMBERS.iter().flat_map(|&number| [number, -number]) {
+                let forgery = with_number(&bytes, offset, number);
+                accepted += usize::from(is_accepted::<S>(&forgery, frames, 0.016));
+            }
+        }
+    }
+    assert!(accepted > 100, "only {accepted} forgeries were stepped");
+}
+
+fn edits() -> impl Strategy<Value = Vec<(Index, f32)>> {
+    let number = prop_oneof![
+        select(NUMBERS),
+        select(NUMBERS).prop_map(|number| -number),
+        any::<u32>().prop_map(f32::from_bits)
+    ];
+    prop::collection::vec((any::<Index>(), number), 1..40)
+}
+
+/// Keeps each edit that loads, so that extreme values pile up.
+fn check_edits<S: Subject>(frames: u8, edits: &[(Index, f32)], dt: f32) {
+    let mut bytes = S::in_motion(frames);
+    for (place, number) in edits {
+        let offset = HEADER + place.index(bytes.len() - HEADER - CHECKSUM);
+        let forgery = with_number(&bytes, offset, *number);
+        if snapshot::load::<S>(&forgery).is_ok() {
+            bytes = forgery;
+        }
+    }
+    assert!(is_accepted::<S>(&bytes, frames, dt));
+}
+
+macro_rules! fuzz {
+    ($($name:ident: $state:ty,)*) => {
+        fn every_kind() -> Vec<Vec<u8>> {
+            vec![$(<$state>::in_motion(7)),*]
+        }
+
+        $(mod $name {
+            use super::*;
+
+            #[test]
+            fn damaged_and_foreign_bytes_are_refused() {
+                check_damage::<$state>();
+            }
+
+            #[test]
+            fn any_number_in_any_place_is_refused_or_harmless() {
+                check_each_number::<$state>();
+            }
+
+            proptest! {
+                #![proptest_config(seeded())]
+
+                #[test]
+                fn many_forged_numbers_are_harmless(
+                    frames in 1_u8..16, edits in edits(), dt in time_step()
+                ) {
+                    check_edits::<$state>(frames, &edits, dt);
+                }
+            }
+        })*
+    };
+}
+
+fuzz! {
+    corrector: AimState,
+    ray: SightState,
+    root_offset: RootOffsetState,
+    walker: WalkerState,
+    attack: AttackState,
+    stick: StickState<String>,
+}
