@@ -1,0 +1,75 @@
+extends TestCase
+## Every release opens the scenes and the states that the earlier ones saved.
+
+
+func test_each_scene_opens_with_every_value():
+	for path in Stored.files("*.tscn") + Stored.files("*.tres"):
+		var object = _open(path)
+		var values = object.get_meta("values")
+		for property in values:
+			_check_same(Stored.plain(object.get(property)), values[property], path + property)
+
+
+func test_each_state_loads_and_plays_on_as_it_did():
+	for path in Stored.files("*_state.cfg"):
+		var file = ConfigFile.new()
+		file.load(path)
+		var type = file.get_value("state", "class")
+		var points = file.get_value("state", "points")
+		var loaded = await _play_on(type, file.get_value("state", "bytes").hex_decode())
+		check_at_most(Rehearsal.gap(points, loaded), 1e-3, "the gap after " + path)
+		var fresh = await _play_on(type, null)
+		check_at_least(Rehearsal.gap(points, fresh), 1e-2, "the gap without " + path)
+
+
+func test_every_property_and_every_state_is_stored():
+	for type in Stored.types():
+		var stored = {}
+		for path in Stored.files(type.to_snake_case() + "_changed.*"):
+			stored.merge(_open(path).get_meta("values"))
+		var default = _kept(ClassDB.instantiate(type))
+		for property in Stored.properties_of(type).map(func(info): return info.name):
+			var usual = Stored.plain(default.get(property))
+			var hint = "%s.%s is in no scene. Run stored/write.gd" % [type, property]
+			check(stored.get(property, usual) != usual, hint)
+	for type in Rehearsal.types():
+		var hint = "%s has no state. Run stored/write.gd" % type
+		check(Stored.files(type.to_snake_case() + "_state.cfg").size() > 0, hint)
+
+
+func _open(path):
+	var resource = load(path)
+	return _kept(resource.instantiate() if resource is PackedScene else resource)
+
+
+## A node is freed when the test ends.
+func _kept(object):
+	if object is Node:
+		tree_exited.connect(object.free)
+	return object
+
+
+## A resource may have gained properties since.
+func _check_same(value, stored, what):
+	if stored is Array or stored is Dictionary:
+		check(value.size() >= stored.size(), what + " has lost entries")
+		for key in stored if stored is Dictionary else range(stored.size()):
+			_check_same(value[key], stored[key], "%s/%s" % [what, key])
+	elif stored is float:
+		check_near(value, stored, 1e-6, what)
+	else:
+		check_equal(value, stored, what)
+
+
+func _play_on(type, state):
+	var rehearsal = Rehearsal.new(get_tree(), type)
+	await rehearsal.open()
+	rehearsal.play(Rehearsal.MIDWAY - 1)
+	await get_tree().physics_frame
+	rehearsal.node.reset()
+	if state:
+		check(rehearsal.node.load_state(state), "the state of %s was refused" % type)
+	var ticks = range(Rehearsal.MIDWAY, Rehearsal.MIDWAY + Stored.TICKS_AFTER)
+	var points = await rehearsal.play_through(ticks)
+	rehearsal.free()
+	return points
