@@ -11,7 +11,7 @@ use crate::process::{self, PATIENCE};
 use crate::project::Project;
 use crate::python::GDTOOLKIT;
 use crate::tally::Tally;
-use crate::{editor_tests, engine_tests, godot, help, network, package_tests, paths};
+use crate::{editor_tests, engine_tests, godot, help, network, package_tests, paths, soak};
 
 /// The names that pick other checks than those in `tests/cases/`.
 const SUITES: &[&str] = &[
@@ -21,6 +21,7 @@ const SUITES: &[&str] = &[
     "manual",
     "package",
     "editor",
+    "soak",
 ];
 
 /// With a `name` or a `setup`, only those engine tests run.
@@ -75,6 +76,9 @@ pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
     }
     if everything || name == Some("editor") {
         tally.add(editor_tests::run(&godot, name.is_some())?);
+    }
+    if everything || name == Some("soak") {
+        tally.check("a short soak finds no fault", soak::run_short(&tests));
     }
     if !name.is_some_and(|name| SUITES.contains(&name)) {
         tally.add(engine_tests::run(&tests, &setups, name)?);

@@ -17,6 +17,7 @@ mod pictures;
 mod process;
 mod project;
 mod python;
+mod soak;
 mod tally;
 mod workbench;
 
@@ -65,6 +66,15 @@ enum Task {
     },
     /// Run the benchmarks in a release build, or only those whose names contain NAME
     Bench { name: Option<String> },
+    /// Abuse a scene of every node, and check that nothing breaks
+    Soak {
+        /// The first seed. Each one plays up to 25,000 frames
+        #[arg(long)]
+        seed: Option<u32>,
+        /// How many frames to play in all
+        #[arg(long, default_value_t = soak::FRAMES_PER_SEED)]
+        frames: u64,
+    },
     /// Add new classes and members to the list of the public API
     Api,
     /// Render the manual's pictures, or only those of one subject
@@ -97,6 +107,7 @@ fn run(task: Task) -> Result<()> {
         Task::Install { path } => install::run(&path),
         Task::Package { join } => package(&join),
         Task::Bench { name } => bench(name.as_deref()),
+        Task::Soak { seed, frames } => soak(seed, frames),
         Task::Api => record_api(),
         Task::Pictures { subject } => pictures::render(subject),
         Task::Resave => editor_tests::resave(),
@@ -125,6 +136,13 @@ fn package(join: &[PathBuf]) -> Result<()> {
     };
     println!("{}", zip.display());
     Ok(())
+}
+
+fn soak(seed: Option<u32>, frames: u64) -> Result<()> {
+    let godot = godot::find()?;
+    // Only a debug build checks that a node is alive before each call.
+    addon::build(Profile::Debug)?;
+    soak::run(&Project::open(&godot, paths::TESTS)?, seed, frames)
 }
 
 fn record_api() -> Result<()> {

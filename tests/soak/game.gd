@@ -1,0 +1,61 @@
+class_name SoakGame
+extends Node
+## Ordinary play, with whatever is left of the scene.
+
+var _dice: Dice
+var _stage: SoakStage
+var _time := 0.0
+
+
+func _init(dice, stage):
+	_dice = dice
+	_stage = stage
+
+
+func _process(delta):
+	_time += delta
+	_look(delta)
+	_walk()
+	var target = _stage.part("Target")
+	if target:
+		target.position.x = -6.0 + 15.0 * sin(_time)
+	var grenadier = _stage.part("Grenadier")
+	if grenadier and _dice.chance(0.05):
+		grenadier.rotation.y = _dice.randf_range(-1.5, 1.5)
+		grenadier.position.z = _dice.randf()
+
+
+func _physics_process(delta):
+	var assist = _stage.part("Rifleman/Attack")
+	if assist and _dice.chance(0.03):
+		assist.try_retarget_character(_stage.part("Rifleman"), _stage.resources[&"Slash"])
+	if is_instance_valid(assist) and assist.is_lunging() and is_instance_valid(assist):
+		var velocity = _checked(assist.get_lunge_velocity(delta))
+		if _stage.part("Rifleman"):
+			_stage.part("Rifleman").position += velocity * delta
+
+
+func _look(delta):
+	var look = Vector2(0.5 * cos(_time * 2.0), 0.1 * cos(_time * 3.0)) * minf(delta, 0.1)
+	if _stage.part("Rifleman/Stick"):
+		look = _checked(_stage.part("Rifleman/Stick").adjust_look(look, Vector2.UP, delta))
+	for view in ["Rifleman/Eyes", "Rifleman/Camera"].map(_stage.part):
+		if view:
+			view.rotation += Vector3(look.y, look.x, 0)
+
+
+func _walk():
+	var skeleton = _stage.part("Walker/Model/Skeleton")
+	var pelvis = skeleton.find_bone("Pelvis") if skeleton else -1
+	if pelvis >= 0:
+		var gait = Vector3(0.1 * sin(_time * 4.0), 0.4 * sin(_time * 8.0), 0)
+		skeleton.set_bone_pose_position(pelvis, Mech.BONES.Pelvis[1] + gait)
+	var stabilizer = _stage.part("Walker/Model/Skeleton/Stabilizer")
+	if stabilizer and _dice.chance(0.05):
+		stabilizer.add_aim_input(_dice.randf_range(-2, 2), _dice.randf_range(-0.3, 0.3))
+
+
+func _checked(answer):
+	if not answer.is_finite():
+		push_error("An assist answered %s." % answer)
+	return answer

@@ -1,0 +1,146 @@
+class_name SoakLimits
+## Judges the real bones before and after every pass of every modifier.
+
+## In radians and in metres.
+const SLACK := 0.002
+## Beyond this many metres from the skeleton's origin, floats are too coarse to judge a limit by.
+const ROOM := 100.0
+## After these, the yaw of the real torso can't be compared with `get_aim_yaw()`.
+const UNSETTLING := ["step", "correction_enabled", "up_axis", "spoil_transform"]
+
+## How often each limit has been judged.
+var judged := {"finite": 0, "cap": 0, "root offset": 0, "waist gap": 0, "torso": 0, "window": 0}
+
+var _abuse: SoakAbuse
+## The pose that the next modifier starts from, in the skeleton's space. Empty if it is not known.
+var _before := []
+var _deeds_before := 0
+var _is_offset := false
+## The modifiers that may be fading out of a turn to which a limit does not apply.
+var _excused := {}
+
+
+func _init(tree, abuse):
+	_abuse = abuse
+	tree.node_added.connect(_attend)
+
+
+static func is_finite_value(value):
+	match typeof(value):
+		TYPE_FLOAT:
+			return is_finite(value)
+		TYPE_VECTOR2, TYPE_VECTOR3, TYPE_QUATERNION, TYPE_TRANSFORM3D:
+			return value.is_finite()
+		TYPE_DICTIONARY:
+			return value.values().all(is_finite_value)
+	return true
+
+
+## Call it when every fade has ended.
+func forget():
+	_excused.clear()
+
+
+func _attend(node):
+	if node is Skeleton3D and not node.get_children(true).any(_is_witness):
+		node.add_child(SkeletonModifier3D.new(), false, Node.INTERNAL_MODE_FRONT)
+	elif node is SkeletonModifier3D and node is not PhysicalBoneSimulator3D:
+		if not node.modification_processed.is_connected(_on_pass.bind(node)):
+			node.modification_processed.connect(_on_pass.bind(node))
+
+
+## A witness runs first on its skeleton, and so shows the pose as it was animated.
+func _is_witness(node):
+	return node.get_class() == "SkeletonModifier3D"
+
+
+func _on_pass(modifier):
+	var skeleton = modifier.get_skeleton()
+	var after = range(skeleton.get_bone_count()).map(skeleton.get_bone_global_pose)
+	if _is_witness(modifier):
+		_is_offset = false
+	elif _before and _deeds_before == _abuse.count:
+		_judge(modifier, skeleton, after)
+	else:
+		_excused[modifier.get_instance_id()] = true
+	_is_offset = _is_offset or modifier is RootOffsetModifier
+	# The skeleton has yet to blend the pose by the influence.
+	_before = [] if modifier.influence < 1.0 else after
+	_deeds_before = _abuse.count
+
+
+func _judge(modifier, skeleton, after):
+	var is_plain = true
+	for pose in _before:
+		is_plain = is_plain and pose.origin.length() < ROOM and _is_rigid(pose.basis)
+	if is_plain or _before.all(_is_within_reach):
+		judged.finite += 1
+		for pose in after:
+			if not pose.is_finite():
+				push_error("%s made a pose that is not finite." % modifier.name)
+				return
+	if not is_plain or not _is_rigid(skeleton.global_basis):
+		_excused[modifier.get_instance_id()] = true
+	elif after == _before:
+		return
+	elif modifier is AimCorrector:
+		_judge_cap(modifier, after)
+	elif modifier is RootOffsetModifier:
+		_judge_offset(modifier, maxi(0, skeleton.find_bone(modifier.root_bone)), after)
+	elif modifier is WalkerTorsoStabilizer:
+		_judge_torso(modifier, skeleton.find_bone(modifier.torso_bone), after)
+
+
+func _is_rigid(basis):
+	return basis.is_conformal() and absf(basis.x.length() - 1.0) < 1e-4
+
+
+## Any turn of a pose that is nearly too large for a float may take it over the edge.
+func _is_within_reach(pose):
+	return (pose.origin.abs() + pose.basis.get_scale().abs()).length() < 1e18
+
+
+## A procedural pose, a projectile's lift and making up a root offset are outside the cap.
+func _judge_cap(corrector, after):
+	var is_beyond = _is_offset or corrector.aim_pose != 0 or corrector.projectile_speed != 0.0
+	if not _is_excused(corrector, is_beyond):
+		var turns = range(after.size()).map(_turn_of.bind(after))
+		_check("cap", corrector, turns.max(), corrector.max_angle * 1.02)
+
+
+func _judge_offset(offset, root, after):
+	var shift = (after[root] * _before[root].inverse()).origin.length()
+	_check("root offset", offset, _turn_of(root, after), offset.max_rotation_error)
+	_check("root offset", offset, shift, offset.max_translation_error)
+
+
+## The torso's yaw can be read off its bone only while there is no roll or lean to take out.
+func _judge_torso(stabilizer, torso, after):
+	var gap = after[torso].origin.distance_to(_before[torso].origin)
+	_check("waist gap", stabilizer, gap, stabilizer.max_waist_gap)
+	var is_steadied = _before[torso].basis != Basis() or not stabilizer.posture_node.is_empty()
+	if _is_excused(stabilizer, is_steadied) or not stabilizer.get_skeleton().is_bone_enabled(torso):
+		return
+	_check("torso", stabilizer, _turn_of(torso, after), stabilizer.torso_yaw_limit)
+	if UNSETTLING.any(func(it): return it in _abuse.used):
+		return
+	var facing = after[torso].basis.z
+	var lead = absf(angle_difference(atan2(facing.x, facing.z), stabilizer.get_aim_yaw()))
+	_check("window", stabilizer, lead, stabilizer.arm_window)
+
+
+func _is_excused(modifier, from_now_on):
+	if from_now_on or "load_state" in _abuse.used:
+		_excused[modifier.get_instance_id()] = true
+	return modifier.get_instance_id() in _excused
+
+
+func _turn_of(bone, after):
+	var turn = (after[bone].basis * _before[bone].basis.inverse()).get_rotation_quaternion()
+	return deg_to_rad(Series.difference(Quaternion(), turn))
+
+
+func _check(limit, modifier, value, most):
+	judged[limit] += 1
+	if not value <= most + SLACK:
+		push_error("%s broke its limit (%s): %s is over %s." % [modifier.name, limit, value, most])

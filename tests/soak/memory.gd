@@ -1,0 +1,26 @@
+class_name SoakMemory
+## Watches for growth between samples, each of which is taken of the same scene.
+
+## What may come on top in a run, for buffers that grow to fit, and for the debug labels' font.
+const ALLOWED := {"addon KiB": 8.0, "engine KiB": 2048.0, "objects": 10.0}
+
+var _samples := {"addon KiB": [], "engine KiB": [], "objects": []}
+
+
+func sample():
+	_samples["addon KiB"].append(Performance.get_custom_monitor("Boresight/Memory (KiB)"))
+	_samples["engine KiB"].append(Performance.get_monitor(Performance.MEMORY_STATIC) / 1024.0)
+	_samples["objects"].append(Performance.get_monitor(Performance.OBJECT_COUNT))
+
+
+## Compares the least of the last third of the samples with the most of the first, and returns both.
+func check():
+	var figures = []
+	for kind in _samples:
+		var third = ceili(_samples[kind].size() / 3.0)
+		var early = _samples[kind].slice(0, third).max()
+		var late = _samples[kind].slice(-third).min()
+		figures.append("%s %.0f to %.0f" % [kind, early, late])
+		if late - early > ALLOWED[kind]:
+			push_error("Memory grows: %s." % figures[-1])
+	return ", ".join(figures)

@@ -1,0 +1,119 @@
+class_name SoakPlan
+## The soak's scene as it ought to be: every node of the addon, and a world for them to aim at.
+
+const CHARACTERS := ["Rifleman", "Grenadier", "Walker"]
+const WALL_DISTANCE := 40.0
+const SHOT_SPEED := 30.0
+const GRAVITY := Vector3(0, -9.8, 0)
+## The resources, each as its class and properties. A part names one by its key.
+const RESOURCES := {
+	&"LeftArm": ["WalkerArm", {"bone": "LeftGun", "muzzle_node": ^"../Left/Muzzle"}],
+	&"RightArm":
+	[
+		"WalkerArm",
+		{"bone": "RightGun", "yaw_bone": "RightRing", "muzzle_node": ^"../Right/Muzzle"},
+	],
+	&"Reach": ["SphereShape3D", {"radius": 8.0}],
+	&"Slash": ["AimAssistParameters", {"shape": &"Reach", "max_lunge": 2.0, "slide_speed": 3.0}],
+}
+
+## The class and the properties of each node, by its path, parents first.
+var nodes := {}
+## The bones of each skeleton, by its path, in the form that `Model` takes.
+var bones := {}
+
+
+## `cast` has some of `CHARACTERS`.
+func _init(cast = CHARACTERS):
+	_add_world()
+	for character in cast:
+		call("_add_" + character.to_lower())
+
+
+func _add_world():
+	_add_box("Floor", "StaticBody3D", Vector3(0, -0.5, 0), Vector3(200, 1, 200))
+	_add_box("Wall", "StaticBody3D", Vector3(0, 0, -WALL_DISTANCE - 0.5), Vector3(200, 200, 1))
+	_add_box("Dummy", "Area3D", Vector3(0.3, 1.3, -4), Vector3(1, 2, 1), Fighter.HURT)
+	_add_box("FarDummy", "Area3D", Vector3(-3, 1.3, -6), Vector3(1, 2, 1), Fighter.HURT)
+	nodes["Target"] = ["Node3D", {"position": Vector3(-6, 2, -25)}]
+
+
+func _add_rifleman():
+	var corrector = {"aim_node": ^"../../../Eyes"}
+	_add_gunner("Rifleman", Vector3.ZERO, corrector)
+	nodes["Rifleman/Eyes"] = ["AimRay", {"position": Gunner.EYES, "camera_node": ^"../Camera"}]
+	nodes["Rifleman/Camera"] = [
+		"Camera3D",
+		{
+			"position": Gunner.EYES + Vector3(0.3, 0, 3),
+			"current": true,
+			"physics_interpolation_mode": Node.PHYSICS_INTERPOLATION_MODE_OFF,
+		},
+	]
+	nodes["Rifleman/Stick"] = [
+		"StickAimAssist", {"aim_node": ^"../Eyes", "collision_mask": Fighter.HURT}
+	]
+	nodes["Rifleman/Attack"] = ["AttackAimAssist", {"collision_mask": Fighter.HURT}]
+
+
+func _add_grenadier():
+	var corrector = {
+		"aim_node": ^"../../../../Target",
+		"skip_when_unseen": false,
+		"projectile_speed": SHOT_SPEED,
+		"projectile_gravity": GRAVITY,
+	}
+	var offset = {"translation_mode": RootOffsetModifier.MODE_INTERPOLATE}
+	_add_gunner("Grenadier", Vector3(-6, 0, 0), corrector, offset)
+
+
+func _add_gunner(path, place, corrector, offset = null):
+	var skeleton = _add_character(path, place, Gunner.BONES)
+	if offset:
+		nodes[skeleton + "/Offset"] = ["RootOffsetModifier", offset]
+	corrector.muzzle_node = ^"../Hand/Muzzle"
+	nodes[skeleton + "/Corrector"] = ["AimCorrector", corrector]
+	_add_gun(skeleton + "/Hand", "RightHand", 18.0)
+
+
+func _add_walker():
+	var skeleton = _add_character("Walker", Vector3(15, 0, 0), Mech.BONES)
+	nodes["Walker/Sight"] = ["Node3D", {}]
+	nodes["Walker/Posture"] = ["Node3D", {"position": Mech.BONES.Pelvis[1]}]
+	nodes[skeleton + "/Stabilizer"] = [
+		"WalkerTorsoStabilizer",
+		{
+			"pelvis_bone": "Pelvis",
+			"torso_bone": "Torso",
+			"torso_yaw_limit": 1.5,
+			"sight_node": ^"../../../Sight",
+			"arms": [&"LeftArm", &"RightArm"],
+		},
+	]
+	_add_gun(skeleton + "/Left", "LeftGun", 0.0)
+	_add_gun(skeleton + "/Right", "RightGun", 0.0)
+
+
+## Returns its skeleton's path.
+func _add_character(path, place, its_bones):
+	_add_box(path, "CharacterBody3D", place, Vector3(0.6, 1.8, 0.6))
+	nodes[path + "/Shape"][1].position = Fighter.CENTER
+	nodes[path + "/Model"] = ["Node3D", {"rotation": Vector3(0, PI, 0)}]
+	var skeleton = path + "/Model/Skeleton"
+	nodes[skeleton] = ["Skeleton3D", {}]
+	bones[skeleton] = its_bones
+	return skeleton
+
+
+## Its barrel points `error` degrees to the left.
+func _add_gun(path, bone, error):
+	var rotation = Vector3(0, PI + deg_to_rad(error), 0)
+	nodes[path] = ["BoneAttachment3D", {"bone_idx": bones[path.get_base_dir()].keys().find(bone)}]
+	nodes[path + "/Muzzle"] = ["Node3D", {"position": Vector3(0, 0.05, 0.5), "rotation": rotation}]
+
+
+func _add_box(path, type, place, size, layer = 1):
+	var shape = BoxShape3D.new()
+	shape.size = size
+	nodes[path] = [type, {"position": place, "collision_layer": layer}]
+	nodes[path + "/Shape"] = ["CollisionShape3D", {"shape": shape}]

@@ -1,0 +1,89 @@
+class_name SoakRecovery
+## Checks that every node does its job again, by the real muzzles and bones.
+
+## In degrees.
+const TRUE_AIM := 0.05
+## A few frames this many times as long as usual let the slowest filter forget the abuse.
+const HASTE := 600.0
+const WALKERS_MARK := Vector3(5, 8, -SoakPlan.WALL_DISTANCE)
+
+var _test: TestCase
+var _stage: SoakStage
+
+
+func _init(test, stage):
+	_test = test
+	_stage = stage
+
+
+## Call it once the stage has been put right. No node is reset.
+func check():
+	if _stage.part("Walker"):
+		_stage.part("Walker/Model/Skeleton/Stabilizer").aim_at(WALKERS_MARK)
+	await _test.frames(3)
+	Engine.time_scale = HASTE
+	await _test.frames(8)
+	Engine.time_scale = 1.0
+	await _test.frames(2)
+
+	for node in _stage.nodes():
+		if node.has_method("get_setup_problems") and node.get_setup_problems():
+			push_error("A problem is left: %s" % node.get_setup_problems())
+	if _stage.part("Grenadier"):
+		_check_grenadier()
+	if _stage.part("Walker"):
+		for path in ["Model/Skeleton/Left/Muzzle", "Model/Skeleton/Right/Muzzle", "Sight"]:
+			_check_barrel("Walker/" + path, WALKERS_MARK)
+	if _stage.part("Rifleman"):
+		_check_rifleman()
+		await _test.get_tree().physics_frame
+		_check_stick()
+		_check_attack()
+		await _test.frame()
+
+
+func _check_rifleman():
+	var view = _stage.part("Rifleman/Camera").global_transform
+	var wall = Plane(Vector3.FORWARD, SoakPlan.WALL_DISTANCE)
+	var point = wall.intersects_ray(view.origin, -view.basis.z)
+	_check_barrel("Rifleman/Model/Skeleton/Hand/Muzzle", point)
+
+
+## A shot that falls hits the target if the barrel points above that by as much as it falls.
+func _check_grenadier():
+	var path = "Grenadier/Model/Skeleton/Hand/Muzzle"
+	var muzzle = _stage.part(path).global_transform
+	var target = _stage.part("Target").global_position
+	var time = (muzzle.origin.z - target.z) / (muzzle.basis.z.z * SoakPlan.SHOT_SPEED)
+	_check_barrel(path, target - SoakPlan.GRAVITY * time * time / 2.0)
+	var offset = _stage.part("Grenadier/Model/Skeleton/Offset")
+	var left = absf(offset.get_rotation_offset()) + offset.get_translation_offset().length()
+	_check(left < 1e-3, "a root offset of %s is left" % left)
+
+
+func _check_stick():
+	var stick = _stage.part("Rifleman/Stick")
+	for i in 3:
+		stick.adjust_look(Vector2.ZERO, Vector2.ZERO, 1.0)
+	var share = stick.adjust_look(Vector2(1e-4, 0), Vector2.ZERO, 1.0).x / 1e-4
+	_check(absf(share - 0.5) < 0.01, "%s of the look gets through over a target" % share)
+
+
+func _check_attack():
+	var rifleman = _stage.part("Rifleman")
+	var assist = _stage.part("Rifleman/Attack")
+	rifleman.rotation.y = -0.7
+	var target = assist.try_retarget_character(rifleman, _stage.resources[&"Slash"])
+	_check(target == _stage.part("Dummy"), "the attack goes for %s" % target)
+	_check(absf(rifleman.rotation.y) < 0.1, "the attack faces %s" % rifleman.rotation.y)
+
+
+func _check_barrel(path, point):
+	var muzzle = _stage.part(path).global_transform
+	var miss = Series.difference(-muzzle.basis.z, point - muzzle.origin)
+	_check(miss <= TRUE_AIM, "%s misses by %s°" % [path, miss])
+
+
+func _check(holds, fault):
+	if not holds:
+		push_error("After the abuse, %s." % fault)
