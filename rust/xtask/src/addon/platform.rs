@@ -14,13 +14,6 @@ pub enum Library {
 impl Library {
     pub const BOTH: [Self; 2] = [Self::Editor, Self::Game];
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Editor => "editor",
-            Self::Game => "game",
-        }
-    }
-
     /// What cargo needs to build it.
     pub fn flags(self) -> &'static [&'static str] {
         match self {

@@ -30,9 +30,9 @@ pub fn compile(platform: Platform) -> Result<Files> {
     Ok(libraries)
 }
 
+/// Both libraries share their builds of most crates, and one path: the next build overwrites it.
 fn compile_for(platform: Platform, target: &str, library: Library) -> Result<PathBuf> {
-    // Cargo keeps one build of a cdylib in a folder, so in a shared one each would undo the other.
-    let folder = paths::target().join("shipping").join(library.name());
+    let folder = paths::target().join("shipping");
     let mut cargo = builder(platform.system, target)?;
     cargo.args(["--locked", "--release", "--package", "boresight"]);
     cargo.args(["--config", "profile.release.strip=\"symbols\""]);

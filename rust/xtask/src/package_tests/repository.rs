@@ -49,8 +49,8 @@ impl Repository {
     pub fn install_into(&self, project: &Path) -> Result<()> {
         let clone = self.work.join("clone");
         process::output(git().args(["clone", &self.url]).arg(&clone))?;
-        // With the checkout's times and build folder, cargo finds that it has compiled these same
-        // files already. A file that git lacks still fails the build.
+        // With the checkout's times and build folder, cargo compiles only the libraries' own crate
+        // again. A file that git lacks still fails the build.
         for file in paths::files_under(&clone, &[])? {
             let original = paths::root().join(file.strip_prefix(&clone)?);
             let modified = original.metadata()?.modified()?;
