@@ -4,6 +4,11 @@ extends AnimationTree
 @export var character: Character
 
 
+func _ready() -> void:
+	# It is off in the scene, or the editor would play it and save a new pose each time.
+	active = true
+
+
 func _process(_delta: float) -> void:
 	# The legs belong to the model, which may lag behind the body. The offset is last frame's, so
 	# this node's process priority has it run before the body turns, or the legs would twitch.

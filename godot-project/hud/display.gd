@@ -7,7 +7,7 @@ extends CanvasLayer
 ## What to try here.
 @export_multiline var hint := ""
 ## A row for each control: "What it does | Key | Gamepad button".
-@export var controls: PackedStringArray = []
+@export var controls: PackedStringArray
 
 ## Called in every frame while the player is in this seat.
 @abstract func update(hud: Hud) -> void

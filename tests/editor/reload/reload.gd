@@ -12,7 +12,6 @@ func test_the_editor_carries_on():
 	var scene = await Editor.open_tab("res://character/character.tscn")
 	var corrector = Cast.first(scene, "AimCorrector")
 	corrector.debug_draw = true
-	Cast.first(scene, "AnimationTree").active = false
 	await Editor.select(corrector)
 	var before = await Editor.save()
 	for i in 2:
