@@ -53,7 +53,7 @@ func _set_up():
 	var corrector = Cast.first(scene, "AimCorrector")
 	corrector.aim_node = corrector.get_path_to(scene.get_node("Target"))
 	corrector.max_angle = deg_to_rad(35)
-	await _show(corrector, Vector3(3.2, 2, -0.4), Vector3(0, 1.2, -1.2))
+	await _show(corrector, Vector3(3.5, 2, -0.4), Vector3(0, 1.2, -1.2))
 	_save("editor_corrector", _middle())
 
 	scene.get_node("Target").position = Vector3(0, 1, -6)
@@ -66,7 +66,7 @@ func _set_up():
 func _walker():
 	var scene = await Editor.open("res://walker/walker.tscn")
 	await _show(
-		Cast.first(scene, "WalkerTorsoStabilizer"), Vector3(10, 9.5, -7), Vector3(0, 6.2, -1.2)
+		Cast.first(scene, "WalkerTorsoStabilizer"), Vector3(11, 10, -7.5), Vector3(0, 5.8, -2)
 	)
 	_save("editor_walker", _middle())
 	EditorInterface.edit_resource(Cast.first(scene, "WalkerTorsoStabilizer").arms[0])
@@ -76,7 +76,7 @@ func _walker():
 
 func _attack():
 	var scene = await Editor.open("res://fighter/fighter.tscn")
-	await _show(scene.get_node("States/Dive"), Vector3(6, 4.5, -1), Vector3(0, 0, -2.2))
+	await _show(scene.get_node("States/Dive"), Vector3(6.5, 4.8, -1), Vector3(0, -0.3, -2.2))
 	_save("editor_attack", _middle())
 	await _show(Cast.first(scene, "AttackAimAssist"), Vector3(3, 2, -1), Vector3.UP)
 	_save("attack_assist")
