@@ -58,6 +58,22 @@ func test_an_empty_hand_points():
 	check_aims_true(Cast.AIMING, {"Muzzle": Vector3.FORWARD})
 
 
+func test_a_model_with_no_body_and_a_gun_of_csg():
+	var scene = Cast.instance(Cast.TROOPER)
+	var hand = BoneAttachment3D.new()
+	hand.bone_name = "RightHand"
+	var holder = Cast.add(Node3D.new(), "Holder", Cast.add(hand, "Hand", Cast.skeleton_of(scene)))
+	var gun = Cast.add(CSGBox3D.new(), "Railgun", holder)
+	gun.size = Vector3(0.05, 0.6, 0.05)
+	gun.position.y = -0.2
+	scene = await Editor.open_new(scene, "bodiless")
+	check_says(await check_click(AIM, scene), ['"Railgun"', "No camera"])
+	var muzzle = scene.find_child("Muzzle")
+	check_near(muzzle.position, Vector3(0, -0.3, 0), 0.001, "the muzzle's place")
+	check_near(-muzzle.basis.z, Vector3.DOWN, 0.001, "the barrel")
+	check_near(-scene.get_node("AimRay").basis.z, Vector3.BACK, 0.001, "the aim")
+
+
 func test_a_character_that_is_instanced_in_a_level():
 	await Editor.open_new(Cast.armed_trooper(), "guard")
 	var level = Node3D.new()

@@ -33,6 +33,19 @@ func test_the_range_of_a_ray():
 	await _check_handle(scene.get_node("Ray"), "max_range", _line(Vector3.ZERO), 7.5)
 
 
+func test_a_faulty_node_draws_without_an_error():
+	var scene = Cast.player(Cast.TROOPER)
+	scene.set_editable_instance(scene.get_node("Model"), true)
+	scene = await Editor.open_new(scene, "faulty")
+	for type in ["AimCorrector", "WalkerTorsoStabilizer", "StickAimAssist", "AttackAimAssist"]:
+		for parent in [scene, Cast.skeleton_of(scene)]:
+			var node = Cast.add(ClassDB.instantiate(type), type, parent)
+			await Editor.select(node)
+			node.free()
+			await Editor.frames(3)
+	check_equal(engine_log.errors, [], "the log")
+
+
 func test_a_stick_assist():
 	var scene = Node3D.new()
 	scene.name = "Gamepad"

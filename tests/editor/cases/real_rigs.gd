@@ -27,6 +27,16 @@ func test_rogue():
 		check_aims_true(["2H_Ranged_Shooting"], {"2H_Crossbow": Vector3.BACK})
 
 
+func test_a_rest_pose_brings_no_warning():
+	for file in ["kaykit_rogue.glb", "toon_soldier.gltf", "knight_x100.glb", "cesium_man.glb"]:
+		var scene = await _open(file)
+		if scene:
+			await Editor.click(AIM, scene)
+			await seconds(3.0)
+			var problems = Cast.first(scene, "AimCorrector").get_setup_problems()
+			check_equal(Array(problems), [], "the problems of " + file)
+
+
 func test_toon_soldier():
 	var scene = await _open("toon_soldier.gltf")
 	if scene:

@@ -1,6 +1,6 @@
 //! Putting a marker at the muzzle.
 
-use boresight_core::geometry::{Axes, Ray, is_invertible, scale_of};
+use boresight_core::geometry::{Axes, Ray, is_invertible, rotation_of, scale_of};
 use boresight_core::rig::{Arm, find_barrel};
 use glam::{Affine3A, Mat3A, Vec3};
 use godot::classes::{BoneAttachment3D, Marker3D};
@@ -18,9 +18,14 @@ pub struct Muzzle {
 
 /// The line of the gun's barrel, in its bone's space.
 pub fn barrel_of(gun: &Gun) -> Result<Ray, Refusal> {
-    let barrel = find_barrel(&gun.triangles(), Vec3::ZERO);
+    // With the gun's own axes, which a gun with no straight part falls back on, and its true shape.
+    let place = gun.in_bone(&gun.node);
+    let turn = rotation_of(&place.matrix3);
+    let upright = |triangle: [Vec3; 3]| triangle.map(|corner| turn.inverse() * corner);
+    let triangles: Vec<_> = gun.triangles().into_iter().map(upright).collect();
+    let barrel = find_barrel(&triangles, Vec3::ZERO).filter(|_| is_invertible(&place));
     let name = gun.node.get_name();
-    (barrel.filter(|_| is_invertible(&gun.in_bone(&gun.node))))
+    (barrel.map(|barrel| barrel.transformed(&Affine3A::from_quat(turn))))
         .ok_or_else(|| format!("\"{name}\" has no size, so it has no barrel. Check its scale."))
 }
 
