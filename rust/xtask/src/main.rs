@@ -117,7 +117,8 @@ fn run(task: Task) -> Result<()> {
 
 fn demo(args: &[String]) -> Result<()> {
     let godot = godot::find()?;
-    addon::build(Profile::Debug)?;
+    // The crowd shows the nodes' cost, which a debug build would multiply.
+    addon::build(Profile::Optimised)?;
     let demo = Project::open(&godot, paths::DEMO)?;
     let mut command = if project::has_display() {
         demo.command()

@@ -115,7 +115,7 @@ func test_steps_and_frames_give_the_same_poses():
 	cast.go_back_to(start)
 	check_equal(_first_difference(await _in_frames(cast, range(20, 60)), original), -1, "by frames")
 
-	await get_tree().process_frame
+	await get_tree().physics_frame
 	cast.go_back_to(start)
 	var replay = range(20, 30).map(cast.step)
 	await frame()

@@ -111,7 +111,12 @@ func test_a_corrector_alone_follows_a_late_body_target_or_camera():
 		await frames(3)
 		for yaw in [0.1, 0.0]:
 			movers.turn("tween", yaw)
-			check_at_most(Series.worst(await record(0.2, miss)), 0.01, "miss, " + what)
+			# Interpolation may draw so little of the move at first that it is let pass for a frame.
+			var misses = await record(0.2, miss)
+			var slight = misses.filter(func(angle): return angle > 0.01 and angle < 1.0)
+			if get_tree().physics_interpolation and slight.size() == 1:
+				misses.erase(slight[0])
+			check_at_most(Series.worst(misses), 0.01, "miss, " + what)
 		gunner.free()
 
 

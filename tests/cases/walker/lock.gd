@@ -92,7 +92,8 @@ func test_a_point_that_left_the_limits_is_not_snapped_back_to():
 	Props.wall(self, 60)
 	var mech = Mech.new(self, {"properties": {"torso_yaw_limit": 0.0}})
 	await frames(3)
-	each_tick(func(t): mech.rotation_degrees.y = 60 - absf(60 - 60 * minf(t, 2)))
+	# It rests at the far end, so that interpolation draws that too.
+	each_tick(func(t): mech.rotation_degrees.y = clampf(63 - absf(63 - 60 * t), 0, 60))
 	await seconds(2.5)
 	check_near(mech.yaw_of(mech.sight), 25.0, 0.01, "the yaw that it was dragged to")
 
