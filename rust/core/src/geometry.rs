@@ -21,7 +21,7 @@ impl Ray {
     /// The ray along `axis` of `transform`. `None` if that has no length or is not finite.
     pub fn along(transform: &Affine3A, axis: Vec3) -> Option<Self> {
         let origin = Vec3::from(transform.translation);
-        let direction = transform.transform_vector3(axis).try_normalize()?;
+        let direction = unit(transform.transform_vector3(axis))?;
         origin.is_finite().then_some(Self { origin, direction })
     }
 
@@ -72,7 +72,7 @@ impl Axes {
 
     /// Keeps `up` and squares `forward` to it. `None` if they are zero, parallel or not finite.
     pub fn new(forward: Vec3, up: Vec3) -> Option<Self> {
-        let up = up.try_normalize()?;
+        let up = unit(up)?;
         let level = forward.try_normalize()?.reject_from_normalized(up);
         (level.length() > 1e-3).then(|| Self {
             forward: level.normalize(),
@@ -156,6 +156,12 @@ impl Stance {
     pub fn level(&self, vector: Vec3) -> Vec3 {
         vector.reject_from_normalized(self.axes.up())
     }
+}
+
+/// `None` if it is not finite, or is so short that floats can't square it.
+fn unit(vector: Vec3) -> Option<Vec3> {
+    let square = vector.length_squared();
+    square.is_normal().then(|| vector * square.sqrt().recip())
 }
 
 /// The angle between two vectors of any length. Unlike `acos`, it keeps small angles.

@@ -288,7 +288,7 @@ impl WalkerSettings {
     fn depth(&self, state: &WalkerState, line: Ray) -> Option<f32> {
         let sounding = state.range.sounding?;
         let ordered = (state.sight.ordered_point()).map_or(f32::MAX, |point| line.depth_of(point));
-        Some(sounding.depth_along(line).min(ordered))
+        Some(sounding.depth_along(line).min(ordered.max(0.0)))
     }
 }
 
