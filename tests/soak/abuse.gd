@@ -20,6 +20,8 @@ var _stage: SoakStage
 var _values: SoakValues
 var _deeds := []
 var _depth := 0
+## A skeleton that enters the tree runs its pass at once, when the engine allows no other change.
+var _is_rearranging := false
 ## The nodes whose signals are being emitted. The engine does not survive their being freed.
 var _emitters := []
 
@@ -31,6 +33,7 @@ func _init(tree, dice, stage):
 	_values = SoakValues.new(dice, stage)
 	_values.filters = [_filter, _filter.unbind(1).bind(null)]
 	tree.node_added.connect(_listen_to)
+	tree.scene_changed.connect(_on_scene_changed)
 
 
 ## Each round has only some kinds of deed. With all, little of the scene would work for long.
@@ -69,11 +72,13 @@ func schedule():
 
 func _act():
 	var node = _dice.pick(_stage.nodes())
-	if _deeds and node and _depth < DEEPEST:
+	if _deeds and node and _depth < DEEPEST and not _is_rearranging:
 		var deed = _dice.pick(_deeds)
 		count += 1
 		_depth += 1
+		_is_rearranging = deed not in ["_do_call", "_do_roll_back"]
 		call(deed, node)
+		_is_rearranging = false
 		_depth -= 1
 
 
@@ -102,6 +107,12 @@ func _on_signal(emitter, likelihood):
 		_emitters.append(emitter)
 		_act()
 		_emitters.pop_back()
+
+
+func _on_scene_changed():
+	_is_rearranging = true
+	_stage.put_right()
+	_is_rearranging = false
 
 
 func _filter(_target):
@@ -198,6 +209,8 @@ func _do_take_out(node):
 func _do_reparent(node):
 	var parent = _dice.pick([node.get_parent(), _any("Node"), _any("Skeleton3D")])
 	if _is_delicate(node) and ("spoil_transform" in used or "pose_bone" in used):
+		return
+	if node is BoneAttachment3D and parent is Skeleton3D and parent.get_bone_count() == 0:
 		return
 	if parent and parent != node and not node.is_ancestor_of(parent) and not _is_emitting(node):
 		_note("reparent", node, parent.name)

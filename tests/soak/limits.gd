@@ -14,7 +14,8 @@ var judged := {"finite": 0, "cap": 0, "root offset": 0, "waist gap": 0, "torso":
 var _abuse: SoakAbuse
 ## The pose that the next modifier starts from, in the skeleton's space. Empty if it is not known.
 var _before := []
-var _deeds_before := 0
+## Its skeleton, and the count of deeds by then. A signal's handler may have changed anything.
+var _moment := []
 var _is_offset := false
 ## The modifiers that may be fading out of a turn to which a limit does not apply.
 var _excused := {}
@@ -55,18 +56,20 @@ func _is_witness(node):
 
 
 func _on_pass(modifier):
+	if not modifier.is_inside_tree():
+		return
 	var skeleton = modifier.get_skeleton()
 	var after = range(skeleton.get_bone_count()).map(skeleton.get_bone_global_pose)
 	if _is_witness(modifier):
 		_is_offset = false
-	elif _before and _deeds_before == _abuse.count:
+	elif _before and _moment == [skeleton.get_instance_id(), _abuse.count]:
 		_judge(modifier, skeleton, after)
 	else:
 		_excused[modifier.get_instance_id()] = true
 	_is_offset = _is_offset or modifier is RootOffsetModifier
 	# The skeleton has yet to blend the pose by the influence.
 	_before = [] if modifier.influence < 1.0 else after
-	_deeds_before = _abuse.count
+	_moment = [skeleton.get_instance_id(), _abuse.count]
 
 
 func _judge(modifier, skeleton, after):
@@ -79,7 +82,7 @@ func _judge(modifier, skeleton, after):
 			if not pose.is_finite():
 				push_error("%s made a pose that is not finite." % modifier.name)
 				return
-	if not is_plain or not _is_rigid(skeleton.global_basis):
+	if not is_plain or not _is_unscaled(skeleton):
 		_excused[modifier.get_instance_id()] = true
 	elif after == _before:
 		return
@@ -89,6 +92,11 @@ func _judge(modifier, skeleton, after):
 		_judge_offset(modifier, maxi(0, skeleton.find_bone(modifier.root_bone)), after)
 	elif modifier is WalkerTorsoStabilizer:
 		_judge_torso(modifier, skeleton.find_bone(modifier.torso_bone), after)
+
+
+func _is_unscaled(node):
+	var transforms = [node.global_transform, node.get_global_transform_interpolated()]
+	return transforms.all(func(transform): return _is_rigid(transform.basis))
 
 
 func _is_rigid(basis):

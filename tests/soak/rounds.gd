@@ -23,7 +23,6 @@ func play(frame_count):
 	_stage = SoakStage.new(tree)
 	_abuse = SoakAbuse.new(tree, _dice, _stage)
 	_limits = SoakLimits.new(tree, _abuse)
-	tree.scene_changed.connect(_stage.put_right)
 	tree.change_scene_to_file("res://soak/level.tscn")
 	await frames(2)
 
