@@ -46,16 +46,23 @@ pub fn aim_gimbal(yaw: Hinge, pitch: Hinge, barrel: Ray, target: Vec3, share: f3
     // its plane. A barrel that is toed in has a different plane at each distance: hence the loop.
     let (up, normal) = (ring.direction, trunnion.direction);
     let level = (target - ring.origin).reject_from_normalized(up);
-    let (mut turn, mut unyawed, mut on_barrel) = (Vec2::X, target, barrel.origin);
-    for round in 0..8 {
+    let across = up.cross(level);
+    // After a yaw by an angle, the target lies `sweep.dot((cos, sin))` along the trunnion.
+    let sweep = Vec2::new(normal.dot(level), -normal.dot(across));
+    let middle = normal.dot(target - level);
+    let mut on_barrel = point_as_far_as(barrel, trunnion.origin, target);
+    // Of the two yaws that serve, one has the gun facing away.
+    let side = normal.cross(up).dot(on_barrel - ring.origin).signum();
+    let (mut turn, mut unyawed) = (Vec2::X, target);
+    for _ in 0..8 {
+        turn = turn_with_dot(sweep, normal.dot(on_barrel) - middle, side);
+        unyawed = target + level * (turn.x - 1.0) - across * turn.y;
         let before = on_barrel;
         on_barrel = point_as_far_as(barrel, trunnion.origin, unyawed);
         let change = (on_barrel - before).dot(normal);
-        if round > 0 && change * change < 1e-10 * level.length_squared() {
+        if change * change < 1e-10 * level.length_squared() {
             break;
         }
-        turn = yaw_into_plane(ring, normal, on_barrel, target);
-        unyawed = target + level * (turn.x - 1.0) - up.cross(level) * turn.y;
     }
     let tilt = turn_about(trunnion, on_barrel, unyawed);
     [
@@ -81,20 +88,11 @@ fn point_as_far_as(barrel: Ray, pivot: Vec3, target: Vec3) -> Vec3 {
     barrel.at((nearest + beyond.max(0.0).sqrt()).max(0.0))
 }
 
-/// The turn about `ring` that puts `target` in the plane through `point` with this `normal`, as
-/// its cosine and sine.
-fn yaw_into_plane(ring: Ray, normal: Vec3, point: Vec3, target: Vec3) -> Vec2 {
-    let (up, point, target) = (ring.direction, point - ring.origin, target - ring.origin);
-    let level = target.reject_from_normalized(up);
-    // After a turn by an angle, the target lies `cosine` cos(angle) + `sine` sin(angle) along it.
-    let (cosine, sine) = (normal.dot(level), up.cross(normal).dot(level));
-    let wanted = normal.dot(point) - normal.dot(up) * up.dot(target);
-    let spare = (cosine * cosine + sine * sine - wanted * wanted)
-        .max(0.0)
-        .sqrt();
-    // Of the two answers, one has the gun facing away.
-    let side = normal.cross(up).dot(point).signum();
-    (Vec2::new(cosine, sine).rotate(Vec2::new(wanted, spare * side))).normalize_or(Vec2::X)
+/// The unit vector whose dot product with `vector` is `wanted`, or as near as can be. `side` picks
+/// one of the two.
+fn turn_with_dot(vector: Vec2, wanted: f32, side: f32) -> Vec2 {
+    let spare = (vector.length_squared() - wanted * wanted).max(0.0).sqrt();
+    (vector.rotate(Vec2::new(wanted, spare * side))).normalize_or(Vec2::X)
 }
 
 /// The turn about `axis` from one point towards another, as its cosine and sine.

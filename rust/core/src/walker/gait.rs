@@ -95,7 +95,9 @@ impl GaitFilter {
         }
         let input = input.facing(self.input);
         if period > 0.0 {
-            let cycle = self.cycle.get_or_insert(CycleAverage::settled(self.output));
+            let cycle = self
+                .cycle
+                .get_or_insert_with(|| CycleAverage::settled(self.output));
             self.output = cycle.step(self.input, input, dt / period);
             self.velocity = Pose::default();
         } else {

@@ -77,7 +77,9 @@ impl PostureSettings {
             if switched {
                 state.filter = None;
             }
-            let filter = state.filter.get_or_insert(GaitFilter::settled(pose));
+            let filter = state
+                .filter
+                .get_or_insert_with(|| GaitFilter::settled(pose));
             filter.step(pose, self.half_life, self.gait_period, dt);
             (filter.output.position, filter.output.rotation())
         };

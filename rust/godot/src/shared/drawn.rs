@@ -25,7 +25,7 @@ pub struct Drawn<T: Inherits<Node3D> = Node3D> {
     /// The same node. A cast compares class names, which is too slow for every frame.
     spatial: Gd<Node3D>,
     /// The node and its ancestors, top first. Empty until interpolation is seen.
-    lineage: Vec<Rc<Note>>,
+    lineage: Box<[Rc<Note>]>,
 }
 
 impl<T: Inherits<Node3D>> Drawn<T> {
@@ -33,7 +33,7 @@ impl<T: Inherits<Node3D>> Drawn<T> {
         let mut drawn = Self {
             spatial: node.clone().upcast(),
             node,
-            lineage: Vec::new(),
+            lineage: Box::default(),
         };
         if scene_tree().is_some_and(|tree| tree.is_physics_interpolation_enabled()) {
             drawn.start_noting();

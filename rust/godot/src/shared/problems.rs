@@ -18,9 +18,12 @@ impl Problem {
     }
 
     /// The message as users see it, which names `node`.
-    fn about(&self, node: &Gd<Node>) -> String {
+    fn about(&self, node: InstanceId) -> String {
+        let Ok(node) = Gd::<Node>::try_from_instance_id(node) else {
+            return self.0.to_string();
+        };
         let name = match node.get_owner() {
-            Some(owner) => format!("{}/{}", owner.get_name(), owner.get_path_to(node)),
+            Some(owner) => format!("{}/{}", owner.get_name(), owner.get_path_to(&node)),
             None if node.is_inside_tree() && !is_editor_hint() => node.get_path().to_string(),
             None => node.get_name().to_string(),
         };
@@ -86,7 +89,7 @@ impl Problems {
 
 /// Tells of a node's problems: as a configuration warning in the editor, and in the game's log.
 pub struct Reporter {
-    node: Gd<Node>,
+    node: InstanceId,
     /// What has been told, each with the last frame in which it held.
     told: Vec<(Problem, u64)>,
     entered_in: Option<u64>,
@@ -98,7 +101,7 @@ impl Reporter {
 
     pub fn new(node: Gd<Node>) -> Self {
         Self {
-            node,
+            node: node.instance_id(),
             told: Vec::new(),
             entered_in: None,
         }
@@ -115,7 +118,7 @@ impl Reporter {
 
     /// For `get_setup_problems()`.
     pub fn messages(&self, problems: &Problems) -> PackedStringArray {
-        let message = |problem: &Problem| GString::from(&problem.about(&self.node));
+        let message = |problem: &Problem| GString::from(&problem.about(self.node));
         problems.0.iter().map(message).collect()
     }
 
@@ -137,7 +140,7 @@ impl Reporter {
         if !is_editor_hint() {
             self.warn(&news);
         } else if mended || !news.is_empty() {
-            self.node
+            Gd::<Node>::from_instance_id(self.node)
                 .call_deferred("update_configuration_warnings", &[]);
         }
     }
@@ -162,7 +165,7 @@ impl Reporter {
 
     fn warn(&self, news: &Problems) {
         if !news.is_empty() {
-            let messages: Vec<_> = news.0.iter().map(|p| p.about(&self.node)).collect();
+            let messages: Vec<_> = news.0.iter().map(|p| p.about(self.node)).collect();
             godot_warn!("{}", messages.join("\n"));
         }
     }
