@@ -48,5 +48,6 @@ fn run(command: &mut Command) -> Result<()> {
             println!("{line}");
         }
     };
-    process::capture(command, PATIENCE, show_saved)?.clean()
+    // Without a graphics card, one picture can take minutes.
+    process::capture(command, PATIENCE * 5, show_saved)?.clean()
 }
