@@ -35,8 +35,14 @@ func _physics_process(delta):
 			_stage.part("Rifleman").position += velocity * delta
 
 
+## An attack may have been given all the time in the world.
+func _exit_tree():
+	if _stage.part("Rifleman/Attack"):
+		_stage.part("Rifleman/Attack").cancel()
+
+
 func _look(delta):
-	var look = Vector2(0.5 * cos(_time * 2.0), 0.1 * cos(_time * 3.0)) * minf(delta, 0.1)
+	var look = Vector2(1.5 * cos(_time * 2.0), 0.1 * cos(_time * 3.0)) * minf(delta, 0.1)
 	if _stage.part("Rifleman/Stick"):
 		look = _checked(_stage.part("Rifleman/Stick").adjust_look(look, Vector2.UP, delta))
 	for view in ["Rifleman/Eyes", "Rifleman/Camera"].map(_stage.part):

@@ -50,3 +50,13 @@ func test_a_sheared_body_can_turn_between_ticks():
 	each_frame(func(_seconds): gunner.model.basis = Basis(Vector3.UP, 0.002) * gunner.model.basis)
 	await seconds(0.3)
 	check_equal(gunner.corrector.get_status(), AimCorrector.STATUS_OK, "the status")
+
+
+func test_a_stabilizer_that_is_moved_under_its_sight_hands_that_back():
+	var mech = Mech.new(self)
+	await frames(3)
+	mech.stabilizer.reparent(mech.sight)
+	await frames(3)
+	check_one_warning(["not a Skeleton3D"])
+	var mode = mech.sight.physics_interpolation_mode
+	check_equal(mode, PHYSICS_INTERPOLATION_MODE_INHERIT, "the sight's interpolation")

@@ -179,7 +179,7 @@ impl Modifier for Corrector {
         }
     }
 
-    fn forget_rig(&self) {
+    fn forget_rig(&mut self) {
         self.rig.expire();
     }
 

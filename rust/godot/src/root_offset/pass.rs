@@ -176,7 +176,7 @@ impl Modifier for Offsetter {
         self.ran_in = (Now::get().frame, tick());
     }
 
-    fn forget_rig(&self) {
+    fn forget_rig(&mut self) {
         self.rig.expire();
     }
 

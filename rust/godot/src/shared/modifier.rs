@@ -42,7 +42,7 @@ pub trait Modifier: Worker<Node: Inherits<SkeletonModifier3D>> + Sized {
 
     fn enter_tree(&mut self);
 
-    fn forget_rig(&self);
+    fn forget_rig(&mut self);
 
     /// Called in each physics tick, if physics has its own thread.
     fn tick(&mut self) {}

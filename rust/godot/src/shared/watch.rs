@@ -151,6 +151,12 @@ impl<T> Cached<T> {
         }
     }
 
+    /// The same, but the value is dropped now.
+    pub fn clear(&mut self) {
+        self.expire();
+        self.0 = None;
+    }
+
     /// The value, found anew if it no longer holds. A failure is not kept, so that a fault is
     /// over as soon as it is mended.
     pub fn get_or_find<E>(

@@ -195,8 +195,9 @@ impl Modifier for Stabilizer {
         self.steps_trace = can_query(now);
     }
 
-    fn forget_rig(&self) {
-        self.rig.expire();
+    /// Letting go of the sight notifies all that is under it, which may later include this node.
+    fn forget_rig(&mut self) {
+        self.rig.clear();
     }
 
     fn timeline(&mut self) -> &mut Timeline<WalkerState> {
