@@ -11,7 +11,9 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::{paths, process};
 use official::Release;
 
-const OLDEST: (u32, u32) = (4, 5);
+/// The demo's scenes are saved by this version, whose clips an older one can't read. The addon
+/// itself needs only 4.5.
+const OLDEST: (u32, u32) = (4, 6);
 
 /// The editor: `$GODOT`, one on the PATH, one in the cache, the official release, or Debian's.
 pub fn find() -> Result<PathBuf> {
@@ -93,13 +95,13 @@ mod tests {
     #[test]
     fn only_recent_versions_are_taken() {
         for version in [
-            "4.5.stable.official.876b29033",
+            "4.6.stable.official.89cea1439",
             "4.6.3.stable.debian",
             "4.10.dev1",
         ] {
             assert!(is_supported(version), "{version}");
         }
-        for version in ["4.4.1.stable.official", "3.6.stable", "", "usage: godot"] {
+        for version in ["4.5.1.stable.official", "3.6.stable", "", "usage: godot"] {
             assert!(!is_supported(version), "{version}");
         }
     }
