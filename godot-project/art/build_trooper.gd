@@ -36,7 +36,6 @@ func _initialize() -> void:
 	var scene := PackedScene.new()
 	scene.pack(model)
 	_save(scene, "trooper.tscn")
-	_keep_readable_by_4_5(FOLDER + "trooper.tscn")
 	model.free()
 	quit()
 
@@ -45,13 +44,6 @@ func _add(node: Node, node_name: String, parent: Node, model: Node) -> void:
 	node.name = node_name
 	parent.add_child(node)
 	node.owner = model
-
-
-## Godot 4.6 saves an AnimationPlayer's libraries in a form that 4.5 can't read. Both read this one.
-func _keep_readable_by_4_5(path: String) -> void:
-	var new_form := RegEx.create_from_string("libraries/ = (.+)")
-	var text := new_form.sub(FileAccess.get_file_as_string(path), 'libraries = {\n&"": $1\n}')
-	FileAccess.open(path, FileAccess.WRITE).store_string(text)
 
 
 ## Keeps the file's UID, by which other scenes refer to it.
