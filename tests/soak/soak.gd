@@ -6,6 +6,8 @@ var _log := SoakLog.new()
 
 func _initialize():
 	OS.add_logger(_log)
+	# With threaded physics, mouse picking logs an error on a body that has just left the tree.
+	root.physics_object_picking = false
 	_run.call_deferred(OS.get_cmdline_user_args())
 
 
