@@ -38,7 +38,7 @@ pub struct StickAimAssist {
     debug_draw: Setting<bool>,
 
     /// The share of the look that is taken away over a target. A tenth always gets through.
-    #[export_group(name = "Help")]
+    #[export_group(name = "Feel")]
     #[export(range = (0.0, 0.9, 0.01))]
     #[init(val = Setting::new(StickAssist::default().slowdown))]
     slowdown: Setting<f32>,

@@ -1,6 +1,7 @@
 //! A walker's upper body: `WalkerTorsoStabilizer` and its `WalkerArm`s.
 
 mod arm;
+mod config;
 mod limb;
 mod pass;
 mod queries;

@@ -3,14 +3,15 @@
 use boresight_core::Timeline;
 use boresight_core::aim::Joint;
 use boresight_core::geometry::angle_between;
-use boresight_core::walker::{Body, WalkerPose, WalkerSettings, WalkerState};
+use boresight_core::walker::{Body, WalkerPose, WalkerState};
 use glam::Affine3A;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 use smallvec::SmallVec;
 
-use super::limb::{Arms, Limb, Order};
-use super::rig::{Rig, RigConfig};
+use super::config::Config;
+use super::limb::{Limb, Order};
+use super::rig::Rig;
 use super::stabilizer::WalkerTorsoStabilizer;
 use crate::monitors;
 use crate::shared::bones::{Posing, Rigged};
@@ -23,25 +24,13 @@ use crate::shared::prefetch::prefetch_node;
 use crate::shared::problems::{Problems, Reporter};
 use crate::shared::root_motion::RootShift;
 use crate::shared::stagger::next_phase;
-use crate::shared::tracer::{Filter, can_query};
+use crate::shared::tracer::can_query;
 use crate::shared::watch::{Cached, Watch};
 use crate::singleton::CORRECTION_ENABLED;
-
-/// The node's properties.
-#[derive(Default)]
-pub struct Config {
-    pub settings: WalkerSettings,
-    pub filter: Filter,
-    pub debug_draw: bool,
-    pub arms: Arms,
-    pub rig: RigConfig,
-}
 
 pub struct Stabilizer {
     pub node: Gd<WalkerTorsoStabilizer>,
     pub config: Config,
-    /// What is wrong with the numbers in `config`.
-    config_problems: Problems,
     pub rig: Cached<Rig>,
     pub limbs: SmallVec<[Cached<Limb>; 2]>,
     /// Of the array that `limbs` come from, which a script can change in place.
@@ -67,7 +56,6 @@ impl Worker for Stabilizer {
             reporter: Reporter::new(node.clone().upcast()),
             node,
             config: Config::default(),
-            config_problems: Problems::default(),
             rig: Cached::default(),
             limbs: SmallVec::new(),
             arms_hash: None,
@@ -87,7 +75,6 @@ impl Worker for Stabilizer {
 
     fn configure(&mut self, node: &WalkerTorsoStabilizer, watch: &Watch) {
         let old = std::mem::replace(&mut self.config, node.config(watch));
-        self.config_problems = check(&self.config.settings);
         if old.rig != self.config.rig {
             self.rig.expire();
         }
@@ -230,7 +217,7 @@ impl Stabilizer {
 
     /// Checks the settings, finds the rig and reads the pose.
     pub fn read(&mut self, now: Now) -> Result<(Body, Joint), Problems> {
-        let mut problems = self.config_problems.clone();
+        let mut problems = self.config.problems.clone();
         let find = |watch: &mut Watch| {
             self.limbs.clear();
             self.arms_hash = None;
@@ -342,50 +329,4 @@ impl Stabilizer {
             });
         }
     }
-}
-
-fn check(settings: &WalkerSettings) -> Problems {
-    let WalkerSettings {
-        posture,
-        follow,
-        lock,
-        range,
-        ..
-    } = settings;
-    let mut problems = Problems::default();
-    problems.check_amounts(&[
-        ("posture_half_life", posture.half_life),
-        ("gait_period", posture.gait_period),
-        ("max_waist_gap", posture.max_waist_gap),
-        ("stabilization", posture.stabilization),
-        ("arm_window", follow.arm_window),
-        ("torso_gain", follow.gain),
-        ("torso_max_speed", follow.max_speed),
-        ("torso_dead_band", follow.dead_band),
-        ("torso_yaw_limit", follow.yaw_limit),
-        ("lock_delay", lock.delay),
-        ("input_dead_zone", lock.dead_zone),
-        ("range_interval", range.interval),
-        ("range_half_life", range.half_life),
-        ("min_range", range.min),
-        ("max_range", range.max),
-    ]);
-    if !(lock.min_pitch.is_finite() && lock.max_pitch.is_finite()) {
-        problems
-            .add("min_pitch or max_pitch is not a finite number. Set both between -90° and 90°.");
-    } else if lock.min_pitch > lock.max_pitch {
-        problems.add("min_pitch is above max_pitch. Swap them: pitch is positive up.");
-    }
-    if (0.0..range.min).contains(&range.max) && range.min.is_finite() {
-        problems.add("min_range is beyond max_range. Swap them.");
-    }
-    if !settings
-        .eye_offset
-        .abs()
-        .cmplt(glam::Vec3::splat(1e6))
-        .all()
-    {
-        problems.add("eye_offset is huge or not finite. Set it to the eye's place, in metres.");
-    }
-    problems
 }

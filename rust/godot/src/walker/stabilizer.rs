@@ -12,8 +12,9 @@ use godot::classes::{ISkeletonModifier3D, SkeletonModifier3D};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
+use super::config::{Config, check};
 use super::limb::Arms;
-use super::pass::{Config, Stabilizer};
+use super::pass::Stabilizer;
 use super::rig::RigConfig;
 use crate::shared::bones::offer_bone_names;
 use crate::shared::convert::Convert;
@@ -357,6 +358,7 @@ impl WalkerTorsoStabilizer {
         range.hold = self.range_hold.read(watch);
         *eye_offset = self.eye_offset.read(watch).convert();
         Config {
+            problems: check(&settings),
             settings,
             filter: Filter {
                 mask: self.collision_mask.read(watch) as u32,
