@@ -60,3 +60,12 @@ func test_a_stabilizer_that_is_moved_under_its_sight_hands_that_back():
 	check_one_warning(["not a Skeleton3D"])
 	var mode = mech.sight.physics_interpolation_mode
 	check_equal(mode, PHYSICS_INTERPOLATION_MODE_INHERIT, "the sight's interpolation")
+
+
+func test_a_walker_with_a_bad_setting_draws_nothing():
+	var mech = Mech.new(self, {"properties": {"debug_draw": true}})
+	await frames(3)
+	mech.stabilizer.arm_window = -INF
+	await seconds(0.3)
+	check_one_warning(["arm_window"])
+	check_equal(mech.find_children("*", "Label3D", true, false), [], "the list of labels")

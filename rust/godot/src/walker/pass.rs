@@ -146,7 +146,7 @@ impl Modifier for Stabilizer {
     }
 
     fn sketch(&mut self, now: Now) -> Option<Sketch> {
-        self.debug_sketch(now)
+        self.body.and_then(|_| self.debug_sketch(now))
     }
 
     fn problems(&mut self, now: Now) -> Problems {
