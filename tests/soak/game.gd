@@ -52,7 +52,7 @@ func _look(delta):
 
 func _walk():
 	var skeleton = _stage.part("Walker/Model/Skeleton")
-	var pelvis = skeleton.find_bone("Pelvis") if skeleton else -1
+	var pelvis = skeleton.find_bone("Pelvis") if skeleton and skeleton.is_inside_tree() else -1
 	if pelvis >= 0:
 		var gait = Vector3(0.1 * sin(_time * 4.0), 0.4 * sin(_time * 8.0), 0)
 		skeleton.set_bone_pose_position(pelvis, Mech.BONES.Pelvis[1] + gait)

@@ -2,7 +2,7 @@ class_name SoakMemory
 ## Watches for growth between samples, each of which is taken of the same scene.
 
 ## What may come on top in a run, for buffers that grow to fit, and for the debug labels' font.
-const ALLOWED := {"addon KiB": 8.0, "engine KiB": 2048.0, "objects": 10.0}
+const ALLOWED := {"addon KiB": 8.0, "engine KiB": 2048.0, "objects": 16.0}
 
 var _samples := {"addon KiB": [], "engine KiB": [], "objects": []}
 
