@@ -20,6 +20,7 @@ var _stage: SoakStage
 var _values: SoakValues
 var _deeds := []
 var _depth := 0
+var _filters_running := 0
 ## A skeleton that enters the tree runs its pass at once, when the engine allows no other change.
 var _is_rearranging := false
 ## The nodes whose signals are being emitted. The engine does not survive their being freed.
@@ -117,7 +118,9 @@ func _on_scene_changed():
 
 func _filter(_target):
 	if _dice.chance(0.3):
+		_filters_running += 1
 		_act()
+		_filters_running -= 1
 	return _dice.chance(0.9)
 
 
@@ -189,8 +192,9 @@ func _do_filter(_node):
 		assist.target_filter = _filter
 
 
+## The engine refuses to free an assist that is being called, though it frees one with its parent.
 func _do_free(node):
-	if not _is_emitting(node):
+	if not (_is_emitting(node) or _filters_running > 0 and "target_filter" in node):
 		_note("free", node)
 		node.free()
 
