@@ -2,6 +2,28 @@ extends TestCase
 ## Things that games do by accident, one at a time. The soak does them all at once.
 
 
+## Asks the stabilizer whenever it is moved.
+class NosySight:
+	extends Node3D
+
+	var stabilizer: WalkerTorsoStabilizer
+	var answers := []
+
+	func _notification(what):
+		if what == NOTIFICATION_LOCAL_TRANSFORM_CHANGED:
+			answers.append(stabilizer.get_sight_transform().origin)
+
+
+func test_a_sights_script_can_ask_the_stabilizer_while_it_is_placed():
+	var mech = Mech.new(self)
+	var sight = add(NosySight.new(), mech)
+	sight.stabilizer = mech.stabilizer
+	sight.set_notify_local_transform(true)
+	mech.stabilizer.sight_node = mech.stabilizer.get_path_to(sight)
+	await frames(3)
+	check_near(sight.answers[-1], Mech.EYE, 1e-3, "the eye that it was told of")
+
+
 func test_debug_drawing_goes_on_when_the_game_frees_its_labels():
 	var gunner = Gunner.new(self, {"properties": {"debug_draw": true}})
 	await frames(3)

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::config::Config;
 use super::limb::{Limb, Order};
 use super::rig::Rig;
+use super::sight_mount::Placement;
 use super::stabilizer::WalkerTorsoStabilizer;
 use crate::monitors;
 use crate::shared::bones::{Posing, Rigged};
@@ -82,10 +83,10 @@ impl Worker for Stabilizer {
 }
 
 impl Modifier for Stabilizer {
-    type News = ();
+    type News = Option<Placement>;
     type State = WalkerState;
 
-    fn run_pass(&mut self, now: Now, delta: f32) {
+    fn run_pass(&mut self, now: Now, delta: f32) -> Option<Placement> {
         if is_editor_hint() {
             // The sight would hold its point while the walker is being placed.
             self.reset();
@@ -108,7 +109,7 @@ impl Modifier for Stabilizer {
             let (state, dt) = self.timeline.begin(now.frame, 0.0);
             let (next, pose) = settings.step(state, &rig.build, &body, dt, trace);
             self.timeline.finish(next);
-            self.write(&body, torso, &pose, now, &mut problems);
+            self.write(&body, torso, &pose, &mut problems);
             (self.pose, self.body) = (Some(pose), Some(body));
             monitors::count(|work| work.solved += 1);
         }
@@ -118,6 +119,7 @@ impl Modifier for Stabilizer {
             .is_some_and(|pose| pose.share > 0.0);
         self.posing.note(posed, &self.node);
         self.reporter.report(&problems, now);
+        self.sight_placement(now)
     }
 
     fn is_pose_stale(&mut self, now: Now) -> bool {
@@ -234,14 +236,7 @@ impl Stabilizer {
         }
     }
 
-    fn write(
-        &mut self,
-        body: &Body,
-        torso: Joint,
-        pose: &WalkerPose,
-        now: Now,
-        problems: &mut Problems,
-    ) {
+    fn write(&mut self, body: &Body, torso: Joint, pose: &WalkerPose, problems: &mut Problems) {
         // The arms are aimed first, at where the target is from the torso as animated. Reading them
         // after the torso has moved would have the skeleton work their poses out twice.
         let torso = torso.rotated(pose.torso_rotation);
@@ -266,22 +261,14 @@ impl Stabilizer {
         if let Some(rig) = self.rig.get_mut().filter(|_| pose.share > 0.0) {
             rig.write_torso(&torso, pose);
         }
-        if let Some(Rig {
-            sight: Some(mount),
-            skeleton,
-            ..
-        }) = self.rig.get_mut()
-            // The scene would store where it was put.
-            && !is_editor_hint()
-        {
-            mount.place(
-                pose.line.origin,
-                pose.view,
-                &skeleton.node,
-                &body.skeleton,
-                now,
-            );
-        }
+    }
+
+    /// For the last pass. In the editor there is none, since the scene would store it.
+    fn sight_placement(&mut self, now: Now) -> Option<Placement> {
+        let (body, pose) = (self.body.as_ref()?, self.pose.as_ref()?);
+        let rig = self.rig.get_mut().filter(|_| !is_editor_hint())?;
+        let (eye, skeleton) = (pose.line.origin, &rig.skeleton.node);
+        (rig.sight.as_mut()?).placement(eye, pose.view, skeleton, &body.skeleton, now)
     }
 
     /// Visits each arm that is set up well, and notes the problems of the others.

@@ -13,7 +13,7 @@ use crate::shared::late;
 use crate::shared::link::{Link, body_of, is_within};
 use crate::shared::muzzle::Muzzle;
 use crate::shared::problems::Problem;
-use crate::shared::watch::Watch;
+use crate::shared::watch::{Watch, alarms};
 
 const SIGHT_NODE: Link = Link {
     property: "sight_node",
@@ -65,14 +65,14 @@ impl SightMount {
     }
 
     /// Call it once the pose is written. `transform` is the skeleton's.
-    pub fn place(
+    pub fn placement(
         &mut self,
         eye: Vec3,
         view: Quat,
         skeleton: &Skeleton3D,
         transform: &Affine3A,
         now: Now,
-    ) {
+    ) -> Option<Placement> {
         if self.interpolation.is_none() {
             // It is placed for each frame. Interpolating it as well would make it lag.
             self.interpolation = Some(self.node.get_physics_interpolation_mode());
@@ -86,12 +86,30 @@ impl SightMount {
             Parent::Node(drawn) => drawn.transform(now),
             Parent::OnBone(mount) => *transform * mount.transform(skeleton),
         };
-        if is_invertible(&parent) {
-            let local = Affine3A {
+        is_invertible(&parent).then(|| Placement {
+            node: self.node.clone(),
+            local: Affine3A {
                 matrix3: parent.matrix3.inverse() * Mat3A::from_quat(view),
                 translation: to_local(&parent, eye).into(),
-            };
-            self.node.set_transform(local.convert());
+            },
+            alarms: alarms(),
+        })
+    }
+}
+
+/// Where the sight is to go. Moving it can run its script, which may call the stabilizer, so that
+/// is done once the pass is over.
+pub struct Placement {
+    node: Gd<Node3D>,
+    local: Affine3A,
+    /// While this count stands, the node is still there.
+    alarms: u64,
+}
+
+impl Placement {
+    pub fn apply(mut self) {
+        if self.alarms == alarms() || self.node.is_instance_valid() {
+            self.node.set_transform(self.local.convert());
             late::flush_if_redoing(&self.node);
         }
     }

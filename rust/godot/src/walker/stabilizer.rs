@@ -169,7 +169,9 @@ pub struct WalkerTorsoStabilizer {
 impl ISkeletonModifier3D for WalkerTorsoStabilizer {
     #[func(gd_self)]
     fn process_modification_with_delta(mut this: Gd<Self>, delta: f64) {
-        modifier::run_pass::<Stabilizer>(&mut this, delta);
+        if let Some(Some(placement)) = modifier::run_pass::<Stabilizer>(&mut this, delta) {
+            placement.apply();
+        }
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {
