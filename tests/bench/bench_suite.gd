@@ -83,8 +83,8 @@ func share_of(variant: String) -> float:
 	return quartiles(_shares[variant])[1]
 
 
-## The least that any modifier can cost that turns `bone`: the skeleton then works out again all that
-## it carries.
+## About the least that a modifier which turns `bone` can cost: the skeleton then works out again
+## all that the bone carries.
 func add_least_turn(figure: BenchFigure, bone: String) -> void:
 	figure.add_extra(LeastTurn.new(figure.skeleton, bone), figure.skeleton)
 

@@ -251,7 +251,9 @@ pub fn to_local(transform: &Affine3A, point: Vec3) -> Vec3 {
 pub fn blend(from: &Affine3A, to: &Affine3A, weight: f32) -> Affine3A {
     let translation = from.translation.lerp(to.translation, weight);
     let turns = from.matrix3 != to.matrix3;
-    if !(turns && is_invertible(from) && is_invertible(to)) {
+    // The way from a shape to its mirror image leads through a flat one, so there is no blend.
+    let flips = from.matrix3.determinant() * to.matrix3.determinant() < 0.0;
+    if flips || !(turns && is_invertible(from) && is_invertible(to)) {
         return Affine3A { translation, ..*to };
     }
     let (from_scale, from_rotation, _) = from.to_scale_rotation_translation();
