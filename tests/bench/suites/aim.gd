@@ -6,7 +6,7 @@ const CHEST: PackedStringArray = ["Chest"]
 const WALL_DISTANCE := 12.0
 
 var _crowd: Array[BenchFigure] = []
-var _rays: Dictionary[BenchFigure, AimRay] = {}
+var _rays: Dictionary[BenchHumanoid, AimRay] = {}
 var _time := 0.0
 
 
@@ -55,7 +55,7 @@ func _build() -> void:
 	add_wall(WALL_DISTANCE)
 
 
-func _miss(figure: BenchFigure) -> float:
+func _miss(figure: BenchHumanoid) -> float:
 	if is_instance_valid(_rays.get(figure)):
 		return figure.miss(_rays[figure].global_position + Vector3.BACK * WALL_DISTANCE)
 	return figure.miss(figure.target.global_position)

@@ -25,8 +25,10 @@ func run() -> void:
 	}
 	await compare(_crowd, variants, Callable())
 	for variant: String in ["AimCorrector, out of view", "AimCorrector, switched off"]:
-		print_ratio(variant, "Empty modifier", 1.5)
-		print_ratio(variant, "Empty script modifier", 1.5)
+		# In one round, a peer this cheap is lost in the noise. So these are ratios of medians.
+		var title := variant + " / Empty script modifier"
+		targets[title] = Vector2(cost_of(variant) / cost_of("Empty script modifier"), 1.5)
+		print("%s: %.2f×" % [title, targets[title].x])
 	Engine.time_scale = 1.0
 
 
