@@ -8,6 +8,8 @@ extends Node3D
 const ROUNDS := 15
 const WARM_UP_FRAMES := 3
 const FRAMES := 7
+## The physics layer of hurtboxes.
+const HURT := 2
 
 var rounds := ROUNDS
 ## Each ratio that has a target, by its name: the median, then the target.
@@ -91,6 +93,18 @@ func add_least_turn(figure: BenchFigure, bone: String) -> void:
 
 func add_empty_modifier(figure: BenchFigure) -> void:
 	figure.add_extra(SkeletonModifier3D.new(), figure.skeleton)
+
+
+## A round target on the layer `HURT`.
+func add_hurtbox(place: Vector3) -> void:
+	var holder := CollisionShape3D.new()
+	holder.shape = SphereShape3D.new()
+	var area := Area3D.new()
+	area.collision_layer = HURT
+	area.collision_mask = 0
+	area.add_child(holder)
+	area.position = place
+	add_child(area)
 
 
 ## A wide wall whose face is `distance` along +Z.

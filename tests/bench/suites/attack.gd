@@ -2,7 +2,6 @@ extends BenchSuite
 ## One call among 5, 50 and 500 targets, beside the same query and a plain loop in typed GDScript.
 
 const CALLS := 20
-const HURT := 2
 
 var _character := CharacterBody3D.new()
 var _assist := AttackAimAssist.new()
@@ -90,13 +89,6 @@ func _retarget_by_script() -> Node3D:
 
 
 func _add_target() -> void:
-	var holder := CollisionShape3D.new()
-	holder.shape = SphereShape3D.new()
-	var area := Area3D.new()
-	area.collision_layer = HURT
-	area.collision_mask = 0
-	area.add_child(holder)
 	var way := Vector3.FORWARD.rotated(Vector3.UP, _random.randf_range(-1.5, 1.5))
-	area.position = way * _random.randf_range(2.0, 9.0)
-	add_child(area)
+	add_hurtbox(way * _random.randf_range(2.0, 9.0))
 	_count += 1

@@ -3,7 +3,6 @@ extends BenchSuite
 ## GDScript. Then one `solve_launch()` of each kind.
 
 const CALLS := 100
-const HURT := 2
 const LOOK := Vector2(0.002, 0.0)
 
 var _assist := StickAimAssist.new()
@@ -77,13 +76,6 @@ func _time(work: Callable) -> float:
 
 ## The first is on the crosshair, and the rest are within 20° of it.
 func _add_target() -> void:
-	var holder := CollisionShape3D.new()
-	holder.shape = SphereShape3D.new()
-	var area := Area3D.new()
-	area.collision_layer = HURT
-	area.collision_mask = 0
-	area.add_child(holder)
 	var yaw := _random.randf_range(-0.35, 0.35) if _count > 0 else 0.0
-	area.position = Vector3.FORWARD.rotated(Vector3.UP, yaw) * _random.randf_range(10.0, 45.0)
-	add_child(area)
+	add_hurtbox(Vector3.FORWARD.rotated(Vector3.UP, yaw) * _random.randf_range(10.0, 45.0))
 	_count += 1
