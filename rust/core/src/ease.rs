@@ -3,6 +3,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::series::MEAN_DECAY;
+
 /// An offset smaller than this is dropped, so that a fade ends. As an angle it is 0.0006°.
 const NEGLIGIBLE: f32 = 1e-5;
 
@@ -24,8 +26,8 @@ impl Decay {
         let exponent = rate * dt;
         let (kept, kept_of_ramp) = if rate <= 0.0 {
             (0.0, 0.0)
-        } else if exponent < 1e-9 {
-            (1.0, 1.0)
+        } else if let Some(mean) = MEAN_DECAY.at(exponent.max(0.0)) {
+            (1.0 - mean * exponent.max(0.0), mean)
         } else {
             let lost = -(-exponent).exp_m1();
             (1.0 - lost, lost / exponent)

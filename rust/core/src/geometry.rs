@@ -8,6 +8,8 @@ use std::f32::consts::{PI, TAU};
 use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::series::{ARC_TANGENT, HALF_COSINE, HALF_SINE};
+
 /// A half line: a barrel, or a line of sight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ray {
@@ -19,6 +21,7 @@ pub struct Ray {
 
 impl Ray {
     /// The ray along `axis` of `transform`. `None` if that has no length or is not finite.
+    #[inline]
     pub fn along(transform: &Affine3A, axis: Vec3) -> Option<Self> {
         let origin = Vec3::from(transform.translation);
         let direction = unit(transform.transform_vector3(axis))?;
@@ -159,6 +162,7 @@ impl Stance {
 }
 
 /// `None` if it is not finite, or is so short that floats can't square it.
+#[inline]
 fn unit(vector: Vec3) -> Option<Vec3> {
     let square = vector.length_squared();
     square.is_normal().then(|| vector * square.sqrt().recip())
@@ -170,13 +174,18 @@ pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
 }
 
 /// The shortest turn from one direction to another. Zero if either has no length.
+#[inline]
 pub fn turn_between(from: Vec3, to: Vec3) -> Vec3 {
     let (cross, dot) = (from.cross(to), from.dot(to));
+    let tangent = cross * dot.recip();
+    if dot > 0.0
+        && let Some(factor) = ARC_TANGENT.at(tangent.length_squared())
+    {
+        return tangent * factor;
+    }
     let sine = cross.length();
     if sine > dot.abs() * 1e-5 {
         cross * (sine.atan2(dot) / sine)
-    } else if dot > 0.0 {
-        cross / dot
     } else if dot < 0.0 {
         from.normalize_or(Vec3::X).any_orthonormal_vector() * PI
     } else {
@@ -192,10 +201,15 @@ pub fn turn_of(rotation: Quat) -> Vec3 {
 
 /// The rotation that makes `turn`. One that is too small to have an axis, as at the end of a fade,
 /// or is not finite, makes none.
+#[inline]
 pub fn rotation_by(turn: Vec3) -> Quat {
-    match turn.length() {
-        angle @ 1e-15..=f32::MAX => Quat::from_axis_angle(turn / angle, angle),
-        _ => Quat::IDENTITY,
+    let square = turn.length_squared();
+    if !(1e-30..=f32::MAX).contains(&square) {
+        return Quat::IDENTITY;
+    }
+    match HALF_SINE.at(square).zip(HALF_COSINE.at(square)) {
+        Some((sine, cosine)) => Quat::from_vec4((turn * sine).extend(cosine)),
+        None => Quat::from_scaled_axis(turn),
     }
 }
 
@@ -225,6 +239,7 @@ pub fn wrap_angle(angle: f32) -> f32 {
 }
 
 /// Whether `transform` is finite, and is neither flattened nor scaled beyond what floats can undo.
+#[inline]
 pub fn is_invertible(transform: &Affine3A) -> bool {
     transform
         .translation
@@ -234,6 +249,7 @@ pub fn is_invertible(transform: &Affine3A) -> bool {
         && is_invertible_basis(&transform.matrix3)
 }
 
+#[inline]
 pub(crate) fn is_invertible_basis(basis: &Mat3A) -> bool {
     let volume = basis.determinant().abs();
     let size = basis.x_axis.length_squared()
@@ -243,6 +259,7 @@ pub(crate) fn is_invertible_basis(basis: &Mat3A) -> bool {
 }
 
 /// `point` in the space of `transform`. Subtracting first keeps precision far from the origin.
+#[inline]
 pub fn to_local(transform: &Affine3A, point: Vec3) -> Vec3 {
     transform.matrix3.inverse() * (point - Vec3::from(transform.translation))
 }

@@ -1,9 +1,9 @@
-//! Blending transforms, as physics interpolation does.
+//! Turns, and blending transforms as physics interpolation does.
 
 mod common;
 
-use boresight_core::geometry::blend;
-use boresight_core::glam::{Affine3A, Vec3};
+use boresight_core::geometry::{blend, rotation_by, turn_between};
+use boresight_core::glam::{Affine3A, DQuat, DVec3, Vec2, Vec3};
 use common::*;
 use proptest::prelude::*;
 
@@ -21,4 +21,31 @@ proptest! {
         let volume = blend(&from, &to, weight).matrix3.determinant();
         prop_assert!((volume - to.matrix3.determinant()).abs() < 1e-4);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_turn_of_any_size_makes_its_rotation_to_the_last_digits(
+        axis in direction(), angle in any_angle(),
+    ) {
+        let turn = axis * angle;
+        let (made, exact) = (rotation_by(turn), DQuat::from_scaled_axis(turn.as_dvec3()));
+        prop_assert!((made.xyz().as_dvec3() - exact.xyz()).length() < 3e-7 * f64::from(angle));
+        prop_assert!((f64::from(made.w) - exact.w).abs() < 3e-7);
+    }
+
+    #[test]
+    fn the_turn_between_two_directions_is_right_to_the_last_digits(
+        angle in any_angle(), lengths in [0.01_f32..100.0, 0.01_f32..100.0],
+    ) {
+        let (from, to) = (Vec3::X * lengths[0], Vec2::from_angle(angle).extend(0.0) * lengths[1]);
+        let exact = DVec3::Z * f64::from(to.y).atan2(f64::from(to.x));
+        prop_assert!((turn_between(from, to).as_dvec3() - exact).length() < 4e-7 * exact.z);
+    }
+}
+
+fn any_angle() -> impl Strategy<Value = f32> {
+    prop_oneof![1e-7_f32..1e-3, 1e-3_f32..1.0, 1.0_f32..3.1]
 }

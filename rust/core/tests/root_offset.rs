@@ -84,3 +84,20 @@ proptest! {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_fade_over_any_time_is_right_to_the_last_digits(dt in 0.0_f32..0.4) {
+        let settings = RootOffsetSettings::default();
+        let step = |state, forward, dt| {
+            let body = Stance { center: Vec3::ZERO, axes: Axes::new(forward, Vec3::Y).unwrap() };
+            settings.step(&state, &body, Carried::default(), dt)
+        };
+        let snapped = step(step(RootOffsetState::default(), Vec3::Z, 0.0), Vec3::X, 0.0);
+        let kept = f64::from(step(snapped, Vec3::X, dt).yaw()) / f64::from(snapped.yaw());
+        let exact = 0.5_f64.powf(f64::from(dt) / f64::from(settings.rotation.half_life));
+        prop_assert!((kept - exact).abs() < 3e-7);
+    }
+}

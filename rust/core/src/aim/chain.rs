@@ -1,5 +1,7 @@
 //! The closed solve: bones that carry a barrel.
 
+use std::ops::Mul;
+
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use crate::geometry::{Ray, is_invertible_basis, rotation_by, turn_between, turn_of};
@@ -8,6 +10,7 @@ use crate::geometry::{Ray, is_invertible_basis, rotation_by, turn_between, turn_
 ///
 /// A turn keeps distances from its pivot. So the point on the line that is as far out as the
 /// target is the one that has to land on it. `None` if that point is not ahead of the muzzle.
+#[inline]
 pub fn swing_onto(barrel: Ray, target: Vec3) -> Option<Vec3> {
     let muzzle_depth = barrel.origin.dot(barrel.direction);
     let nearest = barrel.origin - barrel.direction * muzzle_depth;
@@ -41,6 +44,7 @@ impl Joint {
     /// A bone at `pivot`, whose parent has the basis `parent`, both in the skeleton's space as
     /// animated. `weight` (0 or more) sets its share of a turn. `None` if the parent is scaled to
     /// nothing, or something is not finite.
+    #[inline]
     pub fn new(pivot: Vec3, parent: Mat3A, weight: f32) -> Option<Self> {
         (pivot.is_finite() && is_invertible_basis(&parent)).then(|| Self {
             pivot,
@@ -61,6 +65,7 @@ impl Joint {
     }
 
     /// The same joint, turned by `turn` in the skeleton's space.
+    #[inline]
     pub fn turned(mut self, turn: Vec3) -> Self {
         self.rotation = rotation_by(self.carry(turn, self.to_parent));
         self
@@ -79,6 +84,7 @@ impl Joint {
     }
 
     /// What its turn does to all that it carries, in the skeleton's space.
+    #[inline]
     pub fn own_motion(&self) -> Affine3A {
         self.motion(self.rotation)
     }
@@ -126,6 +132,7 @@ pub struct Chain<'a> {
 impl<'a> Chain<'a> {
     /// `joints` are lowest first. `barrel` starts at the muzzle, in the skeleton's space as
     /// animated. If no joint has weight, all share alike.
+    #[inline]
     pub fn new(joints: &'a mut [Joint], barrel: Ray) -> Self {
         let total: f32 = joints.iter().map(|joint| joint.weight).sum();
         let count = joints.len() as f32;
@@ -152,14 +159,14 @@ impl<'a> Chain<'a> {
 
     /// The same, if each bone makes only `share` of its turn.
     pub fn motion_at(&self, share: f32) -> Affine3A {
-        self.joints.iter().fold(Affine3A::IDENTITY, |above, joint| {
-            above
-                * joint.motion(if share < 1.0 {
-                    rotation_by(turn_of(joint.rotation) * share.max(0.0))
-                } else {
-                    joint.rotation
-                })
-        })
+        let motions = self.joints.iter().map(|joint| {
+            joint.motion(if share < 1.0 {
+                rotation_by(turn_of(joint.rotation) * share.max(0.0))
+            } else {
+                joint.rotation
+            })
+        });
+        motions.reduce(Affine3A::mul).unwrap_or_default()
     }
 
     /// The barrel after the turns so far.
@@ -204,7 +211,7 @@ impl<'a> Chain<'a> {
             if joint.share > 0.0 {
                 let swing = swing_onto(barrel, local_target);
                 joint.planned =
-                    swing.unwrap_or_default() * joint.share / joint.share.max(remaining);
+                    swing.unwrap_or_default() * (joint.share / joint.share.max(remaining));
                 total += joint.carry(joint.planned, joint.from_parent);
                 remaining -= joint.share;
                 reached = swing.is_some();
