@@ -69,6 +69,28 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
+    fn the_line_of_a_walker_that_is_moved_late_is_that_of_a_step_from_there(
+        shift in point(2.0), turn in point(0.6), input in point(0.5), locked: bool, mirrored: bool,
+    ) {
+        let mut settings = WalkerSettings::default();
+        settings.lock.enabled = locked;
+        let step = |state: &WalkerState, skeleton| {
+            let trace = |ray| Some(Sounding { ray, depth: 30.0, normal: Some(Vec3::Y) });
+            settings.step(state, &build(), &body(skeleton, Vec3::ZERO), 0.5, trace)
+        };
+        let first = Affine3A::from_scale(Vec3::splat(2.0).with_x(if mirrored { -2.0 } else { 2.0 }));
+        let mut state = WalkerState::default();
+        state.sight.add_input(input.truncate());
+        (0..3).for_each(|_| state = step(&state, first).0);
+
+        let motion = Affine3A::from_rotation_translation(Quat::from_scaled_axis(turn), shift);
+        let foretold = settings.line_if_moved(&state, &step(&state, first).1, &motion, 0.5);
+        let due = step(&state, motion * first).1.line;
+        prop_assert!(foretold.origin.distance(due.origin) < 1e-4);
+        prop_assert!(foretold.direction.distance(due.direction) < 1e-4);
+    }
+
+    #[test]
     fn the_aim_the_torso_and_the_waist_keep_their_limits(
         follow in follow(),
         eye_offset in point(2.0),

@@ -6,11 +6,12 @@ use std::ops::{Add, Mul, Sub};
 use glam::{Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-/// A place and a rotation as seven plain numbers, so that poses can be averaged.
+/// A place and a rotation as seven plain numbers, so that poses can be averaged. A `Vec4` would
+/// pad them to eight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Pose {
     pub position: Vec3,
-    rotation: Vec4,
+    rotation: [f32; 4],
 }
 
 impl Pose {
@@ -20,17 +21,21 @@ impl Pose {
     }
 
     pub fn rotation(&self) -> Quat {
-        Quat::from_vec4(self.rotation.normalize_or(Vec4::W))
+        Quat::from_vec4(self.numbers().normalize_or(Vec4::W))
     }
 
     /// The same pose, with whichever of its two quaternions is nearer to `other`'s.
     fn facing(mut self, other: Self) -> Self {
-        self.rotation *= self.rotation.dot(other.rotation).signum();
+        self.rotation = (self.numbers() * self.numbers().dot(other.numbers()).signum()).into();
         self
     }
 
+    fn numbers(&self) -> Vec4 {
+        self.rotation.into()
+    }
+
     fn is_sound(&self) -> bool {
-        self.position.length() < 1e15 && self.rotation.length() < 1e15
+        self.position.length() < 1e15 && self.numbers().length() < 1e15
     }
 }
 
@@ -39,7 +44,7 @@ impl Add for Pose {
     fn add(self, other: Self) -> Self {
         Self {
             position: self.position + other.position,
-            rotation: self.rotation + other.rotation,
+            rotation: (self.numbers() + other.numbers()).into(),
         }
     }
 }
@@ -56,7 +61,7 @@ impl Mul<f32> for Pose {
     fn mul(self, factor: f32) -> Self {
         Self {
             position: self.position * factor,
-            rotation: self.rotation * factor,
+            rotation: (self.numbers() * factor).into(),
         }
     }
 }

@@ -42,7 +42,7 @@ impl Default for PostureSettings {
 pub(super) struct PostureState {
     filter: Option<GaitFilter>,
     /// With a posture marker: the pelvis's rotation in the marker's space.
-    marker_fit: Option<Quat>,
+    marker_fit: Option<[f32; 4]>,
     /// From the animated torso to the steady one, in metres, in the skeleton's axes.
     shift: Crossfade,
     turn: Crossfade,
@@ -51,7 +51,7 @@ pub(super) struct PostureState {
 impl PostureState {
     pub fn is_sound(&self) -> bool {
         self.filter.is_none_or(|filter| filter.is_sound())
-            && self.marker_fit.is_none_or(Quat::is_normalized)
+            && (self.marker_fit.map(Quat::from_array)).is_none_or(Quat::is_normalized)
             && self.shift.is_within(1e15)
             && self.turn.is_within(100.0)
     }
@@ -92,7 +92,8 @@ impl PostureSettings {
                 pelvis.inverse() * rotation,
             ));
             let facing = rotation_of(&marker.matrix3);
-            let fit = *(state.marker_fit).get_or_insert_with(|| fit_marker(facing, pelvis, build));
+            let find_fit = || fit_marker(facing, pelvis, build).into();
+            let fit = Quat::from_array(*state.marker_fit.get_or_insert_with(find_fit));
             (
                 place(marker) + facing * fit * from_pelvis,
                 facing * fit * turned,

@@ -1,6 +1,6 @@
 //! One step of the whole upper body.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::follow::TorsoFollow;
@@ -245,6 +245,33 @@ impl WalkerSettings {
             convergence: eye + body.skeleton.matrix3.inverse() * (line.direction * distance),
         };
         (state, pose)
+    }
+
+    /// Where the sight would look, had the step from `last` that gave `pose` found the whole walker
+    /// moved by `motion` in the world. It leaves out that the torso's ring may carry the eye.
+    pub fn line_if_moved(
+        &self,
+        last: &WalkerState,
+        pose: &WalkerPose,
+        motion: &Affine3A,
+        dt: f32,
+    ) -> Ray {
+        let legs = rotation_of(&(motion.matrix3 * Mat3A::from_quat(pose.legs)));
+        let eye = motion.transform_point3(pose.line.origin);
+        let yaw_limit = self.follow.aim_limit();
+        let sight = self.lock.step(
+            &last.sight,
+            Station {
+                legs,
+                eye,
+                yaw_limit,
+            },
+            dt,
+        );
+        Ray {
+            origin: eye,
+            direction: (legs * Axes::MODEL.rotation(sight.angles()) * Vec3::Z).normalize(),
+        }
     }
 
     /// The line that `state` wants traced, if it does.

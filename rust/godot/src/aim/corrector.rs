@@ -231,9 +231,8 @@ impl AimCorrector {
     /// radians.
     #[func]
     fn get_miss_angle(&self) -> f32 {
-        self.corrector()
-            .measure(Now::get())
-            .map_or(0.0, |shot| shot.miss())
+        let mut corrector = self.corrector();
+        (corrector.measure(Now::get())).map_or(0.0, |shot| shot.miss(&corrector.config.settings))
     }
 
     /// The turn that this node gives the gun, in the skeleton's space.

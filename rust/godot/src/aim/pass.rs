@@ -21,6 +21,7 @@ use crate::shared::frame::Now;
 use crate::shared::late::{self, NOTICEABLE};
 use crate::shared::live::{Slot, Worker};
 use crate::shared::modifier::Modifier;
+use crate::shared::prefetch::prefetch_modifier;
 use crate::shared::problems::{Problems, Reporter};
 use crate::shared::root_motion::RootShift;
 use crate::shared::sounder::Freshness;
@@ -84,6 +85,20 @@ impl Worker for Corrector {
         }
         if old.aim_node != self.config.aim_node {
             self.target.expire();
+        }
+    }
+
+    fn prefetch(&self) {
+        prefetch_modifier(&self.node);
+        let Some(rig) = self.rig.last().filter(|_| self.is_wanted()) else {
+            return;
+        };
+        rig.skeleton.prefetch();
+        if self.shot.is_some() {
+            rig.muzzle.prefetch();
+            if let Some(Target::Node(drawn)) = self.target.last() {
+                drawn.prefetch();
+            }
         }
     }
 }

@@ -39,7 +39,7 @@ pub struct Sighter {
     config: Config,
     scene: Cached<Scene>,
     /// Boxed, since only a player's ray has one.
-    camera: Cached<Box<Drawn<Camera3D>>>,
+    camera: Cached<Box<(Gd<Camera3D>, Drawn)>>,
     exceptions: Vec<(InstanceId, Rid)>,
     sounder: Sounder,
     smoothing: Timeline<AimSmoothing>,
@@ -189,7 +189,7 @@ impl Sighter {
 
     /// The camera that the last line of sight came from, if one did.
     pub fn camera(&self) -> Option<&Gd<Camera3D>> {
-        Some(&self.camera.get().filter(|_| self.uses_camera)?.node)
+        Some(&self.camera.get().filter(|_| self.uses_camera)?.0)
     }
 
     /// What casts the rays, and what they can hit.
@@ -287,18 +287,18 @@ impl Sighter {
         let camera = if needs_camera || *source == AimRay::SOURCE_AUTO && camera_node.is_some() {
             problems.note(self.camera.get_or_find(|watch| {
                 let path = camera_node.clone().unwrap_or_default();
-                let camera = CAMERA_NODE.find(&self.node, &path, watch);
-                camera.map(|camera| Box::new(Drawn::new(camera)))
+                let camera: Result<Gd<Camera3D>, _> = CAMERA_NODE.find(&self.node, &path, watch);
+                camera.map(|camera| Box::new((camera.clone(), Drawn::new(camera))))
             }))
         } else {
             None
         };
-        let camera = camera.filter(|camera| needs_camera || camera.node.is_current());
+        let camera =
+            (camera.map(Box::as_mut)).filter(|(camera, _)| needs_camera || camera.is_current());
         self.uses_camera = camera.is_some();
         let line = match camera {
-            Some(camera) => {
-                let transform = camera.transform(now);
-                camera_line(&camera.node, &transform, eyes.translation.into())
+            Some((camera, drawn)) => {
+                camera_line(camera, &drawn.transform(now), eyes.translation.into())
             }
             None if needs_camera => return None,
             None => eye_line(&eyes),

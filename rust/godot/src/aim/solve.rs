@@ -1,12 +1,14 @@
 //! One solve: reading the scene, and stepping the core. Passes and queries both use it.
 
-use boresight_core::aim::{AimOutcome, AimState, Chain, Facing};
+use boresight_core::aim::{AimOutcome, AimSettings, AimState, Chain, Facing};
 use boresight_core::geometry::{Ray, rotation_of};
 use glam::{Affine3A, Quat, Vec3};
+use godot::builtin::Basis;
 
 use super::pass::Corrector;
 use super::rig::{Joints, Rig};
 use super::target::{Aiming, Target};
+use crate::shared::convert::Convert;
 use crate::shared::frame::Now;
 use crate::shared::modifier::current_rig;
 use crate::shared::muzzle::MuzzlePose;
@@ -24,8 +26,8 @@ pub struct Shot {
     /// Where the top bone turns.
     pub chest: Vec3,
     pub aim_point: Option<Vec3>,
-    /// What the barrel has to point at to hit that: the point itself, unless the shot is slow.
-    pub mark: Option<Vec3>,
+    /// From the skeleton's space to the world.
+    pub to_world: Basis,
     pub outcome: AimOutcome,
 }
 
@@ -34,8 +36,17 @@ impl Shot {
         self.muzzle.barrel.transformed(&self.motion)
     }
 
-    pub fn miss(&self) -> f32 {
-        self.mark.map_or(0.0, |mark| self.barrel().miss(mark))
+    /// What the barrel has to point at to hit the aim point: that itself, unless the shot is slow.
+    pub fn mark(&self, settings: &AimSettings) -> Option<Vec3> {
+        let (point, ballistics) = (
+            self.aim_point?,
+            settings.ballistics(self.to_world.convert()),
+        );
+        Some(ballistics.map_or(point, |shot| shot.mark(self.barrel().origin, point)))
+    }
+
+    pub fn miss(&self, settings: &AimSettings) -> f32 {
+        (self.mark(settings)).map_or(0.0, |mark| self.barrel().miss(mark))
     }
 
     pub fn rotation(&self) -> Quat {
@@ -116,17 +127,10 @@ impl Corrector {
         // The skeleton blends the pose by `influence` itself, and the report has to agree.
         let motion = chain.motion_at(influence);
         let aim_point = scene.aiming.as_ref().map(|aiming| aiming.point);
-        let mark = match settings.ballistics(scene.facing.to_world).zip(aim_point) {
-            Some((ballistics, point)) => {
-                let muzzle = motion.transform_point3(scene.muzzle.barrel.origin);
-                Some(ballistics.mark(muzzle, point))
-            }
-            None => aim_point,
-        };
         let shot = Shot {
             muzzle: scene.muzzle,
             motion,
-            mark,
+            to_world: scene.facing.to_world.convert(),
             turns_bones: !next.is_idle(),
             chest: chain.top(),
             aim_point,

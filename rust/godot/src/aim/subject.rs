@@ -53,13 +53,15 @@ impl Corrector {
     }
 
     pub fn watch_axis(&mut self, shot: &Shot, delta: f32) {
-        let (Some(gun), Some(point)) = (self.gun(), shot.mark) else {
+        let Some(gun) = self.gun().filter(|_| shot.aim_point.is_some()) else {
             return;
         };
         if self.watched_gun.replace(gun) != Some(gun) {
             self.axis_hint = AxisHint::default();
         }
-        if !self.axis_hint.is_proven() {
+        if !self.axis_hint.is_proven()
+            && let Some(point) = shot.mark(&self.config.settings)
+        {
             let muzzle = shot.motion * shot.muzzle.transform;
             let grip = shot.motion.transform_point3(shot.muzzle.grip);
             (self.axis_hint).watch(

@@ -15,6 +15,7 @@ use crate::shared::frame::{Now, tick};
 use crate::shared::late::NOTICEABLE;
 use crate::shared::live::{Slot, Worker};
 use crate::shared::modifier::{Modifier, current_rig};
+use crate::shared::prefetch::prefetch_modifier;
 use crate::shared::problems::{Problems, Reporter};
 use crate::shared::root_motion::RootShift;
 use crate::shared::watch::{Cached, Watch};
@@ -77,6 +78,13 @@ impl Worker for Offsetter {
         let old = std::mem::replace(&mut self.config, node.config(watch));
         if old.rig != self.config.rig {
             self.rig.expire();
+        }
+    }
+
+    fn prefetch(&self) {
+        prefetch_modifier(&self.node);
+        if let Some(rig) = self.rig.last() {
+            rig.skeleton.prefetch();
         }
     }
 }

@@ -37,7 +37,7 @@ impl Rigged {
         watch.signals(&node, &["bone_list_changed", "rest_updated"]);
         Ok(Self {
             version: node.get_version(),
-            drawn: Drawn::new(node.clone().upcast()),
+            drawn: Drawn::new(node.clone()),
             node,
         })
     }
@@ -61,6 +61,10 @@ impl Rigged {
                 "The skeleton, or a node above it, has a zero scale or a NaN in its transform. \
              To make a character vanish, hide it instead.",
             ))
+    }
+
+    pub fn prefetch(&self) {
+        self.drawn.prefetch();
     }
 
     pub fn reset_interpolation(&self) {
@@ -148,6 +152,7 @@ impl Bone {
 
     /// The bone as a joint, with its pose in the skeleton's space. `known` is another bone's index
     /// and pose, which saves a call if that is the parent.
+    #[inline]
     pub fn read(
         &self,
         skeleton: &Skeleton3D,

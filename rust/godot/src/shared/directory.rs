@@ -1,7 +1,7 @@
 //! Finding a node's worker by the node's id, fast.
 //!
-//! Nodes come in much the same order in every frame, so each look-up has the next one's worker
-//! fetched from memory.
+//! Nodes come in much the same order in every frame. So one pass can have the worker after the next
+//! fetched from memory, and the next worker, which is there by then, can ask for its nodes.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -14,9 +14,15 @@ use super::prefetch::prefetch;
 
 const COUNTS: usize = 2 * size_of::<usize>();
 
+/// What the directory holds.
+pub trait Listed: Any {
+    /// Asks for the memory that its next turn will read.
+    fn prefetch(&self);
+}
+
 struct Entry {
     id: InstanceId,
-    worker: Weak<dyn Any>,
+    worker: Weak<dyn Listed>,
     size: usize,
     /// The place of the entry that was last asked for after this one.
     next: usize,
@@ -30,11 +36,19 @@ struct Directory {
     last: usize,
 }
 
+impl Directory {
+    /// The entries that are expected to be asked for from now on.
+    fn upcoming(&self) -> impl Iterator<Item = &Entry> {
+        let next = |entry: &&Entry| self.entries.get(entry.next);
+        std::iter::successors(self.entries.get(self.last), next).skip(1)
+    }
+}
+
 thread_local! {
     static DIRECTORY: RefCell<Directory> = RefCell::default();
 }
 
-pub fn insert<T: 'static>(id: InstanceId, worker: &Rc<T>) {
+pub fn insert<T: Listed>(id: InstanceId, worker: &Rc<T>) {
     let worker = Rc::downgrade(worker);
     DIRECTORY.with_borrow_mut(|directory| {
         directory.places.insert(id, directory.entries.len());
@@ -74,12 +88,28 @@ pub fn find<T: 'static>(id: InstanceId) -> Option<Rc<T>> {
             if let Some(previous) = entries.get_mut(std::mem::replace(last, place)) {
                 previous.next = place;
             }
-            if let Some(next) = entries.get(entries[place].next) {
-                // The reference counts lie just before it.
-                let start = next.worker.as_ptr().cast::<u8>().wrapping_sub(COUNTS);
-                prefetch(start, COUNTS + next.size);
-            }
-            entries[place].worker.upgrade()?.downcast().ok()
+            (entries[place].worker.upgrade()? as Rc<dyn Any>)
+                .downcast()
+                .ok()
         },
     )
+}
+
+/// Has the worker after the next one brought into the cache.
+pub fn prefetch_worker() {
+    DIRECTORY.with_borrow(|directory| {
+        if let Some(entry) = directory.upcoming().nth(1) {
+            // The reference counts lie just before it.
+            let start = entry.worker.as_ptr().cast::<u8>().wrapping_sub(COUNTS);
+            prefetch(start, COUNTS + entry.size);
+        }
+    });
+}
+
+/// Has the next worker's nodes brought into the cache.
+pub fn prefetch_nodes() {
+    let next = DIRECTORY.with_borrow(|directory| directory.upcoming().next()?.worker.upgrade());
+    if let Some(next) = next {
+        next.prefetch();
+    }
 }

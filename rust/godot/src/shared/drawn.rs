@@ -17,22 +17,20 @@ use godot::prelude::*;
 use super::convert::Convert;
 use super::frame::{Now, scene_tree};
 use super::late;
+use super::prefetch::prefetch_node;
 use super::watch::Connections;
 
 /// A node that stays in the tree, under the same parents, for as long as this is used.
-pub struct Drawn<T: Inherits<Node3D> = Node3D> {
-    pub node: Gd<T>,
-    /// The same node. A cast compares class names, which is too slow for every frame.
-    spatial: Gd<Node3D>,
+pub struct Drawn {
+    pub node: Gd<Node3D>,
     /// The node and its ancestors, top first. Empty until interpolation is seen.
     lineage: Box<[Rc<Note>]>,
 }
 
-impl<T: Inherits<Node3D>> Drawn<T> {
-    pub fn new(node: Gd<T>) -> Self {
+impl Drawn {
+    pub fn new<T: Inherits<Node3D>>(node: Gd<T>) -> Self {
         let mut drawn = Self {
-            spatial: node.clone().upcast(),
-            node,
+            node: node.upcast(),
             lineage: Box::default(),
         };
         if scene_tree().is_some_and(|tree| tree.is_physics_interpolation_enabled()) {
@@ -44,11 +42,11 @@ impl<T: Inherits<Node3D>> Drawn<T> {
     /// In a physics tick, this is the tick's own transform.
     pub fn transform(&mut self, now: Now) -> Affine3A {
         if !now.interpolating {
-            let transform = self.spatial.get_global_transform();
-            late::note(&self.spatial, now, || transform);
+            let transform = self.node.get_global_transform();
+            late::note(&self.node, now, || transform);
             return transform.convert();
         }
-        late::note(&self.spatial, now, || self.spatial.get_global_transform());
+        late::note(&self.node, now, || self.node.get_global_transform());
         if self.lineage.is_empty() {
             self.start_noting();
         }
@@ -64,6 +62,10 @@ impl<T: Inherits<Node3D>> Drawn<T> {
         moved.iter().fold(above, |above, note| note.drawn(above))
     }
 
+    pub fn prefetch(&self) {
+        prefetch_node(&self.node);
+    }
+
     /// Follows `NOTIFICATION_RESET_PHYSICS_INTERPOLATION`.
     pub fn reset_interpolation(&self) {
         for note in &self.lineage {
@@ -72,7 +74,7 @@ impl<T: Inherits<Node3D>> Drawn<T> {
     }
 
     fn start_noting(&mut self) {
-        let node = self.spatial.clone();
+        let node = self.node.clone();
         let parent = |node: &Gd<Node3D>| node.get_parent()?.try_cast().ok();
         self.lineage = std::iter::successors(Some(node), parent)
             .map(Note::shared)

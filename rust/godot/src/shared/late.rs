@@ -16,9 +16,10 @@ use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use super::bones::update_now;
+use super::flag::alarms;
 use super::frame::{Now, scene_tree, tick};
 use super::prefetch::prefetch_node;
-use super::watch::{Connections, alarms};
+use super::watch::Connections;
 use crate::monitors;
 
 /// A change in the result that is smaller than this may show a frame late. A second pass disturbs
@@ -45,7 +46,41 @@ struct Reading {
 #[derive(Default)]
 struct Ledger {
     readings: Vec<Reading>,
+    /// Where the running pass's next reading goes, if an earlier one of its own is there.
+    place: usize,
     hook: Option<(Gd<BoresightFrameEnd>, Option<Connections>)>,
+}
+
+/// Where a modifier's readings begin, so that a second pass in a frame replaces the first one's.
+#[derive(Default)]
+pub struct Bookmark(Cell<usize>);
+
+impl Ledger {
+    fn open_at(&mut self, bookmark: &Bookmark, modifier: InstanceId) {
+        let marked = self.readings.get(bookmark.0.get());
+        if marked.is_none_or(|reading| reading.reader.0 != modifier) {
+            bookmark.0.set(self.readings.len());
+        }
+        self.place = bookmark.0.get();
+    }
+
+    fn write(&mut self, mut reading: Reading) {
+        match self.readings.get_mut(self.place) {
+            Some(earlier) if earlier.reader.0 == reading.reader.0 => {
+                reading.tick = reading.tick.or(earlier.tick);
+                *earlier = reading;
+            }
+            _ => {
+                self.place = self.readings.len();
+                // Doubling could waste a twentieth of all that a crowd holds.
+                if self.place == self.readings.capacity() {
+                    self.readings.reserve_exact(self.place / 4 + 8);
+                }
+                self.readings.push(reading);
+            }
+        }
+        self.place += 1;
+    }
 }
 
 thread_local! {
@@ -55,7 +90,13 @@ thread_local! {
 }
 
 /// Runs a modifier's `pass`, noting each node that it reads through [`super::drawn::Drawn`].
-pub fn watching<T>(modifier: InstanceId, recheck: Recheck, pass: impl FnOnce() -> T) -> T {
+pub fn watching<T>(
+    modifier: InstanceId,
+    bookmark: &Bookmark,
+    recheck: Recheck,
+    pass: impl FnOnce() -> T,
+) -> T {
+    LEDGER.with_borrow_mut(|ledger| ledger.open_at(bookmark, modifier));
     READER.set((!(REDOING.get() || is_editor_hint())).then_some((modifier, recheck)));
     let result = pass();
     READER.set(None);
@@ -84,7 +125,7 @@ pub fn note(node: &Gd<Node3D>, now: Now, transform: impl FnOnce() -> Transform3D
     let Some(reader) = READER.get() else { return };
     LEDGER.with_borrow_mut(|ledger| {
         ledger.hook.get_or_insert_with(BoresightFrameEnd::install);
-        ledger.readings.push(Reading {
+        ledger.write(Reading {
             reader,
             node: node.clone(),
             transform: transform(),

@@ -13,8 +13,10 @@ use godot::obj::WithBaseField;
 use godot::prelude::*;
 use godot::register::property::{Export, Var};
 
-use super::directory;
-use super::watch::{Alarm, Watch};
+use super::directory::{self, Listed};
+use super::flag::Alarm;
+use super::late::Bookmark;
+use super::watch::Watch;
 
 /// The working part of a node.
 pub trait Worker: 'static {
@@ -29,6 +31,9 @@ pub trait Worker: 'static {
 
     /// Copies the properties. It is called again when one that it has read changes.
     fn configure(&mut self, node: &Self::Node, watch: &Watch);
+
+    /// Asks for the nodes that its next turn will read.
+    fn prefetch(&self) {}
 }
 
 /// A property that tells its worker when it changes.
@@ -107,7 +112,11 @@ impl<W: Worker> Slot<W> {
             let watch = Watch::default();
             watch.alarm().raise();
             let inner = RefCell::new((watch, W::new(node.clone())));
-            Live(Rc::new(Shared { node, inner }))
+            Live(Rc::new(Shared {
+                node,
+                inner,
+                bookmark: Bookmark::default(),
+            }))
         })
     }
 }
@@ -118,6 +127,7 @@ pub struct Live<W: Worker>(Rc<Shared<W>>);
 struct Shared<W: Worker> {
     node: Gd<W::Node>,
     inner: RefCell<(Watch, W)>,
+    bookmark: Bookmark,
 }
 
 impl<W: Worker> Live<W> {
@@ -140,6 +150,10 @@ impl<W: Worker> Live<W> {
         self.0.node.instance_id_unchecked()
     }
 
+    pub fn bookmark(&self) -> &Bookmark {
+        &self.0.bookmark
+    }
+
     fn configured(&self, with_node: impl FnOnce(&mut dyn FnMut(&W::Node))) -> RefMut<'_, W> {
         RefMut::map(self.0.inner.borrow_mut(), |(watch, worker)| {
             if watch.is_stale() {
@@ -148,6 +162,14 @@ impl<W: Worker> Live<W> {
             }
             worker
         })
+    }
+}
+
+impl<W: Worker> Listed for Shared<W> {
+    fn prefetch(&self) {
+        if let Ok(inner) = self.inner.try_borrow() {
+            inner.1.prefetch();
+        }
     }
 }
 

@@ -7,6 +7,7 @@ pub mod convert;
 pub mod debug_view;
 mod directory;
 pub mod drawn;
+pub mod flag;
 pub mod frame;
 pub mod late;
 pub mod lifecycle;

@@ -14,7 +14,7 @@ use super::frame::Now;
 use super::live::{Live, Worker};
 use super::problems::{Problems, Reporter};
 use super::watch::{Cached, Watch};
-use super::{late, lifecycle, preview, rollback, saved_state};
+use super::{directory, late, lifecycle, preview, rollback, saved_state};
 use crate::monitors;
 
 /// The worker of a skeleton modifier.
@@ -110,16 +110,18 @@ pub fn run_pass<W: Modifier>(node: &mut Gd<W::Node>, delta: f64) -> Option<W::Ne
     let _timer = monitors::time();
     let (now, live) = (Now::get(), Live::<W>::of(node));
     let mut worker = live.get();
+    directory::prefetch_nodes();
     let stepping = rollback::note_pass(live.id(), delta);
     worker.timeline().set_on_trial(stepping);
     if stepping {
         return Some(worker.run_pass(now, delta as f32));
     }
-    let news = late::watching(live.id(), recheck::<W>, || {
+    let news = late::watching(live.id(), live.bookmark(), recheck::<W>, || {
         worker.run_pass(now, delta as f32)
     });
     let sketch = worker.sketch(now);
     drop(worker);
+    directory::prefetch_worker();
     if let Some(sketch) = sketch {
         BoresightDebugView::show(
             node.upcast_mut(),

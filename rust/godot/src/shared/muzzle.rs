@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::bones::broken_pose;
 use super::convert::Convert;
 use super::link::Link;
+use super::prefetch::prefetch_node;
 use super::problems::{Problem, Problems};
 use super::watch::Watch;
 
@@ -101,6 +102,10 @@ impl Muzzle {
     /// The muzzle's own node, unless it is a bone or the attachment itself.
     pub fn node(&self) -> Option<&Gd<Node3D>> {
         self.nodes.first()
+    }
+
+    pub fn prefetch(&self) {
+        self.nodes.iter().for_each(prefetch_node);
     }
 
     /// In the skeleton's space.

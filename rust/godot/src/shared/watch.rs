@@ -1,18 +1,8 @@
 //! Learning that something cached has gone out of date, at no cost in the frames between.
 
-use std::cell::Cell;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-
 use godot::prelude::*;
 
-/// Goes up with every flag. In a crowd, reading this is much cheaper than fetching each
-/// node's own flag from memory.
-static ALARMS: AtomicU64 = AtomicU64::new(1);
-
-pub fn alarms() -> u64 {
-    ALARMS.load(Ordering::Relaxed)
-}
+use super::flag::{Alarm, Flag};
 
 type Signals = &'static [&'static str];
 
@@ -65,47 +55,28 @@ impl Drop for Connections {
     }
 }
 
-/// Raises the flag of a [`Watch`].
-#[derive(Clone, Default)]
-pub struct Alarm(Arc<AtomicBool>);
-
-impl Alarm {
-    pub fn raise(&self) {
-        if !self.0.swap(true, Ordering::Relaxed) {
-            ALARMS.fetch_add(1, Ordering::Relaxed);
-        }
-    }
-}
-
 /// A flag that any of some signals raises. While it is down, every watched node is alive and in
 /// the tree, under the name and parents that it had.
 #[derive(Default)]
 pub struct Watch {
-    alarm: Alarm,
-    /// The count of [`ALARMS`] at which the flag was last seen down, or else 0.
-    quiet_at: Cell<u64>,
+    /// These end before the flag is given back.
     connections: Option<Box<Connections>>,
+    flag: Flag,
 }
 
 impl Watch {
     pub fn is_stale(&self) -> bool {
-        let alarms = alarms();
-        if self.quiet_at.get() == alarms {
-            return false;
-        }
-        let stale = self.alarm.0.load(Ordering::Relaxed);
-        self.quiet_at.set(if stale { 0 } else { alarms });
-        stale
+        self.flag.is_up()
     }
 
     /// Makes it fresh again.
     pub fn lower(&self) {
-        self.alarm.0.store(false, Ordering::Relaxed);
+        self.flag.lower();
     }
 
     /// Something with which to make it stale.
     pub fn alarm(&self) -> Alarm {
-        self.alarm.clone()
+        self.flag.alarm()
     }
 
     /// Goes stale when `node` is freed, moved or renamed.
@@ -114,11 +85,8 @@ impl Watch {
     }
 
     pub fn signals<T: Inherits<Object>>(&mut self, source: &Gd<T>, signals: Signals) {
-        let connections = self.connections.get_or_insert_with(|| {
-            let alarm = self.alarm.clone();
-            let raise = Callable::from_sync_fn("go_stale", move |_| alarm.raise());
-            Box::new(Connections::new(raise))
-        });
+        let connect = || Box::new(Connections::new(Callable::from_custom(self.flag.alarm())));
+        let connections = self.connections.get_or_insert_with(connect);
         connections.add(source, signals);
     }
 }
@@ -139,6 +107,11 @@ impl<T> Cached<T> {
         (!watch.is_stale()).then_some(value)
     }
 
+    /// The value that was last found, whose nodes may be gone. It will do for a prefetch.
+    pub fn last(&self) -> Option<&T> {
+        Some(&self.0.as_ref()?.0)
+    }
+
     pub fn get_mut(&mut self) -> Option<&mut T> {
         let (value, watch) = self.0.as_mut()?;
         (!watch.is_stale()).then_some(value)
@@ -147,7 +120,7 @@ impl<T> Cached<T> {
     /// Has the value looked for again when it is next needed.
     pub fn expire(&self) {
         if let Some((_, watch)) = &self.0 {
-            watch.alarm.raise();
+            watch.alarm().raise();
         }
     }
 

@@ -25,7 +25,7 @@ pub struct Candidate {
     pub is_near: bool,
     /// Whether the latest rays found something in the way.
     pub is_hidden: bool,
-    drawn: Cached<Drawn<CollisionObject3D>>,
+    drawn: Cached<Drawn>,
 }
 
 impl Candidate {

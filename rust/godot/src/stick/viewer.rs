@@ -25,7 +25,7 @@ const USUAL_FOV: f32 = 75.0;
 
 /// An `AimRay` and its character, for as long as they stay where they are in the tree.
 pub struct Viewer {
-    pub eyes: Drawn<AimRay>,
+    pub eyes: Drawn,
     /// Nothing at or under this node is a target.
     pub character: Gd<Node>,
     pub tracer: Tracer,
@@ -42,7 +42,9 @@ impl Viewer {
             tracer: Tracer::new(&ray, Some(character.clone())),
             character,
             sighter: Live::of(&ray),
-            body: body.and_then(|body| body.try_cast().ok()).map(Drawn::new),
+            body: body
+                .and_then(|body| body.try_cast::<Node3D>().ok())
+                .map(Drawn::new),
             eyes: Drawn::new(ray),
         })
     }

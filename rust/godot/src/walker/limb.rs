@@ -26,7 +26,7 @@ pub struct Limb {
     pub muzzle_axis: Vector3,
     pub projectile: Option<Projectile>,
     /// The muzzle as last aimed, in the skeleton's space.
-    pub aimed: Option<Affine3A>,
+    pub aimed: Option<Transform3D>,
 }
 
 /// What every arm is to do, in the skeleton's space with the torso as animated.

@@ -16,12 +16,13 @@ use super::sight_mount::Placement;
 use super::stabilizer::WalkerTorsoStabilizer;
 use crate::monitors;
 use crate::shared::bones::{Posing, Rigged};
+use crate::shared::convert::Convert;
 use crate::shared::debug_view::Sketch;
 use crate::shared::frame::{EndOfTick, Now};
 use crate::shared::late::NOTICEABLE;
 use crate::shared::live::{Slot, Worker};
 use crate::shared::modifier::{Modifier, current_rig};
-use crate::shared::prefetch::prefetch_node;
+use crate::shared::prefetch::{prefetch_modifier, prefetch_node};
 use crate::shared::problems::{Problems, Reporter};
 use crate::shared::root_motion::RootShift;
 use crate::shared::stagger::next_phase;
@@ -39,8 +40,8 @@ pub struct Stabilizer {
     pub timeline: Timeline<WalkerState>,
     /// What the last pass showed.
     pub pose: Option<WalkerPose>,
-    /// What it showed that for.
-    body: Option<Body>,
+    /// The skeleton's transform in the last pass, unless that failed.
+    posed_at: Option<Transform3D>,
     /// Whether the game's last `step()` came at a time when it could trace for itself.
     steps_trace: bool,
     stagger: f32,
@@ -62,7 +63,7 @@ impl Worker for Stabilizer {
             arms_hash: None,
             timeline: Timeline::default(),
             pose: None,
-            body: None,
+            posed_at: None,
             steps_trace: false,
             stagger: next_phase(),
             posing: Posing::default(),
@@ -80,6 +81,19 @@ impl Worker for Stabilizer {
             self.rig.expire();
         }
     }
+
+    fn prefetch(&self) {
+        prefetch_modifier(&self.node);
+        if let Some(rig) = self.rig.last() {
+            rig.skeleton.prefetch();
+            rig.sight
+                .iter()
+                .for_each(|mount| prefetch_node(&mount.node));
+        }
+        for limb in self.limbs.iter().filter_map(Cached::last) {
+            limb.muzzle.prefetch();
+        }
+    }
 }
 
 impl Modifier for Stabilizer {
@@ -91,10 +105,9 @@ impl Modifier for Stabilizer {
             // The sight would hold its point while the walker is being placed.
             self.reset();
         }
-        self.prefetch_nodes();
         self.timeline.begin(now.frame, delta);
         let mut problems = Problems::default();
-        self.body = None;
+        self.posed_at = None;
         if let Some((mut body, torso)) = problems.note(self.read(now))
             && let Some(rig) = self.rig.get_mut()
         {
@@ -110,11 +123,11 @@ impl Modifier for Stabilizer {
             let (next, pose) = settings.step(state, &rig.build, &body, dt, trace);
             self.timeline.finish(next);
             self.write(&body, torso, &pose, &mut problems);
-            (self.pose, self.body) = (Some(pose), Some(body));
+            (self.pose, self.posed_at) = (Some(pose), Some(body.skeleton.convert()));
             monitors::count(|work| work.solved += 1);
         }
         let posed = self
-            .body
+            .posed_at
             .and(self.pose)
             .is_some_and(|pose| pose.share > 0.0);
         self.posing.note(posed, &self.node);
@@ -123,7 +136,8 @@ impl Modifier for Stabilizer {
     }
 
     fn is_pose_stale(&mut self, now: Now) -> bool {
-        let (Some(shown), Some(body), Some(rig)) = (self.pose, self.body, self.rig.get_mut())
+        let (Some(shown), Some(posed_at), Some(rig)) =
+            (self.pose, self.posed_at, self.rig.get_mut())
         else {
             return false;
         };
@@ -131,24 +145,17 @@ impl Modifier for Stabilizer {
             return false;
         };
         let (state, dt) = self.timeline.begin(now.frame, 0.0);
-        let (_, due) =
-            (self.config.settings)
-                .step(state, &rig.build, &Body { skeleton, ..body }, dt, |_| None);
-        let in_skeleton = |transform: Affine3A, pose: WalkerPose| {
-            transform.matrix3.inverse() * pose.line.direction
-        };
+        let motion = skeleton * posed_at.convert().inverse();
+        let due = (self.config.settings).line_if_moved(state, &shown, &motion, dt);
         // A sight that does not ride on the walker stays where it was put.
         let is_left_behind = rig.sight.as_ref().is_some_and(|mount| !mount.rides_along)
-            && shown.line.miss(due.line.at(due.distance)) > NOTICEABLE;
-        is_left_behind
-            || angle_between(
-                in_skeleton(body.skeleton, shown),
-                in_skeleton(skeleton, due),
-            ) > NOTICEABLE
+            && shown.line.miss(due.at(shown.distance)) > NOTICEABLE;
+        let carried = motion.transform_vector3(shown.line.direction);
+        is_left_behind || angle_between(carried, due.direction) > NOTICEABLE
     }
 
     fn sketch(&mut self, now: Now) -> Option<Sketch> {
-        self.body.and_then(|_| self.debug_sketch(now))
+        self.posed_at.and_then(|_| self.debug_sketch(now))
     }
 
     fn problems(&mut self, now: Now) -> Problems {
@@ -208,15 +215,6 @@ impl Modifier for Stabilizer {
 }
 
 impl Stabilizer {
-    /// The muzzles and the sight arrive from memory while the core steps.
-    fn prefetch_nodes(&self) {
-        let muzzles = (self.limbs.iter()).filter_map(|limb| limb.get()?.muzzle.node());
-        let sight = self.rig.get().and_then(|rig| rig.sight.as_ref());
-        muzzles
-            .chain(sight.map(|mount| &mount.node))
-            .for_each(prefetch_node);
-    }
-
     /// Checks the settings, finds the rig and reads the pose.
     pub fn read(&mut self, now: Now) -> Result<(Body, Joint), Problems> {
         let mut problems = self.config.problems.clone();
@@ -254,7 +252,7 @@ impl Stabilizer {
             limb.aimed = None;
             if pose.share > 0.0 {
                 let muzzle = limb.aim(&mut rig.skeleton.node, &order)?;
-                limb.aimed = Some(carried * muzzle);
+                limb.aimed = Some((carried * muzzle).convert());
             }
             Ok(())
         });
@@ -265,10 +263,10 @@ impl Stabilizer {
 
     /// For the last pass. In the editor there is none, since the scene would store it.
     fn sight_placement(&mut self, now: Now) -> Option<Placement> {
-        let (body, pose) = (self.body.as_ref()?, self.pose.as_ref()?);
+        let (posed_at, pose) = (self.posed_at?.convert(), self.pose.as_ref()?);
         let rig = self.rig.get_mut().filter(|_| !is_editor_hint())?;
         let (eye, skeleton) = (pose.line.origin, &rig.skeleton.node);
-        (rig.sight.as_mut()?).placement(eye, pose.view, skeleton, &body.skeleton, now)
+        (rig.sight.as_mut()?).placement(eye, pose.view, skeleton, &posed_at, now)
     }
 
     /// Visits each arm that is set up well, and notes the problems of the others.

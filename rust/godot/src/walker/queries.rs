@@ -72,7 +72,7 @@ impl Stabilizer {
         self.each_limb(&mut Problems::default(), |_, _| Ok(()));
         let (limb, rig) = (self.limbs.get(index)?.get()?, self.rig.get()?);
         let in_full = self.node.is_active() && self.node.get_influence() >= 1.0;
-        let muzzle = match limb.aimed {
+        let muzzle = match limb.aimed.map(Convert::convert) {
             Some(muzzle) if in_full => body.skeleton * muzzle,
             _ => match limb.muzzle.node() {
                 Some(node) => node.clone().get_global_transform_interpolated().convert(),
@@ -99,8 +99,9 @@ impl Stabilizer {
         sketch.line(pose.line.origin, pose.aim_point, Color::GREEN);
         let target = pose.line.at(pose.distance);
         for limb in self.limbs.iter().filter_map(Cached::get) {
-            let barrel = |muzzle| Ray::along(&(skeleton * muzzle), limb.muzzle_axis.convert());
-            let Some(barrel) = limb.aimed.and_then(barrel) else {
+            let barrel =
+                |muzzle: Affine3A| Ray::along(&(skeleton * muzzle), limb.muzzle_axis.convert());
+            let Some(barrel) = limb.aimed.map(Convert::convert).and_then(barrel) else {
                 continue;
             };
             let end = barrel.at(barrel.origin.distance(target));

@@ -61,7 +61,7 @@ impl Rig {
         let pelvis = problems.note(find_bone(skeleton, "pelvis_bone", &config.pelvis_bone));
         let torso = problems.note(find_bone(skeleton, "torso_bone", &config.torso_bone));
         let posture = (config.posture_node.as_ref())
-            .and_then(|path| problems.note(POSTURE_NODE.find(host, path, watch)));
+            .and_then(|path| problems.note(POSTURE_NODE.find::<Node3D>(host, path, watch)));
         let sight = (config.sight_node.as_ref())
             .and_then(|path| problems.note(SightMount::find(host, path, skeleton, watch)));
         let (Some(axes), Some(pelvis), Some(torso), true) =

@@ -8,12 +8,13 @@ use godot::prelude::*;
 
 use crate::shared::convert::Convert;
 use crate::shared::drawn::Drawn;
+use crate::shared::flag::alarms;
 use crate::shared::frame::Now;
 use crate::shared::late;
 use crate::shared::link::{Link, body_of, is_within};
 use crate::shared::muzzle::Muzzle;
 use crate::shared::problems::Problem;
-use crate::shared::watch::{Watch, alarms};
+use crate::shared::watch::Watch;
 
 const SIGHT_NODE: Link = Link {
     property: "sight_node",
