@@ -58,9 +58,11 @@ func _add_limb(parent: String, names: PackedStringArray, first: Vector3, step: V
 
 func _add_gun(bone: String) -> Node3D:
 	var attachment := BoneAttachment3D.new()
+	attachment.name = bone
 	attachment.bone_name = bone
 	skeleton.add_child(attachment)
 	var muzzle := Node3D.new()
+	muzzle.name = "Muzzle"
 	muzzle.transform = Transform3D(Basis(Vector3.UP, PI + 0.1), Vector3(0, 0.05, 0.5))
 	attachment.add_child(muzzle)
 	return muzzle

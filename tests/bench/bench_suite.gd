@@ -5,7 +5,7 @@ extends Node3D
 ## The machine's speed drifts, so the variants take turns in short runs, and each run is compared
 ## with the bare crowd's just before and after it.
 
-const ROUNDS := 15
+const ROUNDS := 41
 const WARM_UP_FRAMES := 3
 const FRAMES := 7
 ## The physics layer of hurtboxes.
@@ -34,6 +34,8 @@ func compare(
 	var names := variants.keys()
 	var bare := await _time_frames()
 	for round_index: int in rounds:
+		if round_index % 10 == 9:
+			print("Round %d of %d" % [round_index + 1, rounds])
 		names.push_back(names.pop_front())
 		for variant: String in names:
 			for figure: BenchFigure in crowd:
@@ -93,6 +95,10 @@ func add_least_turn(figure: BenchFigure, bone: String) -> void:
 
 func add_empty_modifier(figure: BenchFigure) -> void:
 	figure.add_extra(SkeletonModifier3D.new(), figure.skeleton)
+
+
+func add_empty_script(figure: BenchFigure) -> void:
+	figure.add_extra(EmptyScript.new(), figure.skeleton)
 
 
 ## A round target on the layer `HURT`.

@@ -2,6 +2,8 @@ class_name BenchWalker
 extends BenchFigure
 ## 13 bones, with guns 6 m apart, and a sight.
 
+static var _arms: Array[WalkerArm] = []
+
 var sight := Node3D.new()
 
 
@@ -18,16 +20,22 @@ func _build() -> void:
 		muzzles.append(_add_gun(side + "Gun"))
 
 
-## Adds one as an extra, with both arms on gimbals.
-func add_stabilizer() -> void:
+## Adds one as an extra, with both arms on gimbals. Walkers share the arms' resources, as the
+## instances of a scene do, unless they are to have their own.
+func add_stabilizer(own_arms := false) -> void:
 	var stabilizer := WalkerTorsoStabilizer.new()
 	stabilizer.pelvis_bone = "Hips"
 	stabilizer.torso_bone = "Torso"
 	stabilizer.sight_node = sight.get_path()
-	for side: String in ["Right", "Left"]:
-		var arm := WalkerArm.new()
-		arm.bone = side + "Gun"
-		arm.yaw_bone = side + "Ring"
-		arm.muzzle_node = muzzles[stabilizer.arms.size()].get_path()
-		stabilizer.arms.append(arm)
+	if _arms.is_empty() or own_arms:
+		_arms = [_make_arm("Right"), _make_arm("Left")]
+	stabilizer.arms = _arms.duplicate()
 	add_extra(stabilizer, skeleton)
+
+
+static func _make_arm(side: String) -> WalkerArm:
+	var arm := WalkerArm.new()
+	arm.bone = side + "Gun"
+	arm.yaw_bone = side + "Ring"
+	arm.muzzle_node = "../%sGun/Muzzle" % side
+	return arm

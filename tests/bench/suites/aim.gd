@@ -33,6 +33,7 @@ func run() -> void:
 		"3 LookAtModifier3D": _add_look_ats.bind(spine, false),
 		"3 LookAtModifier3D, sharing the turn": _add_look_ats.bind(spine, true),
 		"Typed GDScript, 3 bones": _add_script.bind(spine),
+		"The bare solve in typed GDScript": _add_bare_script.bind(spine),
 	}
 	await compare(_crowd, variants, _miss)
 	for variant: String in ["AimCorrector, 3 bones", "Least turn of the spine"]:
@@ -40,6 +41,7 @@ func run() -> void:
 		print_ratio(variant, "3 LookAtModifier3D", 0.4 * counts)
 		print_ratio(variant, "3 LookAtModifier3D, sharing the turn", 0.4 * counts)
 		print_ratio(variant, "Typed GDScript, 3 bones", 0.33 * counts)
+		print_ratio(variant, "The bare solve in typed GDScript")
 		print_ratio(variant, "1 LookAtModifier3D")
 
 
@@ -93,3 +95,7 @@ func _add_look_ats(figure: BenchFigure, bones: PackedStringArray, sharing: bool)
 
 func _add_script(figure: BenchFigure, bones: PackedStringArray) -> void:
 	figure.add_extra(ScriptAim.new(figure, bones), figure.skeleton)
+
+
+func _add_bare_script(figure: BenchFigure, bones: PackedStringArray) -> void:
+	figure.add_extra(BareAim.new(figure, bones), figure.skeleton)

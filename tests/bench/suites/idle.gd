@@ -8,7 +8,7 @@ var _crowd: Array[BenchFigure] = []
 
 func run() -> void:
 	# The differences are small, and a character counts as out of view only after a moment.
-	rounds = 31
+	rounds = 91
 	Engine.time_scale = 60.0
 	for index: int in COUNT:
 		_crowd.append(BenchHumanoid.new())
@@ -19,22 +19,19 @@ func run() -> void:
 	print("\nIdle: %d skeletons of %d bones" % [COUNT, _crowd[0].skeleton.get_bone_count()])
 	var variants: Dictionary[String, Callable] = {
 		"Empty modifier": add_empty_modifier,
-		"Empty script modifier": _add_script,
+		"Empty script modifier": add_empty_script,
 		"AimCorrector, out of view": _add_corrector.bind(true),
 		"AimCorrector, switched off": _add_corrector.bind(false),
 	}
 	await compare(_crowd, variants, Callable())
 	for variant: String in ["AimCorrector, out of view", "AimCorrector, switched off"]:
-		# In one round, a peer this cheap is lost in the noise. So these are ratios of medians.
-		var title := variant + " / Empty script modifier"
-		targets[title] = Vector2(cost_of(variant) / cost_of("Empty script modifier"), 1.5)
-		print("%s: %.2f×" % [title, targets[title].x])
+		for peer: String in ["Empty script modifier", "Empty modifier"]:
+			# In one round, a peer this cheap is lost in the noise. So these are ratios of medians.
+			var title := "%s / %s" % [variant, peer]
+			targets[title] = Vector2(cost_of(variant) / cost_of(peer), 1.5)
+			print("%s: %.2f×" % [title, targets[title].x])
 	Engine.time_scale = 1.0
 
 
 func _add_corrector(figure: BenchHumanoid, enabled: bool) -> void:
 	figure.add_corrector(figure.target).enabled = enabled
-
-
-func _add_script(figure: BenchFigure) -> void:
-	figure.add_extra(EmptyScript.new(), figure.skeleton)

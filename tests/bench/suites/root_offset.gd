@@ -19,12 +19,15 @@ func run() -> void:
 	print("\nRoot offset: %d skeletons of %d bones" % [COUNT, _crowd[0].skeleton.get_bone_count()])
 	var variants: Dictionary[String, Callable] = {
 		"Empty modifier": add_empty_modifier,
+		"Empty script modifier": add_empty_script,
 		"Least turn of the root": add_least_turn.bind("Root"),
 		"RootOffsetModifier": _add_node,
 		"Typed GDScript": _add_script,
+		"The bare ease in typed GDScript": _add_bare_script,
 	}
 	await compare(_crowd, variants, Callable())
 	print_ratio("RootOffsetModifier", "Typed GDScript", 0.33)
+	print_ratio("RootOffsetModifier", "The bare ease in typed GDScript")
 	print_ratio("Least turn of the root", "Typed GDScript")
 
 
@@ -33,4 +36,8 @@ func _add_node(figure: BenchFigure) -> void:
 
 
 func _add_script(figure: BenchFigure) -> void:
-	figure.add_extra(ScriptRootOffset.new(), figure.skeleton)
+	figure.add_extra(ScriptRootOffset.new(figure), figure.skeleton)
+
+
+func _add_bare_script(figure: BenchFigure) -> void:
+	figure.add_extra(BareRootOffset.new(), figure.skeleton)

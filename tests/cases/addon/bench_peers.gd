@@ -1,0 +1,97 @@
+extends TestCase
+## A benchmark's script must do the work of the node that it is timed against.
+
+var _figures = []
+var _poses = [[], []]
+
+
+func test_the_aim_script_gives_the_correctors_poses():
+	# At this rate, no frame ends just as a character comes to count as unseen.
+	set_rates(45)
+	var camera = Props.camera(self, Vector3(0, 1, 9))
+	_make_twins(BenchHumanoid)
+	_figures[0].add_corrector(_figures[0].target)
+	_figures[1].add_extra(ScriptAim.new(_figures[1], BenchHumanoid.SPINE), _figures[1].skeleton)
+	_set_on_both("target:position", Vector3(1, 2, 8))
+	await _check_alike("on target")
+	_set_on_both("scale", Vector3(-2, 2, 2))
+	for figure in _figures:
+		figure.skeleton.set_bone_pose_scale(2, Vector3(1.0, 1.3, 0.8))
+		figure.muzzles[0].rotation.x = 0.1
+	await _check_alike("stretched and mirrored, with the gun moved")
+	# Capped, cut off, short of the comeback, and back.
+	for yaw in [0.7, 1.4, 0.9, 0.3]:
+		_set_on_both("target:position", Vector3(0, 1.5, 8).rotated(Vector3.UP, yaw))
+		await _check_alike("at a yaw of %s" % yaw)
+	create_tween().tween_callback(_set_on_both.bind("rotation:y", 0.2))
+	create_tween().tween_callback(_set_on_both.bind("target:position:y", 2.5))
+	await _check_alike("after a late move")
+	for yaw in [PI, 0.0]:
+		camera.rotation.y = yaw
+		await _check_alike("with the camera at %s" % yaw, 0.7)
+	for x in [NAN, 1.0]:
+		_set_on_both("target:position:x", x)
+		await _check_alike("with the aim at %s" % x)
+	check_one_warning(["aim_node", "not finite"])
+
+
+func test_the_root_offset_script_gives_the_modifiers_poses():
+	var carrier = add(AnimatableBody3D.new())
+	carrier.sync_to_physics = false
+	carrier.physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
+	_make_twins(BenchHumanoid, add(Node3D.new(), carrier))
+	_figures[0].add_extra(RootOffsetModifier.new(), _figures[0].skeleton)
+	_figures[1].add_extra(ScriptRootOffset.new(_figures[1], carrier), _figures[1].skeleton)
+	await frames(3)
+	_set_on_both("rotation:y", 2.0)
+	await _check_alike("after a snap")
+	_set_on_both("scale", Vector3(-2, 2, 3))
+	_set_on_both("rotation:x", 0.4)
+	create_tween().tween_callback(_set_on_both.bind("rotation:y", -2.5))
+	await _check_alike("tilted and mirrored, after a late snap")
+	carrier.rotation.y = 1.0
+	await _check_alike("on a carrier that turns", 0.1)
+	_set_on_both("position:x", 5.0)
+	await _check_alike("after a teleport")
+
+
+func test_the_walker_script_gives_the_stabilizers_poses():
+	_make_twins(BenchWalker)
+	_figures[0].add_stabilizer()
+	_figures[1].add_extra(ScriptWalker.new(_figures[1]), _figures[1].skeleton)
+	if is_threaded():
+		return skip("The script casts its ray in the pass.")
+	Props.box(self, Vector3(0, 0, 200), Vector3(4000, 100, 1))
+	await seconds(2.0)
+	each_frame(func(since): _set_on_both("rotation:y", 0.5 * sin(since)))
+	await _check_alike("while it walks and turns", 3.0)
+
+
+func _make_twins(kind, parent = self):
+	for index in 2:
+		var figure = add(kind.new(), parent)
+		figure.physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
+		figure.skeleton.skeleton_updated.connect(_note_poses.bind(index))
+		_figures.append(figure)
+
+
+func _note_poses(index):
+	var skeleton = _figures[index].skeleton
+	_poses[index] = range(skeleton.get_bone_count()).map(skeleton.get_bone_global_pose)
+
+
+func _set_on_both(property, value):
+	for figure in _figures:
+		figure.set_indexed(property, value)
+
+
+func _check_alike(what, duration = 0.3):
+	check_at_most(Series.worst(await record(duration, _difference)), 1e-3, "difference " + what)
+
+
+func _difference():
+	var gaps = []
+	for bone in _poses[0].size():
+		for corner in [Vector3.ZERO, Vector3.UP, Vector3.BACK]:
+			gaps.append((_poses[0][bone] * corner).distance_to(_poses[1][bone] * corner))
+	return Series.worst(gaps)
