@@ -91,3 +91,22 @@ func test_a_walker_with_a_bad_setting_draws_nothing():
 	await seconds(0.3)
 	check_one_warning(["arm_window"])
 	check_equal(mech.find_children("*", "Label3D", true, false), [], "the list of labels")
+
+
+func test_a_node_can_be_asked_at_every_moment_of_its_scenes_end():
+	for type in Rehearsal.types():
+		var rehearsal = Rehearsal.new(get_tree(), type)
+		await rehearsal.open()
+		await rehearsal.play_through(range(3))
+		var methods = ClassDB.class_get_method_list(type, true).filter(
+			func(method): return method.args.is_empty() and method.name.begins_with("get_")
+		)
+		var answers = []
+		var ask = func():
+			answers.append(methods.map(func(method): return rehearsal.node.call(method.name)))
+		for node in rehearsal.find_children("*", "", true, false):
+			node.tree_exiting.connect(ask)
+			node.tree_exited.connect(ask)
+		get_tree().root.remove_child(rehearsal)
+		check(answers.size() > 2, type + " was not asked")
+		rehearsal.free()

@@ -307,7 +307,7 @@ impl AttackAimAssist {
 
 impl AttackAimAssist {
     pub(super) fn reporter(&mut self) -> &mut Reporter {
-        let node = self.to_gd().upcast();
+        let node = self.base().clone().upcast();
         self.reporter.get_or_insert_with(|| Reporter::new(node))
     }
 

@@ -41,6 +41,11 @@ impl Drawn {
 
     /// In a physics tick, this is the tick's own transform.
     pub fn transform(&mut self, now: Now) -> Affine3A {
+        // One that was found while it was leaving is known to be gone only once it has left. No pass
+        // runs in between, but a signal's handler may ask.
+        if !late::is_watching() && !self.node.is_inside_tree() {
+            return Affine3A::IDENTITY;
+        }
         if !now.interpolating {
             let transform = self.node.get_global_transform();
             late::note(&self.node, now, || transform);

@@ -103,6 +103,11 @@ pub fn watching<T>(
     result
 }
 
+/// Whether a frame's own pass is running.
+pub fn is_watching() -> bool {
+    READER.get().is_some()
+}
+
 /// Drops the readings of the pass that is running, which has no use for them after all.
 pub fn forget_readings() {
     if let Some((modifier, _)) = READER.get() {
