@@ -31,6 +31,48 @@ func test_it_rests_while_hidden_or_out_of_view_and_comes_back_settled():
 		check_at_most(Series.worst(await record(0.2, gunner.miss)), 0.01, "miss on return")
 
 
+func test_one_that_has_long_been_unseen_notices_each_change_in_the_next_frame():
+	Props.camera(self)
+	var gunner = Gunner.new(self, SKIPPING)
+	var corrector = gunner.corrector
+	gunner.physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
+	for change in [
+		[gunner, "position:z", 0.0, AimCorrector.STATUS_OK],
+		[corrector, "skip_when_unseen", false, AimCorrector.STATUS_OK],
+		[corrector, "enabled", false, AimCorrector.STATUS_OFF],
+		[Boresight, "correction_enabled", false, AimCorrector.STATUS_OFF],
+		[gunner.target, "name", "Another", AimCorrector.STATUS_INVALID],
+	]:
+		gunner.position.z = 40
+		await seconds(0.7)
+		_check_skipped(gunner)
+		var before = change[0].get_indexed(change[1])
+		change[0].set_indexed(change[1], change[2])
+		await frame()
+		check_equal(corrector.get_status(), change[3], "the status after a change of " + change[1])
+		change[0].set_indexed(change[1], before)
+	check_one_warning(["aim_node", "renamed"])
+
+
+func test_one_that_has_long_been_idle_obeys_a_loaded_state_and_a_step():
+	Props.camera(self)
+	var gunner = Gunner.new(self, SKIPPING)
+	await frames(3)
+	var aiming = gunner.corrector.save_state()
+	gunner.corrector.enabled = false
+	await seconds(2.0)
+	gunner.corrector.load_state(aiming)
+	await frame()
+	check_at_least(gunner.turn(), 5.0, "the turn that is fading again")
+
+	gunner.corrector.enabled = true
+	gunner.hide()
+	await frames(5)
+	await get_tree().physics_frame
+	gunner.corrector.step(1.0 / 60.0)
+	check_at_least(gunner.turn(), 5.0, "the turn after a step")
+
+
 func test_a_glance_away_does_not_stop_it():
 	var camera = Props.camera(self)
 	var gunner = Gunner.new(self, SKIPPING)
