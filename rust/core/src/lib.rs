@@ -4,6 +4,8 @@
 //! next state and changes nothing, so a step can be redone, and a state can be [saved](snapshot).
 //!
 //! Units are metres, seconds and radians. Yaw is positive to the left, and pitch is positive up.
+//!
+//! An item that is hidden from this documentation serves only the Godot nodes, and may change.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]

@@ -249,6 +249,7 @@ impl WalkerSettings {
 
     /// Where the sight would look, had the step from `last` that gave `pose` found the whole walker
     /// moved by `motion` in the world. It leaves out that the torso's ring may carry the eye.
+    #[doc(hidden)]
     pub fn line_if_moved(
         &self,
         last: &WalkerState,
