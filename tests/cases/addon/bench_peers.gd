@@ -19,8 +19,8 @@ func test_the_aim_script_gives_the_correctors_poses():
 		figure.skeleton.set_bone_pose_scale(2, Vector3(1.0, 1.3, 0.8))
 		figure.muzzles[0].rotation.x = 0.1
 	await _check_alike("stretched and mirrored, with the gun moved")
-	# Capped, cut off, short of the comeback, and back.
-	for yaw in [0.7, 1.4, 0.9, 0.3]:
+	# Capped, cut off, and back in steps that are finer than the gap between cut-off and comeback.
+	for yaw in [0.7, 1.4] + range(24, 11, -1).map(func(step): return step * 0.05) + [0.3]:
 		_set_on_both("target:position", Vector3(0, 1.5, 8).rotated(Vector3.UP, yaw))
 		await _check_alike("at a yaw of %s" % yaw)
 	create_tween().tween_callback(_set_on_both.bind("rotation:y", 0.2))

@@ -93,5 +93,15 @@ func test_a_steady_frame_allocates_nothing():
 	check(_monitor("Allocations") - before > 3 * reading, "a new character was not counted")
 
 
+func test_many_passes_in_one_frame_hold_no_more_memory_than_one():
+	var gunners = [Gunner.new(self), Gunner.new(self)]
+	await frames(5)
+	var before = _monitor("Memory (KiB)")
+	for index in 1000:
+		gunners[index % 2].skeleton.advance(0.0)
+		gunners[index % 2].skeleton.notification(Skeleton3D.NOTIFICATION_UPDATE_SKELETON)
+	check_at_most(_monitor("Memory (KiB)") - before, 1.0, "growth in KiB")
+
+
 func _monitor(what):
 	return Performance.get_custom_monitor("Boresight/" + what)
