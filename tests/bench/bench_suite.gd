@@ -5,7 +5,7 @@ extends Node3D
 ## The machine's speed drifts, so the variants take turns in short runs, and each run is compared
 ## with the bare crowd's just before and after it.
 
-const ROUNDS := 41
+const ROUNDS := 101
 const WARM_UP_FRAMES := 3
 const FRAMES := 7
 ## The physics layer of hurtboxes.

@@ -8,7 +8,7 @@ var _crowd: Array[BenchFigure] = []
 
 func run() -> void:
 	# The differences are small, and a character counts as out of view only after a moment.
-	rounds = 91
+	rounds = 201
 	Engine.time_scale = 60.0
 	for index: int in COUNT:
 		_crowd.append(BenchHumanoid.new())

@@ -2,7 +2,7 @@ extends BenchSuite
 ## What a corrector costs in crowds of three sizes, beyond how the bare skeletons slow down.
 
 ## The rounds for each size.
-const SIZES: Dictionary[int, int] = {100: 61, 1000: 15, 10000: 3}
+const SIZES: Dictionary[int, int] = {100: 201, 1000: 41, 10000: 7}
 
 var _crowd: Array[BenchFigure] = []
 

@@ -15,7 +15,7 @@ func _process(delta: float) -> void:
 
 
 func run() -> void:
-	rounds = 45
+	rounds = 301
 	add_wall(WALL_DISTANCE)
 	for index: int in COUNT:
 		_crowd.append(BenchWalker.new())
