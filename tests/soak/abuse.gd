@@ -135,6 +135,13 @@ func _is_delicate(node):
 	)
 
 
+## The renderer refuses a transform that is not finite. The debug drawing inherits none from the
+## character, unless a deed makes it.
+func _must_stay_apart(node):
+	var is_spoiling = "_do_spoil_transform" in _deeds or "_do_pose_bone" in _deeds
+	return is_spoiling and node is VisualInstance3D
+
+
 func _any(type):
 	return _dice.pick(_stage.nodes().filter(func(node): return node.is_class(type)))
 
@@ -214,6 +221,8 @@ func _do_reparent(node):
 	var parent = _dice.pick([node.get_parent(), _any("Node"), _any("Skeleton3D")])
 	if _is_delicate(node) and ("spoil_transform" in used or "pose_bone" in used):
 		return
+	if _must_stay_apart(node):
+		return
 	if node is BoneAttachment3D and parent is Skeleton3D and parent.get_bone_count() == 0:
 		return
 	if parent and parent != node and not node.is_ancestor_of(parent) and not _is_emitting(node):
@@ -248,7 +257,7 @@ func _do_hide(node):
 
 func _do_change_mode(node):
 	var modes = {
-		"top_level": _dice.chance(0.5),
+		"top_level": _dice.chance(0.5) or _must_stay_apart(node),
 		"process_mode": _dice.randi() % 5,
 		"physics_interpolation_mode": _dice.randi() % 3,
 		"active": _dice.chance(0.5),
