@@ -55,6 +55,24 @@ func test_a_filter_that_gives_no_answer_is_told_once():
 	check_equal(player.changes, [], "the targets")
 
 
+func test_a_bad_setting_that_the_filter_makes_gives_no_help_and_is_told_once():
+	PadPlayer.ball(self, 10)
+	for property in ["max_range", "inner_angle", "outer_angle", "slowdown", "tracking", "strength"]:
+		for value in [INF, NAN, -1.0]:
+			var player = PadPlayer.new(self)
+			player.let_go()
+			await frames(4)
+			player.assist.target_filter = func(_target):
+				player.assist.set(property, value)
+				return true
+			var look = Vector2(1e-3, 0)
+			var turn = player.assist.adjust_look(look, Vector2.UP, 0.02)
+			check_equal(turn, look, "the turn with %s at %s" % [property, value])
+			await frames(2)
+			check_one_warning([property])
+			player.free()
+
+
 func test_filters_and_handlers_may_call_back_or_free_anything():
 	var deeds = {
 		"look": func(player): player.share(),

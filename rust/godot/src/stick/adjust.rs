@@ -34,9 +34,14 @@ pub fn adjust_look(mut node: Gd<StickAimAssist>, input: StickInput, delta: f32) 
         return input.look;
     }
 
-    let view = guide.get().survey(input.look, Now::get());
-    if view.is_some() && !apply_filter(&node, &guide) {
-        return input.look;
+    let now = Now::get();
+    let mut view = guide.get().survey(input.look, now);
+    if view.is_some() && !guide.get().config.rules.filter.is_null() {
+        if !apply_filter(&node, &guide) {
+            return input.look;
+        }
+        // The filter may have changed the settings.
+        view = view.filter(|_| guide.get().check(now));
     }
     let turn = match &view {
         Some(view) => guide.get().step(view, input, delta),
@@ -58,9 +63,6 @@ pub fn adjust_look(mut node: Gd<StickAimAssist>, input: StickInput, delta: f32) 
 /// Asks the game about each eligible candidate. Returns whether `node` has lived through that.
 fn apply_filter(node: &Gd<StickAimAssist>, guide: &Live<Guide>) -> bool {
     let rules = guide.get().config.rules.clone();
-    if rules.filter.is_null() {
-        return true;
-    }
     let mut candidates = std::mem::take(&mut guide.get().lookout.candidates);
     let mut is_answered = true;
     for candidate in candidates.iter_mut().filter(|it| it.is_eligible()) {
