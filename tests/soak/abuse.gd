@@ -25,6 +25,8 @@ var _filters_running := 0
 var _is_rearranging := false
 ## The nodes whose signals are being emitted. The engine does not survive their being freed.
 var _emitters := []
+## The objects whose methods are running.
+var _called := []
 
 
 func _init(tree, dice, stage):
@@ -174,7 +176,9 @@ func _do_call(_node):
 
 func _call(object, method, args):
 	_note(method, object, str(args).left(120))
+	_called.append(object.get_instance_id())
 	var result = object.callv(method, args)
+	_called.pop_back()
 	if result is PackedByteArray:
 		_values.remember(result)
 	if not SoakLimits.is_finite_value(result):
@@ -199,9 +203,10 @@ func _do_filter(_node):
 		assist.target_filter = _filter
 
 
-## The engine refuses to free an assist that is being called, though it frees one with its parent.
+## The engine refuses to free a node that is being called, though it frees one with its parent.
 func _do_free(node):
-	if not (_is_emitting(node) or _filters_running > 0 and "target_filter" in node):
+	var is_filtering = _filters_running > 0 and "target_filter" in node
+	if not (_is_emitting(node) or is_filtering or node.get_instance_id() in _called):
 		_note("free", node)
 		node.free()
 
@@ -265,6 +270,9 @@ func _do_change_mode(node):
 		"modifier_callback_mode_process": _dice.randi() % 3,
 		"current": _dice.chance(0.5),
 	}
+	# The engine fails to blend a pose that is not finite.
+	if "_do_pose_bone" in _deeds:
+		modes.erase("influence")
 	var property = _dice.pick(modes.keys().filter(func(mode): return mode in node))
 	_note(property, node, "= %s" % modes[property])
 	node.set(property, modes[property])

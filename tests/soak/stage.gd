@@ -60,6 +60,8 @@ func put_right():
 			resources[key] = ClassDB.instantiate(SoakPlan.RESOURCES[key][0])
 		_restore_properties(resources[key], SoakPlan.RESOURCES[key][1])
 	_free_strangers()
+	# An attack turns whichever node `facing_node` names.
+	_tree.current_scene.transform = Transform3D()
 	for path in plan.nodes:
 		_restore_node(path)
 	for node in nodes():
