@@ -97,6 +97,23 @@ func test_each_fault_is_told_once_and_moves_nothing():
 		stage.free()
 
 
+func test_a_facing_node_under_a_zero_scale_is_told_once_and_not_turned():
+	for scale in [Vector3(0, 1, 1), Vector3(1, 0, 1), Vector3(0, 0, 1)]:
+		var stage = add(Node3D.new())
+		var fighter = Fighter.new(stage)
+		Fighter.dummy(stage, 2.5, 30)
+		var flattened = add(Node3D.new(), fighter)
+		flattened.basis = Basis.from_scale(scale)
+		var model = add(Node3D.new(), flattened)
+		fighter.assist.facing_node = fighter.assist.get_path_to(model)
+		for i in 3:
+			await fighter.next_tick()
+			check_equal(fighter.attack(), null, "the target")
+		check_one_warning(["facing_node", "zero scale"])
+		check_equal(model.transform, Transform3D(), "the transform")
+		stage.free()
+
+
 func test_an_attack_or_a_game_with_the_assist_off_is_no_fault():
 	var fighter = Fighter.new(self, {"enabled": false, "shape": null})
 	Fighter.dummy(self, 2.5, 30)

@@ -59,12 +59,13 @@ impl Attacker {
             }
             (None, None) => body.translation.into(),
         };
-        let forward = self.facing_node.get_global_basis().convert() * self.forward;
-        let axes = Axes::new(forward, body.matrix3.y_axis.into());
-        let axes = axes.filter(|_| is_invertible(&body) && center.is_finite());
+        let facing = self.facing_node.get_global_transform().convert();
+        let axes = Axes::new(facing.matrix3 * self.forward, body.matrix3.y_axis.into());
+        let is_sound = is_invertible(&body) && is_invertible(&facing) && center.is_finite();
+        let axes = axes.filter(|_| is_sound);
         axes.map(|axes| Stance { center, axes }).ok_or(Problem::new(
-            "The character has a zero scale or a NaN in its transform, or forward_axis points \
-             straight up. Mend the transform, or set a level forward_axis.",
+            "The character or its facing_node has a zero scale or a NaN in its transform, or \
+             forward_axis points straight up. Mend the transform, or set a level forward_axis.",
         ))
     }
 
