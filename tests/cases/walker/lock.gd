@@ -106,3 +106,14 @@ func _set_off(mech):
 		mech.rotation.y = turned
 		mech.position = Vector3(cos(turned) - 1, 0, -sin(turned)) * 5 / deg_to_rad(30)
 	each_tick(walk)
+
+
+func test_the_sight_stays_at_the_eye_when_its_top_level_is_switched():
+	var mech = Mech.new(self, {"at": Transform3D(Basis(Vector3.UP, 0.7), Vector3(9, 0, 4))})
+	await seconds(0.3)
+	var before = mech.sight.drawn()
+	for top_level in [true, false]:
+		mech.sight.top_level = top_level
+		await frames(2)
+		check_near(mech.sight.place(), before.origin, 1e-3, "the sight's place")
+		check_near(mech.sight.forward(), -before.basis.z, 1e-3, "the way that it looks")

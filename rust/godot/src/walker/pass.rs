@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::config::Config;
 use super::limb::{Limb, Order};
 use super::rig::Rig;
-use super::sight_mount::Placement;
+use super::sight_mount::{Placement, SightMount};
 use super::stabilizer::WalkerTorsoStabilizer;
 use crate::monitors;
 use crate::shared::bones::{Posing, Rigged};
@@ -217,6 +217,10 @@ impl Modifier for Stabilizer {
 impl Stabilizer {
     /// Checks the settings, finds the rig and reads the pose.
     pub fn read(&mut self, now: Now) -> Result<(Body, Joint), Problems> {
+        let sight = self.rig.get().and_then(|rig| rig.sight.as_ref());
+        if sight.is_some_and(SightMount::is_outdated) {
+            self.rig.expire();
+        }
         let mut problems = self.config.problems.clone();
         let find = |watch: &mut Watch| {
             self.limbs.clear();

@@ -24,6 +24,7 @@ const SIGHT_NODE: Link = Link {
 pub struct SightMount {
     pub node: Gd<Node3D>,
     parent: Parent,
+    is_top_level: bool,
     /// Whether it is under the walker's body, and so goes wherever that is moved.
     pub rides_along: bool,
     /// The node's own mode, while it is switched off.
@@ -57,12 +58,19 @@ impl SightMount {
                 .map_or_else(|_| Parent::Node(Drawn::new(parent)), Parent::OnBone)
         });
         let body = body_of(skeleton).unwrap_or_else(|| skeleton.clone().upcast());
+        let is_top_level = node.is_set_as_top_level();
         Ok(Self {
-            rides_along: !node.is_set_as_top_level() && body.is_ancestor_of(&node),
+            rides_along: !is_top_level && body.is_ancestor_of(&node),
             node,
             parent,
+            is_top_level,
             interpolation: None,
         })
+    }
+
+    /// Whether `top_level` has been switched, which no signal tells.
+    pub fn is_outdated(&self) -> bool {
+        self.node.is_set_as_top_level() != self.is_top_level
     }
 
     /// Call it once the pose is written. `transform` is the skeleton's.
