@@ -98,6 +98,18 @@ func test_a_muzzle_cut_off_by_a_plain_node_is_explained():
 	await _check_explained(gunner, ["muzzle_node", "only Node3Ds between"])
 
 
+func test_a_gun_that_is_dropped_by_top_level_is_explained():
+	var gunner = Gunner.new(self)
+	var gun = gunner.muzzle.get_parent()
+	await frames(2)
+	var held = gun.transform
+	gun.top_level = true
+	await _check_explained(gunner, ["muzzle_node", "top_level"])
+	gun.top_level = false
+	gun.transform = held
+	await _check_works(gunner)
+
+
 func test_a_broken_transform_is_explained():
 	for fault in ["aim_node", "skeleton", "muzzle"]:
 		var gunner = Gunner.new(self)

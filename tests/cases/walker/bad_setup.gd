@@ -53,6 +53,19 @@ func test_a_bad_arm_is_explained_and_the_other_keeps_working():
 		mech.free()
 
 
+func test_a_gun_that_is_dropped_by_top_level_is_explained():
+	var mech = Mech.new(self, {"properties": {"max_range": 50.0}})
+	var gun = mech.muzzles[1]
+	var held = gun.transform
+	await frames(2)
+	gun.top_level = true
+	gun.basis = Basis()
+	await _check_one_arm_is_out(mech, ["muzzle_node", "top_level"])
+	gun.top_level = false
+	gun.transform = held
+	await _check_works(mech)
+
+
 func test_an_empty_slot_and_a_freed_gun_are_explained():
 	var mech = Mech.new(self, {"properties": {"max_range": 50.0}})
 	var arm = mech.stabilizer.arms[1]

@@ -117,3 +117,17 @@ func test_the_sight_stays_at_the_eye_when_its_top_level_is_switched():
 		await frames(2)
 		check_near(mech.sight.place(), before.origin, 1e-3, "the sight's place")
 		check_near(mech.sight.forward(), -before.basis.z, 1e-3, "the way that it looks")
+
+
+func test_the_sight_stays_at_the_eye_when_its_cockpit_is_cut_loose_and_put_back():
+	var mech = Mech.new(self, {"at": Transform3D(Basis(Vector3.UP, 0.7), Vector3(9, 0, 4))})
+	var cockpit = mech.model.probe("Pelvis")
+	var sight = Probe.under(cockpit)
+	mech.stabilizer.sight_node = mech.stabilizer.get_path_to(sight)
+	mech.walk(4.0)
+	var off_the_eye = func():
+		return sight.place().distance_to(mech.stabilizer.get_sight_transform().origin)
+	for top_level in [false, true, false]:
+		cockpit.top_level = top_level
+		await frames(2)
+		check_at_most(Series.worst(await record(0.5, off_the_eye)), 1e-3, "distance from the eye")

@@ -78,6 +78,10 @@ impl Rig {
         })
     }
 
+    pub fn is_outdated(&self) -> bool {
+        self.skeleton.is_outdated() || self.muzzle.is_cut_loose()
+    }
+
     pub fn read_joints(&self) -> Result<Joints, Problem> {
         let mut joints = Joints(SPARE.take());
         joints.0.clear();

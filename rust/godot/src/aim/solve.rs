@@ -78,7 +78,7 @@ impl Corrector {
         let (host, config) = (&self.node, &self.config);
         let mut problems = config.problems.clone();
         let find = |watch: &mut _| Rig::find(host, &config.rig, watch);
-        let rig = problems.note(current_rig(&mut self.rig, host, |rig| &rig.skeleton, find));
+        let rig = problems.note(current_rig(&mut self.rig, host, Rig::is_outdated, find));
         if needs_target && (rig.is_some() || host.is_inside_tree()) {
             let find = |watch: &mut _| Target::find(host, &config.aim_node, watch);
             problems.note(self.target.get_or_find(find));

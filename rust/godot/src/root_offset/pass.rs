@@ -224,7 +224,7 @@ impl Offsetter {
         let rig = problems.note(current_rig(
             &mut self.rig,
             &self.node,
-            |rig| &rig.skeleton,
+            |rig| rig.skeleton.is_outdated(),
             find,
         ));
         let Some(rig) = rig.filter(|_| problems.is_empty()) else {

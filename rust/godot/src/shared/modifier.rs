@@ -82,20 +82,15 @@ pub trait Modifier: Worker<Node: Inherits<SkeletonModifier3D>> + Sized {
     }
 }
 
-/// A modifier's rig, found anew if its bones have changed. Outside the tree there is none, which is
+/// A modifier's rig, found anew if it is outdated. Outside the tree there is none, which is
 /// no fault, so the error is then empty.
 pub fn current_rig<'a, R, T: Inherits<Node>>(
     cache: &'a mut Cached<R>,
     modifier: &Gd<T>,
-    skeleton_of: impl Fn(&R) -> &Rigged,
+    is_outdated: impl FnOnce(&R) -> bool,
     find: impl FnOnce(&mut Watch) -> Result<R, Problems>,
 ) -> Result<&'a mut R, Problems> {
-    if cache
-        .get()
-        .is_some_and(|rig| skeleton_of(rig).is_outdated())
-    {
-        cache.expire();
-    }
+    cache.expire_if(is_outdated);
     if cache.get().is_none() && !modifier.upcast_ref::<Node>().is_inside_tree() {
         return Err(Problems::default());
     }

@@ -94,6 +94,11 @@ impl Muzzle {
         })
     }
 
+    /// Whether a node on the way has been made `top_level`, which no signal tells.
+    pub fn is_cut_loose(&self) -> bool {
+        self.nodes.iter().any(|node| node.is_set_as_top_level())
+    }
+
     /// Tells this muzzle from others.
     pub fn identity(&self) -> (i32, Option<InstanceId>) {
         (self.bone, self.nodes.first().map(Gd::instance_id_unchecked))

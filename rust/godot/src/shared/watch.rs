@@ -124,7 +124,14 @@ impl<T> Cached<T> {
         }
     }
 
-    /// The same, but the value is dropped now.
+    /// The same, for a change that no signal tells.
+    pub fn expire_if(&self, is_outdated: impl FnOnce(&T) -> bool) {
+        if self.get().is_some_and(is_outdated) {
+            self.expire();
+        }
+    }
+
+    /// As [`Self::expire`], but the value is dropped now.
     pub fn clear(&mut self) {
         self.expire();
         self.0 = None;

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::config::Config;
 use super::limb::{Limb, Order};
 use super::rig::Rig;
-use super::sight_mount::{Placement, SightMount};
+use super::sight_mount::Placement;
 use super::stabilizer::WalkerTorsoStabilizer;
 use crate::monitors;
 use crate::shared::bones::{Posing, Rigged};
@@ -217,10 +217,6 @@ impl Modifier for Stabilizer {
 impl Stabilizer {
     /// Checks the settings, finds the rig and reads the pose.
     pub fn read(&mut self, now: Now) -> Result<(Body, Joint), Problems> {
-        let sight = self.rig.get().and_then(|rig| rig.sight.as_ref());
-        if sight.is_some_and(SightMount::is_outdated) {
-            self.rig.expire();
-        }
         let mut problems = self.config.problems.clone();
         let find = |watch: &mut Watch| {
             self.limbs.clear();
@@ -230,7 +226,7 @@ impl Stabilizer {
         match problems.note(current_rig(
             &mut self.rig,
             &self.node,
-            |rig| &rig.skeleton,
+            Rig::is_outdated,
             find,
         )) {
             Some(rig) if problems.is_empty() => Ok(rig.read(now)?),
@@ -288,6 +284,7 @@ impl Stabilizer {
             self.limbs = (0..arms.len()).map(|_| Cached::default()).collect();
         }
         for (index, limb) in self.limbs.iter_mut().enumerate() {
+            limb.expire_if(|limb| limb.muzzle.is_cut_loose());
             let limb = limb.get_or_find(|watch| Limb::find(&self.node, rig, arms, index, watch));
             let result = limb.and_then(|limb| visit(limb, rig));
             problems.note(result.map_err(|faults| faults.within(&format!("arms[{index}]"))));

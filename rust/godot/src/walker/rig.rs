@@ -94,6 +94,10 @@ impl Rig {
         })
     }
 
+    pub fn is_outdated(&self) -> bool {
+        self.skeleton.is_outdated() || self.sight.as_ref().is_some_and(SightMount::is_outdated)
+    }
+
     /// This frame's pose, and the torso as a joint.
     pub fn read(&mut self, now: Now) -> Result<(Body, Joint), Problem> {
         let skeleton = self.skeleton.transform(now)?;

@@ -24,7 +24,8 @@ const SIGHT_NODE: Link = Link {
 pub struct SightMount {
     pub node: Gd<Node3D>,
     parent: Parent,
-    is_top_level: bool,
+    /// The `top_level` node that it hangs from, or is.
+    loose_end: Option<Gd<Node3D>>,
     /// Whether it is under the walker's body, and so goes wherever that is moved.
     pub rides_along: bool,
     /// The node's own mode, while it is switched off.
@@ -58,19 +59,25 @@ impl SightMount {
                 .map_or_else(|_| Parent::Node(Drawn::new(parent)), Parent::OnBone)
         });
         let body = body_of(skeleton).unwrap_or_else(|| skeleton.clone().upcast());
-        let is_top_level = node.is_set_as_top_level();
+        let carriers =
+            || std::iter::successors(Some(node.clone()), |node| node.get_parent_node_3d());
         Ok(Self {
-            rides_along: !is_top_level && body.is_ancestor_of(&node),
+            rides_along: carriers().any(|node| node.instance_id() == body.instance_id()),
+            loose_end: carriers().find(|node| node.is_set_as_top_level()),
             node,
             parent,
-            is_top_level,
             interpolation: None,
         })
     }
 
     /// Whether `top_level` has been switched, which no signal tells.
     pub fn is_outdated(&self) -> bool {
-        self.node.is_set_as_top_level() != self.is_top_level
+        let end = self.loose_end.as_ref();
+        let is_put_back = end.is_some_and(|end| !end.is_set_as_top_level());
+        let is_cut_loose = end != Some(&self.node) && self.node.is_set_as_top_level();
+        is_put_back
+            || is_cut_loose
+            || matches!(&self.parent, Parent::OnBone(cockpit) if cockpit.is_cut_loose())
     }
 
     /// Call it once the pose is written. `transform` is the skeleton's.
