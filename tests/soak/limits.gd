@@ -82,6 +82,8 @@ func _judge(modifier, skeleton, after):
 			if not pose.is_finite():
 				push_error("%s made a pose that is not finite." % modifier.name)
 				return
+	if modifier is WalkerTorsoStabilizer and _is_steadying(modifier, skeleton):
+		_excused[modifier.get_instance_id()] = true
 	if not is_plain or not _is_unscaled(skeleton):
 		_excused[modifier.get_instance_id()] = true
 	elif after == _before:
@@ -122,12 +124,18 @@ func _judge_offset(offset, root, after):
 	_check("root offset", offset, shift, offset.max_translation_error)
 
 
-## The torso's yaw can be read off its bone only while there is no roll or lean to take out.
+## The torso's yaw can be read off its bone only while there is no roll or lean to take out. The
+## filter takes one in even in a pass that changes nothing, such as the first after a reset.
+func _is_steadying(stabilizer, skeleton):
+	var torso = skeleton.find_bone(stabilizer.torso_bone)
+	var is_leaning = torso >= 0 and _before[torso].basis != Basis()
+	return is_leaning or not stabilizer.posture_node.is_empty()
+
+
 func _judge_torso(stabilizer, torso, after):
 	var gap = after[torso].origin.distance_to(_before[torso].origin)
 	_check("waist gap", stabilizer, gap, stabilizer.max_waist_gap)
-	var is_steadied = _before[torso].basis != Basis() or not stabilizer.posture_node.is_empty()
-	if _is_excused(stabilizer, is_steadied) or not stabilizer.get_skeleton().is_bone_enabled(torso):
+	if _is_excused(stabilizer, false) or not stabilizer.get_skeleton().is_bone_enabled(torso):
 		return
 	_check("torso", stabilizer, _turn_of(torso, after), stabilizer.torso_yaw_limit)
 	if UNSETTLING.any(func(it): return it in _abuse.used):
