@@ -65,7 +65,7 @@ func _on_pass(modifier):
 	elif _before and _moment == [skeleton.get_instance_id(), _abuse.count]:
 		_judge(modifier, skeleton, after)
 	else:
-		_excused[modifier.get_instance_id()] = true
+		_excuse(modifier)
 	_is_offset = _is_offset or modifier is RootOffsetModifier
 	# The skeleton has yet to blend the pose by the influence.
 	_before = [] if modifier.influence < 1.0 else after
@@ -83,9 +83,9 @@ func _judge(modifier, skeleton, after):
 				push_error("%s made a pose that is not finite." % modifier.name)
 				return
 	if modifier is WalkerTorsoStabilizer and _is_steadying(modifier, skeleton):
-		_excused[modifier.get_instance_id()] = true
+		_excuse(modifier)
 	if not is_plain or not _is_unscaled(skeleton):
-		_excused[modifier.get_instance_id()] = true
+		_excuse(modifier)
 	elif after == _before:
 		return
 	elif modifier is AimCorrector:
@@ -112,8 +112,9 @@ func _is_within_reach(pose):
 
 ## A procedural pose, a projectile's lift and making up a root offset are outside the cap.
 func _judge_cap(corrector, after):
-	var is_beyond = _is_offset or corrector.aim_pose != 0 or corrector.projectile_speed != 0.0
-	if not _is_excused(corrector, is_beyond):
+	if _is_offset or corrector.aim_pose != 0 or corrector.projectile_speed != 0.0:
+		_excuse(corrector)
+	if not _is_excused(corrector):
 		var turns = range(after.size()).map(_turn_of.bind(after))
 		_check("cap", corrector, turns.max(), corrector.max_angle * 1.02)
 
@@ -135,7 +136,7 @@ func _is_steadying(stabilizer, skeleton):
 func _judge_torso(stabilizer, torso, after):
 	var gap = after[torso].origin.distance_to(_before[torso].origin)
 	_check("waist gap", stabilizer, gap, stabilizer.max_waist_gap)
-	if _is_excused(stabilizer, false) or not stabilizer.get_skeleton().is_bone_enabled(torso):
+	if _is_excused(stabilizer) or not stabilizer.get_skeleton().is_bone_enabled(torso):
 		return
 	_check("torso", stabilizer, _turn_of(torso, after), stabilizer.torso_yaw_limit)
 	if UNSETTLING.any(func(it): return it in _abuse.used):
@@ -145,9 +146,13 @@ func _judge_torso(stabilizer, torso, after):
 	_check("window", stabilizer, lead, stabilizer.arm_window)
 
 
-func _is_excused(modifier, from_now_on):
-	if from_now_on or "load_state" in _abuse.used:
-		_excused[modifier.get_instance_id()] = true
+func _excuse(modifier):
+	_excused[modifier.get_instance_id()] = true
+
+
+func _is_excused(modifier):
+	if "load_state" in _abuse.used:
+		_excuse(modifier)
 	return modifier.get_instance_id() in _excused
 
 
