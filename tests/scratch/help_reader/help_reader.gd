@@ -11,14 +11,18 @@ func _ready() -> void:
 	await get_tree().process_frame
 	await get_tree().process_frame
 	for type in OS.get_cmdline_user_args():
-		for line in _page(type).split("\n", false):
+		var text := _open_page(type)
+		# A page is laid out on a thread. Going on before that is done can crash the editor.
+		await get_tree().process_frame
+		while not text.is_finished():
+			await get_tree().process_frame
+		for line in text.get_parsed_text().split("\n", false):
 			print("help %s %s" % [type, line])
 	get_tree().quit()
 
 
-func _page(type: String) -> String:
+func _open_page(type: String) -> RichTextLabel:
 	var editor := EditorInterface.get_script_editor()
 	editor.goto_help("class_name:" + type)
 	var page := editor.find_children(type, "EditorHelp", true, false)[0]
-	var text: RichTextLabel = page.find_children("*", "RichTextLabel", false, false)[0]
-	return text.get_parsed_text()
+	return page.find_children("*", "RichTextLabel", false, false)[0]
