@@ -44,6 +44,8 @@ func _run_batch(way, random):
 	await frames(4)
 	var hits = lanes.filter(func(lane): return lane.hit_box.overlaps_area(lane.dummy)).size()
 	stage.free()
+	# Threaded Jolt can log an error if new colliders are made while it is still freeing these.
+	await frames(1)
 	return hits
 
 
