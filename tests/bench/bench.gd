@@ -12,7 +12,7 @@ func _initialize() -> void:
 func _run() -> void:
 	var args := OS.get_cmdline_user_args()
 	var filter := "".join(args.slice(1))
-	var targets: Dictionary[String, Vector2] = {}
+	var ratios: Dictionary[String, float] = {}
 	print("Godot %s, %s" % [Engine.get_version_info().string, OS.get_processor_name()])
 	var count := 0
 	for file: String in DirAccess.get_files_at(FOLDER):
@@ -21,11 +21,11 @@ func _run() -> void:
 			var suite: BenchSuite = script.new()
 			root.add_child(suite)
 			await suite.run()
-			targets.merge(suite.targets)
+			ratios.merge(suite.charted)
 			suite.free()
 			count += 1
 	if count == 0:
 		push_error("No benchmark has that name.")
-	FileAccess.open(args[0], FileAccess.WRITE).store_string(BenchChart.to_svg(targets))
+	FileAccess.open(args[0], FileAccess.WRITE).store_string(BenchChart.to_svg(ratios))
 	print("\nThe chart is in ", args[0])
 	quit()

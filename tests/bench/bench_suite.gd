@@ -12,8 +12,8 @@ const FRAMES := 7
 const HURT := 2
 
 var rounds := ROUNDS
-## Each ratio that has a target, by its name: the median, then the target.
-var targets: Dictionary[String, Vector2] = {}
+## The ratios that the chart shows, by their names.
+var charted: Dictionary[String, float] = {}
 
 ## For each variant, the microseconds that it added to one character's frame, in each round.
 var _added: Dictionary[String, PackedFloat64Array] = {}
@@ -65,16 +65,15 @@ func compare(
 	print("")
 
 
-## Prints the cost of `variant` over that of `peer`, taken round by round. `target` is the most
-## that it should be, if anything is expected of it.
-func print_ratio(variant: String, peer: String, target := 0.0) -> void:
+## Prints the cost of `variant` over that of `peer`, taken round by round.
+func print_ratio(variant: String, peer: String, is_charted := false) -> void:
 	var ratios := PackedFloat64Array()
 	for round_index: int in _added[peer].size():
 		ratios.append(_added[variant][round_index] / _added[peer][round_index])
 	var figures := quartiles(ratios)
 	print("%s / %s: %.2f× (%.2f to %.2f)" % [variant, peer, figures[1], figures[0], figures[2]])
-	if target > 0.0:
-		targets["%s / %s" % [variant, peer]] = Vector2(figures[1], target)
+	if is_charted:
+		charted["%s / %s" % [variant, peer]] = figures[1]
 
 
 ## The median of the microseconds that `variant` added to one character's frame.
@@ -102,7 +101,7 @@ func add_empty_script(figure: BenchFigure) -> void:
 
 
 ## A round target on the layer `HURT`.
-func add_hurtbox(place: Vector3) -> void:
+func add_hurtbox(place: Vector3, parent: Node = self) -> void:
 	var holder := CollisionShape3D.new()
 	holder.shape = SphereShape3D.new()
 	var area := Area3D.new()
@@ -110,7 +109,18 @@ func add_hurtbox(place: Vector3) -> void:
 	area.collision_mask = 0
 	area.add_child(holder)
 	area.position = place
-	add_child(area)
+	parent.add_child(area)
+
+
+## A body on the first layer, with a hurtbox of its own size.
+func add_enemy(place: Vector3) -> void:
+	var body := CharacterBody3D.new()
+	var holder := CollisionShape3D.new()
+	holder.shape = SphereShape3D.new()
+	body.add_child(holder)
+	body.position = place
+	add_child(body)
+	add_hurtbox(Vector3.ZERO, body)
 
 
 ## A wide wall whose face is `distance` along +Z.

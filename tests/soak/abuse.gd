@@ -8,6 +8,7 @@ const MOST_NODES := 70
 ## A handler's deed may set off another handler, up to this depth.
 const DEEPEST := 3
 const PLACES := [3.0, 30.0, 5e3, 1e6]
+const Prying := preload("res://soak/prying.gd")
 
 ## The deeds, properties and methods of this round.
 var used := {}
@@ -27,6 +28,10 @@ var _is_rearranging := false
 var _emitters := []
 ## The objects whose methods are running.
 var _called := []
+## For each of the addon's nodes, the scripts that a game might give it.
+var _scripts := {}
+## The renderer logs an error if a world is freed while its viewport is leaving it.
+var _last_world: World3D
 
 
 func _init(tree, dice, stage):
@@ -35,6 +40,11 @@ func _init(tree, dice, stage):
 	_stage = stage
 	_values = SoakValues.new(dice, stage)
 	_values.filters = [_filter, _filter.unbind(1).bind(null)]
+	for type in Rehearsal.types():
+		var sources = [Overrides.CALLBACKS]
+		if ClassDB.is_parent_class(type, "SkeletonModifier3D"):
+			sources.append(Overrides.PASS)
+		_scripts[type] = sources.map(func(source): return Overrides.script_for(type, source))
 	tree.node_added.connect(_listen_to)
 	tree.scene_changed.connect(_on_scene_changed)
 
@@ -60,7 +70,7 @@ func end():
 
 ## Does one deed, at some point of the coming frame.
 func schedule():
-	match _dice.randi() % 5:
+	match _dice.randi() % 7:
 		0:
 			_act()
 		1:
@@ -71,6 +81,18 @@ func schedule():
 			_tree.process_frame.connect(func(): _act.call_deferred(), CONNECT_ONE_SHOT)
 		4:
 			_tree.create_timer(0.0).timeout.connect(_act)
+		5:
+			_tree.create_tween().tween_callback(_act)
+		6:
+			_tree.process_frame.connect(func(): _act_when_a_node_is_freed(), CONNECT_ONE_SHOT)
+
+
+## The queue of nodes to free is the last thing in a frame that runs a game's code.
+func _act_when_a_node_is_freed():
+	var doomed = Node.new()
+	_tree.root.add_child(doomed)
+	doomed.tree_exited.connect(_act)
+	doomed.queue_free.call_deferred()
 
 
 func _act():
@@ -106,7 +128,7 @@ func _listen_to(node):
 
 
 func _on_signal(emitter, likelihood):
-	if _deeds and _dice.chance(likelihood):
+	if _deeds and Thread.is_main_thread() and _dice.chance(likelihood):
 		_emitters.append(emitter)
 		_act()
 		_emitters.pop_back()
@@ -124,6 +146,22 @@ func _filter(_target):
 		_act()
 		_filters_running -= 1
 	return _dice.chance(0.9)
+
+
+## It only asks. The engine allows few changes while it is telling a node that it has moved.
+func _pry():
+	if _deeds and Thread.is_main_thread() and not _is_rearranging:
+		var subject = _any(_dice.pick(_scripts.keys()))
+		_is_rearranging = true
+		var answers = Nosy.ask(subject) if subject else {}
+		if not SoakLimits.is_finite_value(answers):
+			push_error("%s answered %s." % [subject.name, answers])
+		_is_rearranging = false
+
+
+## Whether no signal, filter or method of the scene is running.
+func _is_quiet():
+	return _depth == 1 and _emitters.is_empty() and _filters_running == 0
 
 
 func _is_emitting(node):
@@ -204,11 +242,40 @@ func _do_filter(_node):
 
 
 ## The engine refuses to free a node that is being called, though it frees one with its parent.
-func _do_free(node):
+func _can_free(node):
 	var is_filtering = _filters_running > 0 and "target_filter" in node
-	if not (_is_emitting(node) or is_filtering or node.get_instance_id() in _called):
+	return not (_is_emitting(node) or is_filtering or node.get_instance_id() in _called)
+
+
+func _do_free(node):
+	if _can_free(node):
 		_note("free", node)
 		node.free()
+
+
+func _do_free_in_silence(node):
+	if _can_free(node):
+		var way = _dice.pick(Silence.WAYS)
+		_note("free_in_silence", node, way)
+		Silence.impose(node, way)
+		node.free()
+
+
+func _do_take_out_in_silence(node):
+	if not _is_emitting(node):
+		_note("take_out_in_silence", node)
+		Silence.impose(node, "blocked")
+		_stage.take_out(node)
+		Silence.lift(node)
+
+
+func _do_free_on_worker(node):
+	if _is_quiet():
+		_note("free_on_worker", node)
+		_stage.take_out(node)
+		var worker = Thread.new()
+		worker.start(func(): node.free())
+		worker.wait_to_finish()
 
 
 func _do_queue_free(node):
@@ -245,7 +312,10 @@ func _do_reorder(node):
 func _do_duplicate(node):
 	if node.get_parent() and _stage.nodes().size() < MOST_NODES:
 		_note("duplicate", node)
-		node.get_parent().add_child(node.duplicate(), true)
+		var copy = node.duplicate()
+		for part in [copy] + copy.find_children("*", "", true, false):
+			part.process_thread_group = Node.PROCESS_THREAD_GROUP_INHERIT
+		node.get_parent().add_child(copy, true)
 
 
 func _do_rename(node):
@@ -276,6 +346,69 @@ func _do_change_mode(node):
 	var property = _dice.pick(modes.keys().filter(func(mode): return mode in node))
 	_note(property, node, "= %s" % modes[property])
 	node.set(property, modes[property])
+
+
+## There is one group at most: the engine does not let one group's skeleton carry another group.
+func _do_change_thread(_node):
+	var threaded = _stage.nodes().filter(func(node): return node.process_thread_group != 0)
+	var node = threaded[0] if threaded else _any("CharacterBody3D")
+	if node and node.get_parent() and _is_quiet():
+		var parent = node.get_parent()
+		_note("change_thread", node, "back" if threaded else "to a sub-thread")
+		_stage.take_out(node)
+		node.process_thread_group = (
+			Node.PROCESS_THREAD_GROUP_INHERIT if threaded else Node.PROCESS_THREAD_GROUP_SUB_THREAD
+		)
+		parent.add_child(node, true)
+
+
+func _do_swap_world(_node):
+	if _is_quiet():
+		var view = _tree.root
+		var swap = _dice.pick(
+			[["world_3d", World3D.new()], ["own_world_3d", not view.own_world_3d]]
+		)
+		_note("swap_world", view, swap[0])
+		_last_world = view.find_world_3d()
+		view.set(swap[0], swap[1])
+
+
+func _do_pry(_node):
+	var node = _dice.pick([_stage.part("Rifleman"), _stage.part("Walker/Sight"), _any("Node3D")])
+	if node and not SoakValues.is_of_addon(node.get_class()) and _is_quiet():
+		_note("pry", node)
+		node.set_script(Prying)
+		node.on_cue = _pry
+		node.set_notify_transform(true)
+		node.set_notify_local_transform(true)
+
+
+func _do_override(_node):
+	var node = _any(_dice.pick(_scripts.keys()))
+	if node and _is_quiet():
+		var choices = [null] + _scripts[node.get_class()]
+		var choice = _dice.randi() % choices.size()
+		_note("override", node, ["nothing", "the callbacks", "the pass"][choice])
+		node.set_script(choices[choice])
+
+
+func _do_disable_scale(node):
+	if node is Node3D:
+		_note("disable_scale", node)
+		node.set_disable_scale(not node.is_scale_disabled())
+
+
+func _do_cut(_node):
+	if _tree.current_scene and _stage.nodes().size() < MOST_NODES:
+		var camera = Props.camera(_tree.current_scene, _dice.vector(30))
+		camera.rotation.y = _dice.randf() * TAU
+		_note("cut", camera, str(camera.transform))
+		camera.make_current()
+
+
+func _do_reset_interpolation(node):
+	_note("reset_interpolation", node)
+	node.reset_physics_interpolation()
 
 
 ## Moves all that is under a skeleton to a new one, with the same bones or another character's.

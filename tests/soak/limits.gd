@@ -56,7 +56,7 @@ func _is_witness(node):
 
 
 func _on_pass(modifier):
-	if not modifier.is_inside_tree():
+	if not Thread.is_main_thread() or not modifier.is_inside_tree():
 		return
 	var skeleton = modifier.get_skeleton()
 	var after = range(skeleton.get_bone_count()).map(skeleton.get_bone_global_pose)

@@ -116,4 +116,7 @@ func _add_box(path, type, place, size, layer = 1):
 	var shape = BoxShape3D.new()
 	shape.size = size
 	nodes[path] = [type, {"position": place, "collision_layer": layer}]
+	# An area that watches for bodies relies on their signals, which the abuse silences.
+	if type == "Area3D":
+		nodes[path][1].collision_mask = 0
 	nodes[path + "/Shape"] = ["CollisionShape3D", {"shape": shape}]

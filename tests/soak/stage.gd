@@ -119,8 +119,13 @@ func _restore_node(path):
 	var namesake = parent.get_node_or_null(path.get_file())
 	if namesake and namesake != node:
 		take_out(namesake)
-	if node.get_parent() != parent:
+	if node.get_parent() != parent or node.process_thread_group != 0:
 		take_out(node)
+		node.process_thread_group = Node.PROCESS_THREAD_GROUP_INHERIT
+	if node.get_script():
+		node.set_script(null)
+	if node is Node3D and node.is_scale_disabled():
+		node.set_disable_scale(false)
 	if node.name != path.get_file():
 		node.name = path.get_file()
 	_restore_properties(node, plan.nodes[path][1])

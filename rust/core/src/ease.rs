@@ -3,8 +3,6 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::series::MEAN_DECAY;
-
 /// An offset smaller than this is dropped, so that a fade ends. As an angle it is 0.0006°.
 const NEGLIGIBLE: f32 = 1e-5;
 
@@ -26,11 +24,11 @@ impl Decay {
         let exponent = rate * dt;
         let (kept, kept_of_ramp) = if rate <= 0.0 {
             (0.0, 0.0)
-        } else if let Some(mean) = MEAN_DECAY.at(exponent.max(0.0)) {
-            (1.0 - mean * exponent.max(0.0), mean)
-        } else {
+        } else if exponent > f32::MIN_POSITIVE {
             let lost = -(-exponent).exp_m1();
             (1.0 - lost, lost / exponent)
+        } else {
+            (1.0, 1.0)
         };
         Self { kept, kept_of_ramp }
     }

@@ -8,8 +8,6 @@ use std::f32::consts::{PI, TAU};
 use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::series::{ARC_TANGENT, HALF_COSINE, HALF_SINE};
-
 /// A half line: a barrel, or a line of sight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ray {
@@ -177,15 +175,11 @@ pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
 #[inline]
 pub fn turn_between(from: Vec3, to: Vec3) -> Vec3 {
     let (cross, dot) = (from.cross(to), from.dot(to));
-    let tangent = cross * dot.recip();
-    if dot > 0.0
-        && let Some(factor) = ARC_TANGENT.at(tangent.length_squared())
-    {
-        return tangent * factor;
-    }
     let sine = cross.length();
     if sine > dot.abs() * 1e-5 {
         cross * (sine.atan2(dot) / sine)
+    } else if dot > 0.0 {
+        cross / dot
     } else if dot < 0.0 {
         from.normalize_or(Vec3::X).any_orthonormal_vector() * PI
     } else {
@@ -207,10 +201,7 @@ pub fn rotation_by(turn: Vec3) -> Quat {
     if !(1e-30..=f32::MAX).contains(&square) {
         return Quat::IDENTITY;
     }
-    match HALF_SINE.at(square).zip(HALF_COSINE.at(square)) {
-        Some((sine, cosine)) => Quat::from_vec4((turn * sine).extend(cosine)),
-        None => Quat::from_scaled_axis(turn),
-    }
+    Quat::from_scaled_axis(turn)
 }
 
 /// The rotation in `basis`, without its scale and shear. A mirror is taken to be along X.
@@ -219,14 +210,22 @@ pub fn rotation_of(basis: &Mat3A) -> Quat {
     axes.unwrap_or(Axes::MODEL).orientation()
 }
 
+/// `basis` with unit axes at right angles, as a node with its scale disabled has it. X keeps its
+/// direction, Y its plane, and a mirror stays one.
+#[doc(hidden)]
+pub fn orthonormalized(basis: &Mat3A) -> Mat3A {
+    let x = basis.x_axis.normalize_or_zero();
+    let y = basis.y_axis.reject_from_normalized(x).normalize_or_zero();
+    let z = basis
+        .z_axis
+        .reject_from_normalized(x)
+        .reject_from_normalized(y);
+    Mat3A::from_cols(x, y, z.normalize_or_zero())
+}
+
 /// The mean factor by which `basis` scales a length.
 pub fn scale_of(basis: &Mat3A) -> f32 {
-    let volume = basis.determinant().abs();
-    // Near 1, where it nearly always is, the cube root is a straight line.
-    match volume - 1.0 {
-        excess if excess.abs() < 1e-4 => 1.0 + excess / 3.0,
-        _ => volume.cbrt(),
-    }
+    basis.determinant().abs().cbrt()
 }
 
 /// The same angle, between -π and π.

@@ -17,7 +17,6 @@ pub mod geometry;
 pub mod launch;
 pub mod rig;
 pub mod root_offset;
-mod series;
 pub mod snapshot;
 pub mod stick;
 mod timeline;

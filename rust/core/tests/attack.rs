@@ -62,6 +62,44 @@ proptest! {
     }
 
     #[test]
+    fn asking_lazily_picks_the_target_that_ranking_all_would(
+        ranking in ranking(),
+        crowd in crowd(),
+        kept in prop::collection::vec(any::<bool>(), 20),
+    ) {
+        let accepted: Vec<_> = (0..crowd.len()).filter(|&it| kept[it]).map(|it| crowd[it]).collect();
+        let mut asked = vec![0; crowd.len()];
+        let best = ranking.best(&crowd, |index| {
+            asked[index] += 1;
+            kept[index]
+        });
+        prop_assert_eq!(best.map(|it| crowd[it]), ranked(&ranking, &accepted).first().copied());
+        prop_assert!(asked.iter().all(|&times| times <= 1));
+    }
+
+    #[test]
+    fn a_thinned_hull_is_nearly_as_wide_as_the_mesh(
+        size in prop::array::uniform3(0.2_f32..5.0),
+        (yaw, pitch) in (-3.2_f32..3.2, -1.6_f32..1.6),
+    ) {
+        let toward = |yaw: f32, pitch: f32| Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos());
+        let mesh: Vec<_> = (0..40 * 20)
+            .map(|it| toward((it % 40) as f32 * 0.157, (it / 40) as f32 * 0.165 - 1.57) * Vec3::from(size))
+            .collect();
+        let Solid::Hull(kept) = Solid::hull_of(mesh.clone()) else { unreachable!() };
+        let reach = |points: &[Vec3]| points.iter().map(|it| it.dot(toward(yaw, pitch))).fold(0.0, f32::max);
+        prop_assert!(kept.len() <= 128 && reach(&kept) >= reach(&mesh) * 0.95);
+    }
+
+    #[test]
+    fn a_ball_touches_a_box_just_when_it_reaches_it(place in prop::array::uniform3(-2.0_f32..2.0)) {
+        let (ball, cube) = (ball_at(place.into()), Solid::Box { size: Vec3::splat(2.0) });
+        let gap = (Vec3::from(place).abs() - 1.0).max(Vec3::ZERO).length() - 0.3;
+        prop_assume!(!(0.0..0.02).contains(&gap));
+        prop_assert_eq!(cube.touches(&Affine3A::IDENTITY, &ball.solid, &ball.transform), gap < 0.0);
+    }
+
+    #[test]
     fn each_place_goes_to_the_best_of_those_similar_to_the_best(ranking in ranking(), crowd in crowd()) {
         let ranked = ranked(&ranking, &crowd);
         prop_assert!(ranked.len() == crowd.len() && crowd.iter().all(|bearing| ranked.contains(bearing)));

@@ -1,17 +1,18 @@
 //! Boresight's Godot nodes. Each reads the scene, steps `boresight_core`, writes the pose and
-//! emits its signals. What they have in common lives in [`shared`].
+//! emits its signals. The folders are layers, and each uses only those before it:
+//! [`scene`], [`debug`], [`runtime`], [`physics`], [`skeleton`], [`nodes`] and `editor`.
 
-mod aim;
-mod attack;
+mod debug;
 #[cfg(feature = "editor")]
 mod editor;
-mod monitors;
-mod root_offset;
-mod shared;
-mod singleton;
-mod stick;
-mod targeting;
-mod walker;
+#[cfg(feature = "example")]
+#[path = "../examples/range_finder.rs"]
+mod example;
+mod nodes;
+mod physics;
+mod runtime;
+mod scene;
+mod skeleton;
 
 use godot::init::{InitStage, is_editor_hint};
 use godot::prelude::*;
@@ -23,20 +24,21 @@ struct Extension;
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
-            singleton::load_settings();
+            runtime::switches::load();
         } else if stage == InitStage::MainLoop && !is_editor_hint() {
-            monitors::register();
+            debug::monitors::register();
         }
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::MainLoop {
-            monitors::unregister();
+            debug::monitors::unregister();
         }
         if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
-            shared::caster::shut_down();
-            shared::drawn::shut_down();
-            shared::late::shut_down();
+            physics::segment::shut_down();
+            physics::shapes::shut_down();
+            scene::interpolation::shut_down();
+            skeleton::late::shut_down();
         }
     }
 }

@@ -11,7 +11,9 @@ use crate::process::{self, PATIENCE};
 use crate::project::Project;
 use crate::python::GDTOOLKIT;
 use crate::tally::Tally;
-use crate::{editor_tests, engine_tests, godot, help, network, package_tests, paths, soak};
+use crate::{
+    editor_tests, engine_tests, example, godot, help, layers, network, package_tests, paths, soak,
+};
 
 /// The names that pick other checks than those in `tests/cases/`.
 const SUITES: &[&str] = &[
@@ -22,7 +24,13 @@ const SUITES: &[&str] = &[
     "package",
     "editor",
     "soak",
+    "shipped",
+    "example",
+    "layers",
 ];
+
+/// The one set-up in which the engine tests also run on the shipped library.
+const SHIPPED_SETUP: &str = "jolt-interpolated";
 
 /// With a `name` or a `setup`, only those engine tests run.
 pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
@@ -33,6 +41,9 @@ pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
 
     let mut tally = Tally::default();
     let everything = name.is_none() && setup.is_none();
+    if everything || name == Some("layers") {
+        tally.check("the crate's folders import only downwards", layers::check());
+    }
     if everything {
         check_rust(&mut tally)?;
         check_scripts(&mut tally)?;
@@ -80,6 +91,14 @@ pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
     if everything || name == Some("soak") {
         tally.check("a short soak finds no fault", soak::run_short(&tests));
     }
+    if (everything || name == Some("shipped"))
+        && let Err(error) = check_shipped(&godot, setup, &mut tally)
+    {
+        tally.check("the shipped library builds and loads", Err(error));
+    }
+    if everything || name == Some("example") {
+        example::run(&godot, name.is_some(), &mut tally);
+    }
     if !name.is_some_and(|name| SUITES.contains(&name)) {
         tally.add(engine_tests::run(&tests, &setups, name)?);
     }
@@ -94,12 +113,24 @@ pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
     Ok(())
 }
 
+/// A debug build catches a use of a freed node by checks that the shipped library may not have.
+fn check_shipped(godot: &Path, setup: Option<&str>, tally: &mut Tally) -> Result<()> {
+    let project = Project::shipped(godot)?;
+    tally.check(
+        "a short soak of the shipped library finds no fault",
+        soak::run_short(&project),
+    );
+    let setups = [setup.unwrap_or(SHIPPED_SETUP).to_owned()];
+    tally.add(engine_tests::run(&project, &setups, None)?);
+    Ok(())
+}
+
 fn check_rust(tally: &mut Tally) -> Result<()> {
     let cargo = |args: &str| process::run(process::cargo().args(args.split(' ')));
     tally.check("rustfmt", cargo("fmt --all --check"));
     tally.check(
         "clippy",
-        cargo("clippy --locked --workspace --all-targets -- -D warnings"),
+        cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings"),
     );
 
     let mut tests = process::cargo();

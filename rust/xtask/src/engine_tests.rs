@@ -37,6 +37,16 @@ pub fn setups(only: Option<&str>) -> Result<Vec<String>> {
 
 /// Runs the tests whose names contain `name`. Then, what they measured is shown too.
 pub fn run(project: &Project, setups: &[String], name: Option<&str>) -> Result<Tally> {
+    run_in(project, "res://cases", setups, name)
+}
+
+/// As [`run`], for the tests in `folder`.
+pub fn run_in(
+    project: &Project,
+    folder: &str,
+    setups: &[String],
+    name: Option<&str>,
+) -> Result<Tally> {
     let queue = Mutex::new(setups.iter());
     let work = || {
         let mut tally = Tally::default();
@@ -44,11 +54,12 @@ pub fn run(project: &Project, setups: &[String], name: Option<&str>) -> Result<T
             let log = launch(
                 project.headless(BASE_FPS),
                 setup,
-                "res://cases",
+                folder,
                 name.unwrap_or(""),
                 PATIENCE,
             )?;
-            let result = judge(&log, setup);
+            let library = if project.is_shipped { ", shipped" } else { "" };
+            let result = judge(&log, &format!("{setup}{library}"));
             let shown = |line: &&String| {
                 line.starts_with("note ") && name.is_some()
                     || line.starts_with("skip ") && setup == &setups[0]
@@ -59,7 +70,7 @@ pub fn run(project: &Project, setups: &[String], name: Option<&str>) -> Result<T
                 .filter(shown)
                 .map(|line| format!("\n  {line}")))
             .collect();
-            println!("engine tests, {setup}: {result}{notes}");
+            println!("engine tests, {setup}{library}: {result}{notes}");
             tally.add(result);
         }
         Ok(tally)

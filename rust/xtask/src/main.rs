@@ -5,10 +5,12 @@ mod api;
 mod checks;
 mod editor_tests;
 mod engine_tests;
+mod example;
 mod files;
 mod godot;
 mod help;
 mod install;
+mod layers;
 mod network;
 mod package;
 mod package_tests;
@@ -74,6 +76,9 @@ enum Task {
         /// How many frames to play in all
         #[arg(long, default_value_t = soak::FRAMES_PER_SEED)]
         frames: u64,
+        /// Use the library of exported games, with freed memory overwritten
+        #[arg(long)]
+        shipped: bool,
     },
     /// Add new classes and members to the list of the public API
     Api,
@@ -107,7 +112,11 @@ fn run(task: Task) -> Result<()> {
         Task::Install { path } => install::run(&path),
         Task::Package { join } => package(&join),
         Task::Bench { name } => bench(name.as_deref()),
-        Task::Soak { seed, frames } => soak(seed, frames),
+        Task::Soak {
+            seed,
+            frames,
+            shipped,
+        } => soak(seed, frames, shipped),
         Task::Api => record_api(),
         Task::Pictures { subject } => pictures::render(subject),
         Task::Resave => editor_tests::resave(),
@@ -139,11 +148,15 @@ fn package(join: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-fn soak(seed: Option<u32>, frames: u64) -> Result<()> {
+fn soak(seed: Option<u32>, frames: u64, shipped: bool) -> Result<()> {
     let godot = godot::find()?;
-    // Only a debug build checks that a node is alive before each call.
-    addon::build(Profile::Debug)?;
-    soak::run(&Project::open(&godot, paths::TESTS)?, seed, frames)
+    let project = if shipped {
+        Project::shipped(&godot)?
+    } else {
+        addon::build(Profile::Debug)?;
+        Project::open(&godot, paths::TESTS)?
+    };
+    soak::run(&project, seed, frames)
 }
 
 fn record_api() -> Result<()> {

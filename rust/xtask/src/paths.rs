@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 pub const ADDON: &str = "addons/boresight";
 pub const DEMO: &str = "godot-project";
+pub const SOURCE: &str = "rust/godot/src";
 pub const TESTS: &str = "tests";
 
 /// The top of the checkout.

@@ -8,11 +8,14 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use crate::addon::{self, Bundle};
-use crate::{files, paths, process};
+use crate::files::{self, Files};
+use crate::{paths, process};
 
 pub struct Project {
     pub godot: PathBuf,
     pub folder: PathBuf,
+    /// Whether it has the library of exported games in place of a build for development.
+    pub is_shipped: bool,
     /// Removes a scratch project when it is dropped.
     _scratch: Option<TempDir>,
 }
@@ -23,21 +26,47 @@ impl Project {
         let project = Self {
             godot: godot.to_owned(),
             folder: paths::root().join(folder),
+            is_shipped: false,
             _scratch: None,
         };
         addon::install(&project.folder)?;
-        project.announce_extension()?;
+        project.import(folder)?;
+        Ok(project)
+    }
 
+    /// A copy of `tests/` outside the checkout, with these `libraries` in its addon.
+    pub fn copy_of_tests(godot: &Path, libraries: Files) -> Result<Self> {
+        let project = Self::scratch(godot)?;
+        // Hidden files are not copied, so the folders that a `.gdignore` hides would be imported.
+        let left_out = ["addons", "editor", "scratch"];
+        let tests = files::read_all(&paths::root().join(paths::TESTS), &left_out)?;
+        files::write_all(&tests, &project.folder)?;
+        let mut addon = files::read_all(&paths::root().join(paths::ADDON), &["bin"])?;
+        addon.extend(libraries);
+        files::write_all(&addon, &project.folder.join(paths::ADDON))?;
+        project.import("a copy of tests")?;
+        Ok(project)
+    }
+
+    /// A copy of `tests/` with the library of exported games, which this builds.
+    pub fn shipped(godot: &Path) -> Result<Self> {
+        Ok(Self {
+            is_shipped: true,
+            ..Self::copy_of_tests(godot, addon::shipped()?)?
+        })
+    }
+
+    fn import(&self, folder: &str) -> Result<()> {
+        self.announce_extension()?;
         eprintln!("Importing {folder}/");
-        let mut import = project.command();
+        let mut import = self.command();
         process::capture(
             import.args(["--headless", "--import"]),
             process::PATIENCE,
             |_| {},
         )?
         .clean()
-        .with_context(|| format!("could not import {folder}/"))?;
-        Ok(project)
+        .with_context(|| format!("could not import {folder}/"))
     }
 
     /// An empty project outside the checkout.
@@ -47,6 +76,7 @@ impl Project {
         Ok(Self {
             godot: godot.to_owned(),
             folder: folder.path().to_owned(),
+            is_shipped: false,
             _scratch: Some(folder),
         })
     }
@@ -64,6 +94,10 @@ impl Project {
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.godot);
         command.arg("--path").arg(&self.folder);
+        if self.is_shipped {
+            // glibc then overwrites what is freed, so that a use after free is likely to crash.
+            command.env("MALLOC_PERTURB_", "165");
+        }
         command
     }
 

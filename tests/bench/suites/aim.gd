@@ -37,10 +37,10 @@ func run() -> void:
 	}
 	await compare(_crowd, variants, _miss)
 	for variant: String in ["AimCorrector, 3 bones", "Least turn of the spine"]:
-		var counts := float(variant.begins_with("Aim"))
-		print_ratio(variant, "3 LookAtModifier3D", 0.4 * counts)
-		print_ratio(variant, "3 LookAtModifier3D, sharing the turn", 0.4 * counts)
-		print_ratio(variant, "Typed GDScript, 3 bones", 0.33 * counts)
+		var is_charted := variant.begins_with("Aim")
+		print_ratio(variant, "3 LookAtModifier3D", is_charted)
+		print_ratio(variant, "3 LookAtModifier3D, sharing the turn", is_charted)
+		print_ratio(variant, "Typed GDScript, 3 bones", is_charted)
 		print_ratio(variant, "The bare solve in typed GDScript")
 		print_ratio(variant, "1 LookAtModifier3D")
 

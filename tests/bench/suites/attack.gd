@@ -1,5 +1,5 @@
 extends BenchSuite
-## One call among 5, 50 and 500 targets, beside the same query and a plain loop in typed GDScript.
+## One call among 5 to 500 targets, beside the same query and a plain loop in typed GDScript.
 
 const CALLS := 20
 
@@ -29,7 +29,7 @@ func run() -> void:
 	print("\nAttack: µs for one call, median\n")
 	print("| Targets | AttackAimAssist | Typed GDScript | Ratio (quartiles) | µs / (n log₂ n) |")
 	print("|---|---|---|---|---|")
-	for count: int in [5, 50, 500]:
+	for count: int in [5, 10, 50, 500]:
 		while _count < count:
 			_add_target()
 		await get_tree().physics_frame
@@ -47,6 +47,7 @@ func _compare_calls() -> void:
 		ratios.append(node_times[-1] / script_times[-1])
 	var node := quartiles(node_times)[1]
 	var ratio := quartiles(ratios)
+	charted["try_retarget_character(), %d targets / typed GDScript" % _count] = ratio[1]
 	var growth := node / (_count * log(_count) / log(2.0))
 	var row := [_count, node, quartiles(script_times)[1], ratio[1], ratio[0], ratio[2], growth]
 	print("| %d | %.1f | %.1f | %.2f× (%.2f to %.2f) | %.2f |" % row)

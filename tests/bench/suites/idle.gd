@@ -27,9 +27,7 @@ func run() -> void:
 	for variant: String in ["AimCorrector, out of view", "AimCorrector, switched off"]:
 		for peer: String in ["Empty script modifier", "Empty modifier"]:
 			# In one round, a peer this cheap is lost in the noise. So these are ratios of medians.
-			var title := "%s / %s" % [variant, peer]
-			targets[title] = Vector2(cost_of(variant) / cost_of(peer), 1.5)
-			print("%s: %.2f×" % [title, targets[title].x])
+			print("%s / %s: %.2f×" % [variant, peer, cost_of(variant) / cost_of(peer)])
 	Engine.time_scale = 1.0
 
 

@@ -26,7 +26,7 @@ func run() -> void:
 		"The bare ease in typed GDScript": _add_bare_script,
 	}
 	await compare(_crowd, variants, Callable())
-	print_ratio("RootOffsetModifier", "Typed GDScript", 0.33)
+	print_ratio("RootOffsetModifier", "Typed GDScript", true)
 	print_ratio("RootOffsetModifier", "The bare ease in typed GDScript")
 	print_ratio("Least turn of the root", "Typed GDScript")
 

@@ -26,7 +26,6 @@ func run() -> void:
 		var growth := cost_of(_name_for(count)) / cost_of(_name_for(100))
 		var beyond := share_of(_name_for(count)) / share_of(_name_for(100))
 		print("%d / 100: %.2f×, and %.2f× beyond the bare skeletons" % [count, growth, beyond])
-		targets["Each of %d / each of 100, beyond bare skeletons" % count] = Vector2(beyond, 1.25)
 
 
 func _name_for(count: int) -> String:

@@ -46,6 +46,8 @@ func _compare_calls() -> void:
 		script_times.append(_time(by_script))
 		ratios.append(node_times[-1] / script_times[-1])
 	var ratio := quartiles(ratios)
+	if _count >= 10:
+		charted["adjust_look(), %d targets / typed GDScript" % _count] = ratio[1]
 	var medians := [_count, quartiles(node_times)[1], quartiles(script_times)[1]]
 	print(
 		"| %d | %.1f | %.1f | %.2f× (%.2f to %.2f) |" % (medians + [ratio[1], ratio[0], ratio[2]])

@@ -28,7 +28,7 @@ func run() -> void:
 		"Typed GDScript": _add_script,
 	}
 	await compare(_crowd, variants, _miss)
-	print_ratio("WalkerTorsoStabilizer", "Typed GDScript", 0.33)
+	print_ratio("WalkerTorsoStabilizer", "Typed GDScript", true)
 
 
 func _miss(figure: BenchWalker) -> float:

@@ -107,8 +107,9 @@ func test_the_debug_drawing_tells_why():
 	await frames(3)
 	var labels = player.assist.find_children("*", "Label3D", true, false)
 	var texts = labels.map(func(label): return label.text.get_slice("\n", 0))
+	texts.sort()
 	check_equal(
-		texts, ["TARGET", "not in target_group", "collide_with_bodies is off"], "the labels"
+		texts, ["TARGET", "collide_with_bodies is off", "not in target_group"], "the labels"
 	)
 	Boresight.debug_draw = false
 	await seconds(0.3)

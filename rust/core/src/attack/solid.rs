@@ -1,6 +1,8 @@
 //! The shapes that targets are made of.
 
-use glam::{Affine3A, Vec3};
+use std::f32::consts::PI;
+
+use glam::{Affine3A, Vec2, Vec3};
 
 use crate::geometry::{is_invertible, to_local};
 
@@ -28,7 +30,63 @@ pub enum Solid {
     Hull(Vec<Vec3>),
 }
 
+/// A hull of more points than this is thinned out.
+const MOST_POINTS: usize = 128;
+
 impl Solid {
+    /// The hull of `points`, such as a mesh's. Of many points it keeps those that stand out furthest
+    /// in 128 directions, which leaves out under 5% of its width.
+    #[doc(hidden)]
+    pub fn hull_of(points: Vec<Vec3>) -> Self {
+        if points.len() <= MOST_POINTS {
+            return Self::Hull(points);
+        }
+        // The directions are spread evenly as if its bounds were a cube.
+        let (low, high) = bounds_of(&points);
+        let size = (high - low).max(Vec3::splat(1e-6));
+        let golden_angle = PI * (3.0 - 5_f32.sqrt());
+        let mut kept = Vec::new();
+        for index in 0..MOST_POINTS {
+            let height = 1.0 - 2.0 * (index as f32 + 0.5) / MOST_POINTS as f32;
+            let round =
+                Vec2::from_angle(golden_angle * index as f32) * (1.0 - height * height).sqrt();
+            let way = round.extend(height) / size;
+            let furthest =
+                (points.iter().copied()).max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
+            kept.extend(furthest.filter(|point| !kept.contains(point)));
+        }
+        Self::Hull(kept)
+    }
+
+    /// The lowest and the highest corner of its bounds, in its own space.
+    #[doc(hidden)]
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let half = match *self {
+            Self::Sphere { radius } => Vec3::splat(radius),
+            Self::Box { size } => size / 2.0,
+            Self::Capsule { radius, height } | Self::Cylinder { radius, height } => {
+                Vec3::new(radius, height / 2.0, radius)
+            }
+            Self::Hull(ref points) => return bounds_of(points),
+        };
+        (-half, half)
+    }
+
+    /// Whether it comes within a centimetre of `other`. Each is placed by its transform.
+    #[doc(hidden)]
+    pub fn touches(&self, transform: &Affine3A, other: &Self, its_transform: &Affine3A) -> bool {
+        // Going to and fro between two convex shapes ends at the narrowest gap between them.
+        let mut theirs = its_transform.transform_point3(other.middle());
+        (0..32).any(|_| {
+            let ours = self.nearest(transform, theirs);
+            let pair = ours.and_then(|ours| Some((ours, other.nearest(its_transform, ours)?)));
+            pair.is_some_and(|(ours, nearest)| {
+                theirs = nearest;
+                ours.distance(nearest) < 0.01
+            })
+        })
+    }
+
     /// The point of it that is nearest to `point`, or `point` itself if that is inside. `None` if
     /// `transform` is flattened or not finite. Under an uneven scale, it is only a near point.
     pub fn nearest(&self, transform: &Affine3A, point: Vec3) -> Option<Vec3> {
@@ -53,15 +111,14 @@ impl Solid {
 
     /// The middle of its bounds, in its own space.
     pub fn middle(&self) -> Vec3 {
-        match self {
-            Self::Hull(points) if !points.is_empty() => {
-                let corner =
-                    |pick: fn(Vec3, Vec3) -> Vec3| points.iter().copied().fold(points[0], pick);
-                corner(Vec3::min).midpoint(corner(Vec3::max))
-            }
-            _ => Vec3::ZERO,
-        }
+        let (low, high) = self.bounds();
+        low.midpoint(high)
     }
+}
+
+fn bounds_of(points: &[Vec3]) -> (Vec3, Vec3) {
+    let corner = |pick: fn(Vec3, Vec3) -> Vec3| points.iter().copied().reduce(pick);
+    corner(Vec3::min).zip(corner(Vec3::max)).unwrap_or_default()
 }
 
 /// The way from `from` to the hull, by the Gilbert-Johnson-Keerthi method: keep a triangle of hull

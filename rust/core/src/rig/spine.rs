@@ -47,6 +47,10 @@ struct Body<'a> {
     path: Vec<usize>,
     /// A bone this near to the root's side-to-side position is in the middle of the body.
     middle: f32,
+    /// For each bone of the path, the bones that leave the path there, with all that they carry.
+    branches: Vec<Vec<usize>>,
+    /// The height of the path's highest bone.
+    shoulders: f32,
 }
 
 impl<'a> Body<'a> {
@@ -56,13 +60,36 @@ impl<'a> Body<'a> {
             axes,
             path: Vec::new(),
             middle: 0.0,
+            branches: vec![Vec::new(); bones.len()],
+            shoulders: 0.0,
         };
         body.path = body.lineage(hand).collect();
         body.path.reverse();
         let arm_span = body.path.iter().map(|&bone| body.aside(bone));
         let size = bones[hand].position.distance(bones[body.path[0]].position);
         body.middle = (arm_span.fold(0.0, f32::max) * 0.15).max(size * 1e-3);
+        let heights = body.path.iter().map(|&bone| body.height(bone));
+        body.shoulders = heights.fold(f32::MIN, f32::max);
+        body.gather_branches();
         body
+    }
+
+    fn gather_branches(&mut self) {
+        let mut children = vec![Vec::new(); self.bones.len()];
+        let mut on_path = vec![false; self.bones.len()];
+        self.path.iter().for_each(|&bone| on_path[bone] = true);
+        for bone in (0..self.bones.len()).filter(|&bone| !on_path[bone]) {
+            if let Some(parent) = self.lineage(bone).nth(1) {
+                children[parent].push(bone);
+            }
+        }
+        for &fork in &self.path {
+            let mut waiting = std::mem::take(&mut children[fork]);
+            while let Some(bone) = waiting.pop() {
+                self.branches[fork].push(bone);
+                waiting.append(&mut children[bone]);
+            }
+        }
     }
 
     /// `bone` and its ancestors. It ends even if the parents form a loop.
@@ -86,11 +113,8 @@ impl<'a> Body<'a> {
         &self.path[..self.path.iter().take_while(in_middle).count().max(1)]
     }
 
-    /// The bones that leave the path at `fork`, with all that they carry.
     fn branches(&self, fork: usize) -> impl Iterator<Item = usize> {
-        (0..self.bones.len()).filter(move |&bone| {
-            bone != fork && self.lineage(bone).find(|b| self.path.contains(b)) == Some(fork)
-        })
+        self.branches[fork].iter().copied()
     }
 
     fn forks(&self, bone: usize) -> bool {
@@ -100,9 +124,7 @@ impl<'a> Body<'a> {
     /// Legs hang to the side and below. Arms may too, but then a head or a shoulder rises from
     /// the same fork.
     fn carries_legs(&self, fork: usize) -> bool {
-        let level = self.height(fork);
-        let on_path = self.path.iter().map(|&bone| self.height(bone));
-        let shoulders = on_path.fold(level, f32::max);
+        let (level, shoulders) = (self.height(fork), self.shoulders);
         let hangs = |bone| self.height(bone) <= level + (shoulders - level) * 0.25;
         let rises = |bone| self.height(bone) >= level + (shoulders - level) * 0.9;
         self.branches(fork)

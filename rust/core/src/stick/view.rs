@@ -53,7 +53,8 @@ impl Glimpse {
     const ON_TARGET: f32 = 1e-4;
 
     /// By angle, and then by distance. The place tells mirror images apart.
-    pub(super) fn compare(&self, other: &Self) -> Ordering {
+    #[doc(hidden)]
+    pub fn compare(&self, other: &Self) -> Ordering {
         let key = |it: &Self| (it.angle, it.distance, it.point.to_array());
         key(self)
             .partial_cmp(&key(other))

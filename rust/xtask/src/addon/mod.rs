@@ -7,7 +7,8 @@ mod platform;
 mod shipping;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -28,8 +29,8 @@ pub enum Profile {
 /// Leaves this platform's libraries in the checkout's addon.
 pub fn build(profile: Profile) -> Result<()> {
     let libraries = match profile {
-        Profile::Debug => compile("dev", "debug")?,
-        Profile::Optimised => compile("release", "release")?,
+        Profile::Debug => compile("dev", "debug", &[])?,
+        Profile::Optimised => compile("release", "release", &[])?,
         Profile::Shipping => shipping::compile(Platform::host()?)?,
     };
     files::write_all(&libraries, &paths::root().join(paths::ADDON))
@@ -41,14 +42,33 @@ pub fn install(project: &Path) -> Result<()> {
     files::write_all(&addon, &project.join(paths::ADDON))
 }
 
+/// The library of exported games, under both names, so that the editor's program loads it too.
+pub fn shipped() -> Result<Files> {
+    as_both(shipping::compile_one(Platform::host()?, Library::Game)?)
+}
+
+/// A debug build that also has the manual's example node. No copy is left in the checkout.
+pub fn with_example() -> Result<Files> {
+    let libraries = compile("dev", "debug", &["--features", "example"])?;
+    fs::remove_file(built_in("debug"))?;
+    Ok(libraries)
+}
+
 /// One build, which serves as both libraries.
-fn compile(profile: &str, folder: &str) -> Result<Files> {
-    let platform = Platform::host()?;
+fn compile(profile: &str, folder: &str, flags: &[&str]) -> Result<Files> {
     let mut cargo = process::cargo();
     cargo.args(["build", "--locked", "--package", "boresight"]);
-    process::run(cargo.args(["--profile", profile]))?;
+    process::run(cargo.args(["--profile", profile]).args(flags))?;
+    as_both(files::read(&built_in(folder))?)
+}
+
+fn built_in(folder: &str) -> PathBuf {
     let name = format!("{DLL_PREFIX}boresight{DLL_SUFFIX}");
-    let built = files::read(&paths::target().join(folder).join(name))?;
+    paths::target().join(folder).join(name)
+}
+
+fn as_both(built: Vec<u8>) -> Result<Files> {
+    let platform = Platform::host()?;
     Ok(Library::BOTH
         .map(|library| (platform.path_of(library), built.clone()))
         .into())

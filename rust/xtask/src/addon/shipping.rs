@@ -13,21 +13,23 @@ use crate::{paths, process};
 
 /// Both libraries, by their paths in the addon.
 pub fn compile(platform: Platform) -> Result<Files> {
-    let mut libraries = Files::new();
-    for library in Library::BOTH {
-        let slices = (platform.targets.iter())
-            .map(|target| compile_for(platform, target, library))
-            .collect::<Result<Vec<_>>>()?;
-        let content = match platform.system {
-            System::MacOs => join_slices(&slices)?,
-            System::Linux | System::Windows => files::read(&slices[0])?,
-        };
-        if platform.system == System::Linux {
-            glibc::check(&content)?;
-        }
-        libraries.insert(platform.path_of(library), content);
+    (Library::BOTH.into_iter())
+        .map(|library| Ok((platform.path_of(library), compile_one(platform, library)?)))
+        .collect()
+}
+
+pub fn compile_one(platform: Platform, library: Library) -> Result<Vec<u8>> {
+    let slices = (platform.targets.iter())
+        .map(|target| compile_for(platform, target, library))
+        .collect::<Result<Vec<_>>>()?;
+    let content = match platform.system {
+        System::MacOs => join_slices(&slices)?,
+        System::Linux | System::Windows => files::read(&slices[0])?,
+    };
+    if platform.system == System::Linux {
+        glibc::check(&content)?;
     }
-    Ok(libraries)
+    Ok(content)
 }
 
 /// Both libraries share their builds of most crates, and one path: the next build overwrites it.

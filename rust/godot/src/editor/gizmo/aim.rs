@@ -8,7 +8,7 @@ use godot::prelude::*;
 use super::handle::{Handle, Track};
 use super::{Gizmo, across, amount, shot, size_of};
 use crate::editor::scene::linked;
-use crate::shared::convert::Convert;
+use crate::scene::convert::Convert;
 
 /// The shot in red, the way to the aim point in green, and the cap's cone in orange.
 pub fn draw_corrector(gizmo: &mut Gizmo, mut node: Gd<Node>) -> Option<()> {
@@ -18,9 +18,9 @@ pub fn draw_corrector(gizmo: &mut Gizmo, mut node: Gd<Node>) -> Option<()> {
     let axis: Vector3 = node.get("muzzle_axis").to();
     let barrel = Ray::along(&muzzle.convert(), axis.convert())?;
     let point = linked(&node, "aim_node").map_or(barrel.at(size * 2.0), aim_point);
-    gizmo.sketch.line(barrel.origin, point, Color::GREEN);
+    gizmo.lines.line(barrel.origin, point, Color::GREEN);
     gizmo
-        .sketch
+        .lines
         .cross(point, barrel.origin.distance(point) * 0.02, Color::GREEN);
     let aim = Ray {
         direction: shot::draw(gizmo, &node, barrel, point)?,
@@ -30,7 +30,7 @@ pub fn draw_corrector(gizmo: &mut Gizmo, mut node: Gd<Node>) -> Option<()> {
     let length = size * 0.75;
     gizmo.cone(aim, length, amount(&node, "max_angle"), Color::ORANGE);
     gizmo
-        .sketch
+        .lines
         .label(barrel.origin, verdict(&mut node), Color::WHITE);
     let track = Track::Arc {
         apex: aim.origin,
@@ -72,10 +72,10 @@ pub fn draw_ray(gizmo: &mut Gizmo, mut node: Gd<Node>) -> Option<()> {
     let line = line_of_sight(&mut node)?;
     let point = aim_point(node.clone().cast());
     let end = line.at(amount(&node, "max_range"));
-    gizmo.sketch.line(line.origin, point, Color::GREEN);
-    gizmo.sketch.line(point, end, Color::GREEN.with_alpha(0.25));
+    gizmo.lines.line(line.origin, point, Color::GREEN);
+    gizmo.lines.line(point, end, Color::GREEN.with_alpha(0.25));
     gizmo
-        .sketch
+        .lines
         .cross(point, line.depth_of(point) * 0.02, Color::GREEN);
     let handle = Handle::new(
         &node,

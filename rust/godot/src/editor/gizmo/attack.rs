@@ -7,12 +7,12 @@ use godot::prelude::*;
 
 use super::handle::{Handle, Track};
 use super::{Gizmo, amount};
-use crate::attack::assist::AttackAimAssist;
-use crate::attack::attacker::Attacker;
-use crate::attack::parameters::AimAssistParameters;
-use crate::attack::sketch::draw_shape;
 use crate::editor::scene::{self, find_class};
-use crate::shared::link::{ancestors, body_of, is_within};
+use crate::nodes::attack::debug_lines::draw_shape;
+use crate::nodes::attack::node::AttackAimAssist;
+use crate::nodes::attack::parameters::AimAssistParameters;
+use crate::runtime::Run;
+use crate::scene::tree::{ancestors, body_of, is_within};
 
 const CONE: Color = Color::DODGER_BLUE;
 
@@ -20,13 +20,13 @@ const CONE: Color = Color::DODGER_BLUE;
 pub fn draw_assist(gizmo: &mut Gizmo, assist: Gd<Node>) -> Option<()> {
     let Stance { center, axes } = stance_of(assist)?;
     let (forward, up) = (axes.forward(), axes.up());
-    gizmo.sketch.cross(center, 0.15, Color::CYAN);
-    gizmo.sketch.line(center, center + forward, Color::CYAN);
+    gizmo.lines.cross(center, 0.15, Color::CYAN);
+    gizmo.lines.line(center, center + forward, Color::CYAN);
     gizmo
-        .sketch
+        .lines
         .fan(center + forward, forward * -0.2, up, 0.4, Color::CYAN);
     let hint = "Select an attack state to see its shape and reach";
-    gizmo.sketch.label(center, hint.into(), Color::CYAN);
+    gizmo.lines.label(center, hint.into(), Color::CYAN);
     Some(())
 }
 
@@ -43,14 +43,14 @@ pub fn draw_attack(gizmo: &mut Gizmo, parameters: &Gd<Object>, state: &Gd<Node>)
 
     let [angle, reach, lunge] =
         ["max_angle", "reach", "max_lunge"].map(|name| amount(parameters, name));
-    let extent = draw_shape(&mut gizmo.sketch, &resource.bind(), &stance);
+    let extent = draw_shape(&mut gizmo.lines, &resource.bind(), &stance);
     let arm = forward * extent.max(reach + lunge + 0.5);
-    gizmo.sketch.fan(center, arm, up, angle, CONE);
+    gizmo.lines.fan(center, arm, up, angle, CONE);
     gizmo
-        .sketch
+        .lines
         .fan(center, forward * (reach + lunge), up, angle, Color::YELLOW);
     gizmo
-        .sketch
+        .lines
         .fan(center, forward * reach, up, angle, Color::TOMATO);
 
     let ahead = |distance: f32| {
@@ -85,6 +85,7 @@ pub fn draw_attack(gizmo: &mut Gizmo, parameters: &Gd<Object>, state: &Gd<Node>)
 
 fn stance_of(assist: Gd<Node>) -> Option<Stance> {
     let character = body_of(&assist).or(assist.get_parent())?.try_cast().ok();
-    let (_, anatomy) = assist.cast::<AttackAimAssist>().bind().setup().ok()?;
-    Attacker::new(character, anatomy).ok()?.stance().ok()
+    assist
+        .cast::<AttackAimAssist>()
+        .run(|attack, cx| attack.stance_of(character, cx))
 }

@@ -17,12 +17,12 @@ pub fn paint(gizmo: &Gizmo, view: &View, control: Gd<Control>) {
         control,
         labels: Vec::new(),
     };
-    for &(from, to, color) in &gizmo.sketch.lines {
+    for &(from, to, color) in &gizmo.lines.lines {
         if let Some(ends) = view.line(from, to) {
             canvas.line(ends, color);
         }
     }
-    for (point, text, color) in &gizmo.sketch.labels {
+    for (point, text, color) in &gizmo.lines.labels {
         if let Some(point) = view.point(*point) {
             canvas.label(point + Vector2::DOWN * scaled(28.0), text, *color);
         }

@@ -21,16 +21,16 @@ use godot::classes::{EditorInterface, Skeleton3D};
 use godot::prelude::*;
 
 use super::scene;
-use crate::shared::bones::rest_bones;
-use crate::shared::convert::Convert;
-use crate::shared::debug_view::Sketch;
+use crate::debug::lines::DebugLines;
+use crate::scene::convert::Convert;
+use crate::skeleton::bones::rest_bones;
 use handle::Handle;
 pub use overlay::Overlay;
 
 /// Lines and handles, in the world.
 #[derive(Default, PartialEq)]
 struct Gizmo {
-    sketch: Sketch,
+    lines: DebugLines,
     handles: Vec<Handle>,
 }
 
@@ -77,9 +77,9 @@ impl Gizmo {
             let turn = TAU * f32::from(step) / f32::from(SEGMENTS);
             axis.origin + Quat::from_axis_angle(axis.direction, turn) * side
         });
-        self.sketch.path(rim.clone(), color);
+        self.lines.path(rim.clone(), color);
         for point in rim.step_by(usize::from(SEGMENTS / 4)).skip(1) {
-            self.sketch.line(axis.origin, point, color.with_alpha(0.5));
+            self.lines.line(axis.origin, point, color.with_alpha(0.5));
         }
     }
 }

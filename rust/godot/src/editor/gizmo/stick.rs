@@ -27,7 +27,7 @@ pub fn draw(gizmo: &mut Gizmo, node: Gd<Node>) -> Option<()> {
             .handles
             .push(Handle::new(&node, property, track, (0.0, 30.0), color));
     }
-    gizmo.sketch.line(line.origin, line.at(range), Color::GREEN);
+    gizmo.lines.line(line.origin, line.at(range), Color::GREEN);
     let handle = Handle::new(
         &node,
         "max_range",

@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::classes::{Camera3D, Control, EditorInterface};
 use godot::prelude::*;
 
-use crate::shared::convert::Convert;
+use crate::scene::convert::Convert;
 
 #[derive(PartialEq)]
 pub struct View {

@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use super::handle::{Handle, Track};
 use super::{Gizmo, amount, shot, size_of};
-use crate::shared::convert::Convert;
+use crate::scene::convert::Convert;
 
 const PITCH: Color = Color::DEEP_SKY_BLUE;
 
@@ -28,7 +28,7 @@ pub fn draw(gizmo: &mut Gizmo, mut node: Gd<Node>) -> Option<()> {
 
     let distance: f32 = node.call("get_convergence_distance", &[]).to();
     let point = eye + axes.forward() * distance;
-    gizmo.sketch.line(eye, point, Color::GREEN);
+    gizmo.lines.line(eye, point, Color::GREEN);
     draw_barrels(gizmo, &mut node, point);
     draw_eye(gizmo, &node, waist, axes, size);
 
@@ -38,7 +38,7 @@ pub fn draw(gizmo: &mut Gizmo, mut node: Gd<Node>) -> Option<()> {
     ] {
         let (arm, axis) = (axes.forward() * radius, axes.up());
         gizmo
-            .sketch
+            .lines
             .fan(apex, arm, axis, amount(&node, property), color);
         let track = Track::Arc { apex, arm, axis };
         gizmo
@@ -72,19 +72,19 @@ fn draw_eye(gizmo: &mut Gizmo, node: &Gd<Node>, waist: Vec3, axes: Axes, size: f
         let track = Track::Line(Ray { origin, direction });
         let handle = Handle::new(node, path, track, (-size * 4.0, size * 4.0), Color::GREEN);
         gizmo
-            .sketch
+            .lines
             .line(origin, handle.place(), Color::GREEN.with_alpha(0.5));
         origin = handle.place();
         gizmo.handles.push(handle);
     }
-    gizmo.sketch.cross(origin, size * 0.04, Color::GREEN);
+    gizmo.lines.cross(origin, size * 0.04, Color::GREEN);
 }
 
 fn draw_pitch(gizmo: &mut Gizmo, node: &Gd<Node>, apex: Vec3, arm: Vec3, axis: Vec3) {
     let (low, high) = (amount(node, "min_pitch"), amount(node, "max_pitch"));
     let middle = Quat::from_axis_angle(axis, low.midpoint(high)) * arm;
     gizmo
-        .sketch
+        .lines
         .fan(apex, middle, axis, (high - low) / 2.0, PITCH);
     let track = Track::Arc { apex, arm, axis };
     gizmo.handles.extend([

@@ -9,8 +9,8 @@ use super::gun::{Gun, find_guns};
 use super::muzzle::{self, Muzzle};
 use super::{Character, Edit, Refusal, tidy};
 use crate::editor::scene::{find_class, linked, subtree};
-use crate::shared::convert::Convert;
-use crate::shared::link::is;
+use crate::scene::convert::Convert;
+use crate::scene::tree::is;
 
 const POSE_PROCEDURAL: i64 = 1;
 

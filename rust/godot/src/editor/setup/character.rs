@@ -8,10 +8,10 @@ use godot::prelude::*;
 
 use super::Refusal;
 use crate::editor::scene::{self, subtree};
-use crate::shared::axes::find_axes;
-use crate::shared::bones::{carries, rest_bones};
-use crate::shared::convert::Convert;
-use crate::shared::link::{ancestors, body_of, is, is_within};
+use crate::scene::convert::Convert;
+use crate::scene::tree::{ancestors, body_of, is, is_within};
+use crate::skeleton::axes::find_axes;
+use crate::skeleton::bones::{carries, rest_bones};
 
 pub struct Character {
     /// The root of the edited scene.

@@ -3,7 +3,7 @@
 use godot::classes::{ClassDb, EditorInterface};
 use godot::prelude::*;
 
-use crate::shared::link::ancestors;
+use crate::scene::tree::ancestors;
 
 enum Change {
     Added {

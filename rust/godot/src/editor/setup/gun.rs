@@ -9,8 +9,8 @@ use godot::prelude::*;
 
 use super::Character;
 use crate::editor::scene::subtree;
-use crate::shared::convert::Convert;
-use crate::shared::link::{ancestors, is, is_within};
+use crate::scene::convert::Convert;
+use crate::scene::tree::{ancestors, is, is_within};
 
 /// Something with a mesh, under a `BoneAttachment3D`.
 pub struct Gun {

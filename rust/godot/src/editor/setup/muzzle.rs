@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::gun::{Gun, find_marker};
 use super::{Character, Edit, Refusal};
-use crate::shared::convert::Convert;
+use crate::scene::convert::Convert;
 
 pub struct Muzzle {
     pub node: Gd<Node3D>,

@@ -8,8 +8,8 @@ use godot::prelude::*;
 use super::gun::{Gun, find_guns};
 use super::muzzle;
 use super::{Character, Edit, Refusal, tidy};
-use crate::shared::convert::Convert;
-use crate::shared::link::{ancestors, is};
+use crate::scene::convert::Convert;
+use crate::scene::tree::{ancestors, is};
 
 const STABILIZER: &str = "WalkerTorsoStabilizer";
 

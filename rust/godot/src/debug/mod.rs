@@ -1,0 +1,6 @@
+//! What a developer can see of the nodes at work: debug lines, and the debugger's monitors.
+
+mod heap;
+pub mod lines;
+pub mod monitors;
+pub mod view;

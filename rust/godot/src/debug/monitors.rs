@@ -1,0 +1,114 @@
+//! The debugger's monitors. The work of a frame is counted only while something reads them.
+
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use godot::classes::Performance;
+use godot::prelude::*;
+
+use super::heap;
+use crate::scene::frame::Now;
+
+type Monitor = (&'static str, fn() -> f64);
+
+const MONITORS: [Monitor; 6] = [
+    ("Boresight/Nodes solved", || last_frame().solved.into()),
+    ("Boresight/Nodes skipped", || last_frame().skipped.into()),
+    ("Boresight/Traces", || last_frame().traces.into()),
+    ("Boresight/Time (ms)", || {
+        last_frame().time.as_secs_f64() * 1e3
+    }),
+    ("Boresight/Memory (KiB)", || heap::bytes() as f64 / 1024.0),
+    ("Boresight/Allocations", || heap::allocations() as f64),
+];
+
+/// The debugger reads once a second. Counting stops when nothing has read for this long.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// What was done in one frame.
+#[derive(Clone, Copy, Default)]
+pub struct Work {
+    pub solved: u32,
+    pub skipped: u32,
+    pub traces: u32,
+    time: Duration,
+}
+
+#[derive(Default)]
+struct Meter {
+    read_at: Option<Instant>,
+    frame: u64,
+    this_frame: Work,
+    last_frame: Work,
+}
+
+static COUNTING: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    static METER: RefCell<Meter> = RefCell::default();
+}
+
+#[inline]
+pub fn count(add: impl FnOnce(&mut Work)) {
+    if COUNTING.load(Ordering::Relaxed) {
+        METER.with_borrow_mut(|meter| add(&mut meter.up_to_date().this_frame));
+    }
+}
+
+/// Counts the time until the result is dropped.
+#[inline]
+pub fn time() -> Option<Timer> {
+    (COUNTING.load(Ordering::Relaxed)).then(|| Timer(Instant::now()))
+}
+
+pub struct Timer(Instant);
+
+impl Drop for Timer {
+    fn drop(&mut self) {
+        count(|work| work.time += self.0.elapsed());
+    }
+}
+
+fn last_frame() -> Work {
+    METER.with_borrow_mut(|meter| {
+        meter.read_at = Some(Instant::now());
+        meter.up_to_date();
+        COUNTING.store(true, Ordering::Relaxed);
+        meter.last_frame
+    })
+}
+
+impl Meter {
+    fn up_to_date(&mut self) -> &mut Self {
+        let frame = Now::get().frame;
+        let last = std::mem::replace(&mut self.frame, frame);
+        if last != frame {
+            let work = std::mem::take(&mut self.this_frame);
+            self.last_frame = if last + 1 == frame {
+                work
+            } else {
+                Work::default()
+            };
+            let is_read = self.read_at.is_some_and(|at| at.elapsed() < PATIENCE);
+            COUNTING.store(is_read, Ordering::Relaxed);
+        }
+        self
+    }
+}
+
+pub fn register() {
+    for (name, read) in MONITORS {
+        Performance::singleton()
+            .add_custom_monitor(name, &Callable::from_fn(name, move |_| read()));
+    }
+}
+
+pub fn unregister() {
+    let mut performance = Performance::singleton();
+    for (name, _) in MONITORS {
+        if performance.has_custom_monitor(name) {
+            performance.remove_custom_monitor(name);
+        }
+    }
+}

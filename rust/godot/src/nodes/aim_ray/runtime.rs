@@ -1,0 +1,319 @@
+//! What an `AimRay` does.
+
+use boresight_core::Timeline;
+use boresight_core::aim::{AimSmoothing, SightState};
+use boresight_core::geometry::Ray;
+use glam::Affine3A;
+use godot::classes::{Camera3D, CollisionObject3D};
+use godot::prelude::*;
+
+use super::node::AimRay;
+use super::view::{camera_line, eye_line};
+use crate::physics::cached_ray::{CachedRay, Freshness, RaySample};
+use crate::physics::ray_caster::RayCaster;
+use crate::physics::segment::Filter;
+use crate::physics::space::Space;
+use crate::runtime::link::Link;
+use crate::runtime::problems::{Problem, Problems, check_delta};
+use crate::runtime::{Context, Runtime};
+use crate::scene::frame::physics_is_threaded;
+use crate::scene::interpolation::InterpolatedNode;
+use crate::scene::node_ref::NodeRef;
+use crate::scene::tree::body_of;
+use crate::scene::watch::{Cached, DirtyHandle};
+
+const CAMERA_NODE: Link = Link {
+    property: "camera_node",
+    wanted: "the player's Camera3D, or aim from the eyes: clear it and use SOURCE_AUTO",
+};
+
+/// The node's properties.
+#[derive(Default)]
+pub struct Config {
+    pub source: i64,
+    pub camera_node: Option<NodePath>,
+    pub max_range: f32,
+    pub smoothing_half_life: f32,
+    pub filter: Filter,
+}
+
+type Cx<'a> = Context<'a, AimRay>;
+
+#[derive(Default)]
+pub struct AimRayRuntime {
+    config: Config,
+    /// The node itself, while it is in the tree.
+    eyes: Option<InterpolatedNode>,
+    camera: Cached<(NodeRef<Camera3D>, InterpolatedNode)>,
+    exceptions: Vec<(InstanceId, Rid)>,
+    ray: CachedRay,
+    smoothing: Timeline<AimSmoothing>,
+    /// The last frame whose time the smoothing has been given.
+    smoothed_in: Option<u64>,
+    uses_camera: bool,
+    demand: Demand,
+}
+
+/// Who needs the ray. With threaded physics, a question between ticks needs a trace from the tick
+/// before it, and only a ray that nothing is likely to ask can do without.
+#[derive(Default)]
+struct Demand {
+    /// The last frame in which a corrector had no use for a fresh trace.
+    idle_in: Option<u64>,
+    /// The last frame in which a corrector wanted a fresh trace.
+    wanted_in: Option<u64>,
+    wanted_since_tick: bool,
+    /// Whether a script has asked at a time when no ray could be cast.
+    asked_between_ticks: bool,
+}
+
+impl Runtime for AimRayRuntime {
+    type Node = AimRay;
+    type State = SightState;
+
+    fn configure(&mut self, node: &AimRay, changed: &DirtyHandle) {
+        let old = std::mem::replace(&mut self.config, node.config(changed));
+        if old.camera_node != self.config.camera_node {
+            self.camera.expire();
+        }
+    }
+
+    fn problems(&mut self, cx: &mut Cx) -> Problems {
+        let mut problems = Problems::default();
+        self.line(cx, &mut problems);
+        problems
+    }
+
+    fn save(&self) -> SightState {
+        let mut state = SightState::default();
+        // Where a ray can be cast at any time, an old one is of no use.
+        state.sounding = self.ray.last().filter(|_| physics_is_threaded());
+        state.smoothing = *self.smoothing.lasting_state();
+        state
+    }
+
+    fn restore(&mut self, state: SightState, _cx: &mut Cx) {
+        self.ray.restore(state.sounding);
+        self.smoothing.restart(state.smoothing);
+    }
+
+    fn enter_tree(&mut self, cx: &mut Cx) {
+        self.reset(cx);
+        self.eyes = Some(InterpolatedNode::new(cx.node.clone()));
+        self.ray.caster = RayCaster::new(body_of(cx.host()).map(|body| body.instance_id()));
+        self.apply_exceptions();
+    }
+
+    fn leave_tree(&mut self, _cx: &mut Cx) {
+        (self.eyes, self.demand.wanted_in) = (None, None);
+        self.ray.caster = RayCaster::default();
+        self.camera.clear();
+    }
+
+    fn needs_tick(&mut self, _cx: &mut Cx) -> bool {
+        let demand = &mut self.demand;
+        std::mem::take(&mut demand.wanted_since_tick)
+            || demand.idle_in <= demand.wanted_in
+            || demand.asked_between_ticks
+            || self.uses_camera
+    }
+
+    fn end_tick(&mut self, cx: &mut Cx) {
+        self.answer(cx);
+    }
+}
+
+impl AimRayRuntime {
+    /// A sample for a script, which always gets finite values.
+    pub fn answer(&mut self, cx: &mut Cx) -> RaySample {
+        self.demand.asked_between_ticks |= !Space::is_open(cx.now);
+        let mut problems = Problems::default();
+        let sample = self
+            .line(cx, &mut problems)
+            .map(|line| self.sample(line, Freshness::Now, cx));
+        cx.report(&problems);
+        let eyes = || Some(RaySample::empty(eye_line(&self.eyes(cx)?)?));
+        sample.or_else(eyes).unwrap_or_default()
+    }
+
+    /// A sample for another node, on `character`. A ray that is not under a body takes that
+    /// character for its own. `None` if the ray has a problem, which it tells itself.
+    pub fn read_for(
+        &mut self,
+        character: InstanceId,
+        freshness: Freshness,
+        cx: &mut Cx,
+    ) -> Option<RaySample> {
+        if !self.ray.caster.has_character() {
+            self.ray.caster.set_character(character);
+            self.expire();
+        }
+        match freshness {
+            Freshness::Now => {
+                self.demand.wanted_in = Some(cx.now.frame);
+                self.demand.wanted_since_tick = true;
+            }
+            Freshness::Recent => self.rest(cx),
+        }
+        let line = self.line_for_reader(cx)?;
+        Some(self.sample(line, freshness, cx))
+    }
+
+    /// The line of sight, for another node. `None` if the ray has a problem, which it tells itself.
+    pub fn line_for_reader(&mut self, cx: &mut Cx) -> Option<Ray> {
+        let mut problems = Problems::default();
+        let line = self.line(cx, &mut problems);
+        match problems.is_empty() {
+            true => cx.report(&problems),
+            // A message can run the game's `Logger`, so it waits until the reader is done.
+            false => cx.defer(),
+        }
+        line
+    }
+
+    /// Has the next sample trace again.
+    pub fn expire(&mut self) {
+        self.ray.expire();
+    }
+
+    /// Runs the smoothing on by one tick.
+    pub fn step(&mut self, delta: f64, cx: &mut Cx) {
+        if let Some(dt) = cx.checked(check_delta(delta)) {
+            self.smoothing.tick(cx.now.frame, dt);
+            let problems = self.problems(cx);
+            cx.report(&problems);
+            self.expire();
+        }
+    }
+
+    /// Says that a corrector has no use for the ray in this frame.
+    pub fn rest(&mut self, cx: &mut Cx) {
+        self.demand.idle_in = Some(cx.now.frame);
+    }
+
+    pub fn uses_camera(&self) -> bool {
+        self.uses_camera
+    }
+
+    /// The camera that the last line of sight came from, if one did.
+    pub fn camera(&self) -> Option<&Gd<Camera3D>> {
+        self.camera
+            .get()
+            .filter(|_| self.uses_camera)?
+            .0
+            .in_tree()
+            .ok()
+    }
+
+    /// What casts the rays, and what they can hit.
+    pub fn caster(&mut self) -> (&mut RayCaster, Filter) {
+        (&mut self.ray.caster, self.config.filter)
+    }
+
+    pub fn set_exception(
+        &mut self,
+        object: Option<Gd<CollisionObject3D>>,
+        excepted: bool,
+        cx: &mut Cx,
+    ) {
+        let Some(object) = object else {
+            return cx.report_call(Problem::new(
+                "An exception is null. Pass a body or an area.",
+            ));
+        };
+        let changed = object.instance_id();
+        (self.exceptions).retain(|&(id, _)| id != changed && id.lookup_validity());
+        if excepted {
+            self.exceptions.push((changed, object.get_rid()));
+        }
+        self.apply_exceptions();
+    }
+
+    fn apply_exceptions(&mut self) {
+        (self.ray.caster).set_exceptions(self.exceptions.iter().map(|&(_, rid)| rid));
+        self.expire();
+    }
+
+    fn eyes(&mut self, cx: &Cx) -> Option<Affine3A> {
+        self.eyes.as_mut()?.transform(cx.now).ok()
+    }
+
+    fn sample(&mut self, line: Ray, freshness: Freshness, cx: &Cx) -> RaySample {
+        let (range, filter) = (self.config.max_range, self.config.filter);
+        self.ray
+            .read(cx.node, line, range, filter, freshness, cx.now)
+    }
+
+    /// The line of sight, smoothed.
+    fn line(&mut self, cx: &Cx, problems: &mut Problems) -> Option<Ray> {
+        problems.check_amounts(&[
+            ("max_range", self.config.max_range),
+            ("smoothing_half_life", self.config.smoothing_half_life),
+        ]);
+        let sources = ["SOURCE_AUTO", "SOURCE_CAMERA", "SOURCE_EYES"];
+        problems.check_choice("source", self.config.source, &sources);
+        let settings_hold = problems.is_empty();
+        let eyes = self.eyes(cx)?;
+
+        let camera = self.find_camera(cx, problems);
+        self.uses_camera = camera.is_some();
+        let line = match camera {
+            Some((camera, at)) => camera_line(&camera, &at, eyes.translation.into()),
+            None if self.config.source == AimRay::SOURCE_CAMERA => return None,
+            None => eye_line(&eyes),
+        };
+        if line.is_none() {
+            problems.add(
+                "Its transform, or its camera's, has a zero scale or a NaN. \
+                 Mend the script or clip that sets it.",
+            );
+        }
+        Some(self.smooth(line.filter(|_| settings_hold)?, cx))
+    }
+
+    /// The camera that `source` asks for, and its transform.
+    fn find_camera(
+        &mut self,
+        cx: &Cx,
+        problems: &mut Problems,
+    ) -> Option<(Gd<Camera3D>, Affine3A)> {
+        let (source, path) = (self.config.source, &self.config.camera_node);
+        let needs_camera = source == AimRay::SOURCE_CAMERA;
+        if !(needs_camera || source == AimRay::SOURCE_AUTO && path.is_some()) {
+            return None;
+        }
+        let (camera, drawn) = problems.note(self.camera.get_or_find(|watch| {
+            let path = path.clone().unwrap_or_default();
+            let camera: Gd<Camera3D> = CAMERA_NODE.find(cx.host(), &path, watch)?;
+            Ok::<_, Problem>((
+                NodeRef::new(camera.clone()),
+                InterpolatedNode::with_listener(camera),
+            ))
+        }))?;
+        let camera = camera
+            .get()
+            .ok()
+            .filter(|camera| needs_camera || camera.is_current())?;
+        Some((camera.clone(), drawn.transform(cx.now).ok()?))
+    }
+
+    fn smooth(&mut self, line: Ray, cx: &Cx) -> Ray {
+        let (half_life, frame) = (self.config.smoothing_half_life, cx.now.frame);
+        if half_life == 0.0 || self.uses_camera {
+            if self.smoothed_in.take().is_some() {
+                self.smoothing.restart(AimSmoothing::default());
+            }
+            return line;
+        }
+        // The ray is read only when asked, so the frames in between count too.
+        let frames = (self.smoothed_in.replace(frame)).map_or(1, |last| frame.saturating_sub(last));
+        let delta = match frames > 0 && cx.node.can_process() {
+            true => frames as f32 * cx.node.get_process_delta_time() as f32,
+            false => 0.0,
+        };
+        let (&(mut smoothing), dt) = self.smoothing.begin(frame, delta);
+        let direction = smoothing.step(line.direction, half_life, dt);
+        self.smoothing.finish(smoothing);
+        Ray { direction, ..line }
+    }
+}

@@ -1,0 +1,11 @@
+//! Attack aim assist: `AttackAimAssist` and each attack's `AimAssistParameters`.
+
+mod attacker;
+pub mod debug_lines;
+mod engagement;
+mod footing;
+pub mod node;
+pub mod parameters;
+mod request;
+mod runtime;
+mod search;

@@ -1,0 +1,10 @@
+//! The classes that games use. In each folder, `node.rs` is what scripts and the inspector see, and
+//! `runtime.rs` is the work behind it.
+
+pub mod aim_corrector;
+pub mod aim_ray;
+pub mod attack;
+pub mod root_offset;
+mod singleton;
+pub mod stick;
+pub mod walker;

@@ -1,0 +1,83 @@
+//! Telling a platform's motion from the body's own.
+
+use boresight_core::geometry::{is_invertible, rotation_of};
+use boresight_core::root_offset::Carried;
+use glam::{Affine3A, Vec3};
+use godot::classes::{Area3D, CharacterBody3D, RigidBody3D, Skeleton3D, StaticBody3D};
+use godot::prelude::*;
+
+use crate::scene::convert::Convert;
+use crate::scene::frame::Now;
+use crate::scene::interpolation::InterpolatedNode;
+use crate::scene::node_ref::NodeRef;
+use crate::scene::tree::{ancestors, is};
+
+/// A body can ride a platform as its child, or by standing on it.
+pub struct Platform {
+    /// What the character is a child of. Its space is the one in which the body's motion counts.
+    carrier: Option<InterpolatedNode>,
+    body: Option<NodeRef<CharacterBody3D>>,
+}
+
+impl Platform {
+    pub fn under(skeleton: &Gd<Skeleton3D>) -> Self {
+        let is_character = |node: &Gd<Node>| {
+            is::<CharacterBody3D>(node) || is::<RigidBody3D>(node) || is::<Area3D>(node)
+        };
+        let body = ancestors(skeleton).find(is_character);
+        let carrier = match &body {
+            Some(body) => body
+                .clone()
+                .try_cast::<Node3D>()
+                .ok()
+                .and_then(|body| body.get_parent_node_3d()),
+            // With no body of its own, a character has at least a node above its model.
+            None => ancestors(skeleton)
+                .skip(2)
+                .find(is::<StaticBody3D>)
+                .and_then(|node| node.try_cast().ok()),
+        };
+        Self {
+            carrier: carrier.map(InterpolatedNode::new),
+            body: body.and_then(|body| body.try_cast().ok()).map(NodeRef::new),
+        }
+    }
+
+    /// The carrier's place and rotation in the world, without its scale.
+    pub fn space(&mut self, now: Now) -> Affine3A {
+        let transform = self
+            .carrier
+            .as_mut()
+            .and_then(|carrier| carrier.transform(now).ok());
+        transform
+            .filter(|transform| *transform != Affine3A::IDENTITY && is_invertible(transform))
+            .map_or(Affine3A::IDENTITY, |transform| {
+                let rotation = rotation_of(&transform.matrix3);
+                Affine3A::from_rotation_translation(rotation, transform.translation.into())
+            })
+    }
+
+    /// The most that the floor can have moved the body in `dt` seconds. `up` is in `space`.
+    pub fn carried(&self, space: &Affine3A, up: Vec3, dt: f32) -> Carried {
+        let Some(Ok(body)) = self.body.as_ref().map(NodeRef::get) else {
+            return Carried::default();
+        };
+        let (velocity, spin) = (
+            body.get_platform_velocity(),
+            body.get_platform_angular_velocity(),
+        );
+        if velocity == Vector3::ZERO && spin == Vector3::ZERO
+            || !(velocity.is_finite() && spin.is_finite())
+        {
+            return Carried::default();
+        }
+        // Bodies move in whole ticks, however short the frame.
+        let tick = (body.get_physics_process_delta_time() as f32).max(1e-6);
+        let span = (dt / tick - 1e-3).ceil().max(1.0) * tick * 1.01;
+        let to_space = space.matrix3.transpose();
+        Carried {
+            yaw: (to_space * spin.convert()).dot(up) * span,
+            shift: to_space * velocity.convert() * span,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The bones that a root offset moves.
+
+use boresight_core::aim::Joint;
+use boresight_core::geometry::Axes;
+use glam::{Affine3A, Vec3};
+use godot::prelude::*;
+use smallvec::SmallVec;
+
+use super::platform::Platform;
+use crate::runtime::problems::{Problem, Problems};
+use crate::scene::watch::Watch;
+use crate::skeleton::axes::find_axes;
+use crate::skeleton::bones::{Bone, find_bone};
+use crate::skeleton::root_shift::check_order;
+use crate::skeleton::skeleton_ref::SkeletonRef;
+
+/// The modifiers that work towards something in the world, and so must see the offset.
+const MUST_COME_LATER: [&str; 7] = [
+    "AimCorrector",
+    "WalkerTorsoStabilizer",
+    "LookAtModifier3D",
+    "AimModifier3D",
+    "IKModifier3D",
+    "SkeletonIK3D",
+    "SpringBoneSimulator3D",
+];
+
+/// The properties that a rig is found from.
+#[derive(Default, PartialEq)]
+pub struct RigConfig {
+    pub root_bone: GString,
+    pub up_axis: Vector3,
+}
+
+pub struct Rig {
+    pub skeleton: SkeletonRef,
+    pub axes: Axes,
+    pub platform: Platform,
+    roots: SmallVec<[Bone; 2]>,
+}
+
+impl Rig {
+    pub fn find(host: &Node, config: &RigConfig, watch: &mut Watch) -> Result<Self, Problems> {
+        let skeleton_ref = SkeletonRef::find(host, watch)?;
+        let skeleton = skeleton_ref.node.get()?;
+        check_order(host, skeleton, &MUST_COME_LATER, watch)?;
+        let axes = find_axes(skeleton, Vector3::ZERO, config.up_axis).map_err(|_| {
+            Problem::new(
+                "up_axis is not finite. Set it to the way that the model stands, or to zero.",
+            )
+        })?;
+        let roots = match config.root_bone.is_empty() {
+            true => skeleton.get_parentless_bones().to_vec(),
+            false => vec![find_bone(skeleton, "root_bone", &config.root_bone)?],
+        };
+        Ok(Self {
+            axes,
+            platform: Platform::under(skeleton),
+            roots: roots
+                .into_iter()
+                .map(|bone| Bone::new(skeleton, bone))
+                .collect(),
+            skeleton: skeleton_ref,
+        })
+    }
+
+    /// Moves the roots by `motion`, whose rotation is `turn`. Both are in the skeleton's space.
+    pub fn write(&mut self, motion: &Affine3A, turn: Vec3) -> Result<(), Problems> {
+        let skeleton = self.skeleton.node.get_mut()?;
+        let read = |root: &Bone| root.read(skeleton, 1.0, None);
+        let poses: SmallVec<[(Joint, Affine3A); 2]> = self.roots.iter().map(read).collect::<Result<_, _>>().map_err(|_| {
+            Problem::new("The root bone has a NaN in its pose, or its parent a zero scale. Mend the clip or script that sets it.")
+        })?;
+        for (root, (joint, pose)) in self.roots.iter().zip(poses) {
+            let origin = Vec3::from(pose.translation);
+            root.turn(skeleton, joint.turned(turn).rotation());
+            root.shift(
+                skeleton,
+                joint.local_shift(motion.transform_point3(origin) - origin),
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,269 @@
+//! What `RootOffsetModifier` does in a frame.
+
+use boresight_core::Timeline;
+use boresight_core::geometry::{Axes, Stance, to_local, wrap_angle};
+use boresight_core::root_offset::{RootOffsetSettings, RootOffsetState};
+use glam::{Affine3A, Quat, Vec3};
+use godot::prelude::*;
+
+use super::node::RootOffsetModifier;
+use super::rig::{Rig, RigConfig};
+use crate::debug::lines::DebugLines;
+use crate::debug::monitors;
+use crate::runtime::problems::Problems;
+use crate::runtime::switches::CORRECTION_ENABLED;
+use crate::runtime::{Context, Runtime};
+use crate::scene::frame::tick;
+use crate::scene::watch::{Cached, DirtyHandle};
+use crate::skeleton::bones::Posing;
+use crate::skeleton::late::NOTICEABLE;
+use crate::skeleton::modifier::{Modifier, current_rig};
+use crate::skeleton::root_shift::RootShift;
+
+/// The node's properties.
+#[derive(Default)]
+pub struct Config {
+    pub settings: RootOffsetSettings,
+    /// What is wrong with them.
+    pub problems: Problems,
+    pub debug_draw: bool,
+    pub rig: RigConfig,
+}
+
+type Cx<'a> = Context<'a, RootOffsetModifier>;
+
+#[derive(Default)]
+pub struct RootOffsetRuntime {
+    config: Config,
+    rig: Cached<Rig>,
+    pub timeline: Timeline<RootOffsetState>,
+    /// What the last pass showed. Between a game's own steps, that is ahead of the timeline.
+    shown: RootOffsetState,
+    /// The frame and the physics tick of the last pass.
+    ran_in: (u64, u64),
+    /// The skeleton's axes in the world, as of the last pass.
+    body: Option<Stance>,
+    posing: Posing,
+}
+
+/// A step's result, and the scene that it is for.
+struct Stepped {
+    state: RootOffsetState,
+    skeleton: Affine3A,
+    body: Stance,
+}
+
+impl Runtime for RootOffsetRuntime {
+    type Node = RootOffsetModifier;
+    type State = RootOffsetState;
+
+    const IS_MODIFIER: bool = true;
+
+    fn configure(&mut self, node: &RootOffsetModifier, changed: &DirtyHandle) {
+        let old = std::mem::replace(&mut self.config, node.config(changed));
+        if old.rig != self.config.rig {
+            self.rig.expire();
+        }
+    }
+
+    fn problems(&mut self, cx: &mut Cx) -> Problems {
+        self.step(cx).err().unwrap_or_default()
+    }
+
+    fn save(&self) -> RootOffsetState {
+        *self.timeline.lasting_state()
+    }
+
+    fn restore(&mut self, state: RootOffsetState, cx: &mut Cx) {
+        self.timeline.restart(state);
+        self.shown = state;
+        self.resume(cx);
+    }
+
+    fn leave_tree(&mut self, _cx: &mut Cx) {
+        self.rig.clear();
+    }
+
+    fn resume(&mut self, cx: &mut Cx) {
+        self.ran_in = (cx.now.frame, tick());
+    }
+
+    fn needs_tick(&mut self, _cx: &mut Cx) -> bool {
+        false
+    }
+}
+
+impl Modifier for RootOffsetRuntime {
+    type PassOutput = ();
+
+    /// A model that trails the editor's own gizmo would only be in the way.
+    const PREVIEWS: bool = false;
+
+    fn run_pass(&mut self, cx: &mut Cx, delta: f32) {
+        // After a time with no passes, as when `active` was off, the model has shown no offset.
+        let (frame, last_tick) = std::mem::replace(&mut self.ran_in, (cx.now.frame, tick()));
+        let skipped = cx.now.frame > frame + 1 && self.ran_in.1 > last_tick + 1;
+        if skipped
+            && !self.timeline.is_ticked()
+            && f64::from(delta) < cx.node.get_process_delta_time() * 1.5
+        {
+            self.reset(cx);
+        }
+        self.timeline.begin(cx.now.frame, delta);
+        let mut problems = Problems::default();
+        let shift = problems.note(
+            self.step(cx)
+                .and_then(|stepped| self.write(&stepped, cx.node.get_influence())),
+        );
+        if shift.is_none() {
+            self.shown = RootOffsetState::default();
+            self.timeline
+                .amend(cx.now.frame, |state| *state = self.shown);
+        } else {
+            monitors::count(|work| work.solved += 1);
+        }
+        if let Some(rig) = self.rig.get() {
+            RootShift::post(shift.flatten(), rig.skeleton.node.id(), cx.now.frame);
+        }
+        self.posing.note(shift.flatten().is_some(), cx.host());
+        cx.report(&problems);
+    }
+
+    fn is_pose_stale(&mut self, cx: &mut Cx) -> bool {
+        let shown = self.shown;
+        // A shift counts as the angle that it makes from a metre away.
+        self.step(cx).is_ok_and(|Stepped { state, .. }| {
+            wrap_angle(state.yaw() - shown.yaw())
+                .abs()
+                .max(state.shift().distance(shown.shift()))
+                > NOTICEABLE
+        })
+    }
+
+    fn draw(&mut self, cx: &mut Cx) -> Option<()> {
+        let body = self.body.filter(|_| cx.draws(self.config.debug_draw))?;
+        let (yaw, up) = (self.shown.yaw(), body.axes.up());
+        let mut lines = DebugLines::default();
+        let mut arrow = |from: Vec3, yaw: f32, color| {
+            let way = |angle: f32| Quat::from_axis_angle(up, yaw + angle) * body.axes.forward();
+            let (from, tip) = (from + up * 0.05, from + up * 0.05 + way(0.0));
+            lines.path(
+                [
+                    from,
+                    tip,
+                    tip - way(0.4) * 0.25,
+                    tip - way(-0.4) * 0.25,
+                    tip,
+                ],
+                color,
+            );
+            tip
+        };
+        let body_tip = arrow(body.center, 0.0, Color::CYAN);
+        let root_tip = arrow(
+            body.center + self.translation_of(&self.shown),
+            yaw,
+            Color::MAGENTA,
+        );
+        lines.label(body_tip, "body".into(), Color::CYAN);
+        if yaw.abs() > 0.3 {
+            lines.label(
+                root_tip,
+                format!("root {:.0}°", yaw.to_degrees()),
+                Color::MAGENTA,
+            );
+        }
+        cx.draw(lines);
+        Some(())
+    }
+
+    fn timeline(&mut self) -> &mut Timeline<RootOffsetState> {
+        &mut self.timeline
+    }
+}
+
+impl RootOffsetRuntime {
+    /// The root's place from the body's, in the world.
+    pub fn translation_of(&self, state: &RootOffsetState) -> Vec3 {
+        if state.shift() == Vec3::ZERO {
+            return Vec3::ZERO;
+        }
+        let axes = self.body.map_or(Axes::MODEL, |body| body.axes);
+        axes.orientation() * state.shift()
+    }
+
+    /// This frame's step, for where the body is just now. It leaves the history as it is.
+    fn step(&mut self, cx: &mut Cx) -> Result<Stepped, Problems> {
+        let mut problems = self.config.problems.clone();
+        let find = |watch: &mut _| Rig::find(cx.host(), &self.config.rig, watch);
+        let rig = problems.note(current_rig(
+            &mut self.rig,
+            cx,
+            |rig| rig.skeleton.is_outdated(),
+            find,
+        ));
+        let Some(rig) = rig.filter(|_| problems.is_empty()) else {
+            return Err(problems);
+        };
+        let skeleton = rig.skeleton.transform(cx.now)?;
+        let body = Stance {
+            center: skeleton.translation.into(),
+            axes: rig.axes.transformed(&skeleton.matrix3),
+        };
+        let space = rig.platform.space(cx.now);
+        let in_space = match space == Affine3A::IDENTITY {
+            true => body,
+            false => Stance {
+                center: to_local(&space, body.center),
+                axes: body.axes.transformed(&space.matrix3.transpose()),
+            },
+        };
+
+        let (state, dt) = self.timeline.begin(cx.now.frame, 0.0);
+        let carried = rig.platform.carried(&space, in_space.axes.up(), dt);
+        self.config.settings.enabled = CORRECTION_ENABLED.is_on();
+        let state = self.config.settings.step(state, &in_space, carried, dt);
+        Ok(Stepped {
+            state,
+            skeleton,
+            body,
+        })
+    }
+
+    /// Returns what the modifiers after this one will see, if there is any offset.
+    fn write(&mut self, stepped: &Stepped, influence: f32) -> Result<Option<RootShift>, Problems> {
+        let Stepped {
+            state,
+            skeleton,
+            body,
+        } = stepped;
+        self.timeline.finish(*state);
+        (self.shown, self.body) = (*state, Some(*body));
+        let shift = self.translation_of(state);
+        let Some(rig) = self
+            .rig
+            .get_mut()
+            .filter(|_| state.yaw() != 0.0 || shift != Vec3::ZERO)
+        else {
+            return Ok(None);
+        };
+        // Under a mirror, the world's left is the skeleton's right.
+        let yaw = state.yaw() * skeleton.matrix3.determinant().signum();
+        let shift = skeleton.matrix3.inverse() * shift;
+        let at = |share: f32| {
+            let rotation = Quat::from_axis_angle(rig.axes.up(), yaw * share);
+            RootShift {
+                yaw: yaw * share,
+                motion: Affine3A::from_rotation_translation(rotation, shift * share),
+            }
+        };
+        let whole = at(1.0);
+        let blended = if influence < 1.0 {
+            at(influence.max(0.0))
+        } else {
+            whole
+        };
+        rig.write(&whole.motion, rig.axes.up() * yaw)?;
+        Ok(Some(blended))
+    }
+}

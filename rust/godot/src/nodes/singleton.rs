@@ -1,0 +1,82 @@
+//! The `Boresight` singleton.
+
+use boresight_core::launch::{Arc, Projectile};
+use godot::prelude::*;
+
+use crate::runtime::switches::{CORRECTION_ENABLED, DEBUG_DRAW};
+use crate::scene::convert::Convert;
+
+/// Switches that apply to every Boresight node, and a solver for projectiles.
+///
+/// The switches work in an exported game too, so that a tester can see whether an effect comes from the
+/// correction. Their start values are the project settings under `boresight/`. The command line
+/// overrides those with `-- --boresight-off` and `-- --boresight-debug`.
+#[derive(GodotClass)]
+#[class(init, singleton)]
+pub struct Boresight {
+    /// False eases every correction out.
+    #[var(get, set)]
+    correction_enabled: PhantomVar<bool>,
+    /// Draws every node's debug lines, whatever its own `debug_draw` says.
+    #[var(get, set)]
+    debug_draw: PhantomVar<bool>,
+    base: Base<Object>,
+}
+
+#[godot_api]
+impl Boresight {
+    /// How to launch a shot at `speed` from the point `from`, so that it meets a `target` that
+    /// keeps its `target_velocity`. The result has the unit `direction`, and the `time` in flight.
+    ///
+    /// `gravity` is an acceleration, and `damping` is linear, as on a [RigidBody3D], whose default
+    /// is 0.1. `high_arc` takes the lob where there is one.
+    ///
+    /// It is empty if the target can't be reached or is at `from`, if `speed` is not above zero, if
+    /// `damping` is negative, and if any number is not finite.
+    #[func]
+    #[allow(
+        clippy::too_many_arguments,
+        reason = "GDScript has no named arguments or structs"
+    )]
+    fn solve_launch(
+        &self,
+        from: Vector3,
+        target: Vector3,
+        target_velocity: Vector3,
+        speed: f32,
+        gravity: Vector3,
+        #[opt(default = false)] high_arc: bool,
+        #[opt(default = 0.0)] damping: f32,
+    ) -> VarDictionary {
+        let projectile = Projectile {
+            speed,
+            gravity: gravity.convert(),
+            damping,
+        };
+        let arc = if high_arc { Arc::High } else { Arc::Low };
+        let launch = projectile.solve((target - from).convert(), target_velocity.convert(), arc);
+        launch.map_or_else(VarDictionary::new, |launch| {
+            vdict! { "direction" => launch.direction.convert(), "time" => launch.time }
+        })
+    }
+
+    #[func]
+    fn get_correction_enabled(&self) -> bool {
+        CORRECTION_ENABLED.is_on()
+    }
+
+    #[func]
+    fn set_correction_enabled(&self, value: bool) {
+        CORRECTION_ENABLED.set(value);
+    }
+
+    #[func]
+    fn get_debug_draw(&self) -> bool {
+        DEBUG_DRAW.is_on()
+    }
+
+    #[func]
+    fn set_debug_draw(&self, value: bool) {
+        DEBUG_DRAW.set(value);
+    }
+}

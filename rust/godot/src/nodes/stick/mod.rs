@@ -1,0 +1,7 @@
+//! Aim assist for a gamepad: `StickAimAssist`.
+
+mod debug_lines;
+mod node;
+mod runtime;
+mod survey;
+mod viewer;

@@ -1,0 +1,80 @@
+//! The player who looks.
+
+use boresight_core::stick::View;
+use glam::Vec3;
+use godot::classes::Camera3D;
+use godot::classes::camera_3d::ProjectionType;
+use godot::prelude::*;
+
+use crate::nodes::aim_ray::AimRay;
+use crate::physics::space::Space;
+use crate::runtime::Run;
+use crate::runtime::link::Link;
+use crate::runtime::problems::Problem;
+use crate::scene::frame::Now;
+use crate::scene::interpolation::InterpolatedNode;
+use crate::scene::node_ref::NodeRef;
+use crate::scene::tree::body_of;
+use crate::scene::watch::Watch;
+
+const AIM_NODE: Link = Link {
+    property: "aim_node",
+    wanted: "the player's AimRay",
+};
+
+/// The field of view, in degrees, that counts as no zoom. It is a new camera's.
+const USUAL_FOV: f32 = 75.0;
+
+/// An `AimRay` and its character, for as long as they stay where they are in the tree.
+pub struct Viewer {
+    ray: NodeRef<AimRay>,
+    eyes: InterpolatedNode,
+    /// Nothing at or under this node is a target.
+    pub character: NodeRef<Node>,
+    body: Option<InterpolatedNode>,
+}
+
+impl Viewer {
+    pub fn find(host: &Node, path: &NodePath, watch: &mut Watch) -> Result<Self, Problem> {
+        let ray: Gd<AimRay> = AIM_NODE.find(host, path, watch)?;
+        let body = body_of(&ray);
+        Ok(Self {
+            character: NodeRef::new(body.clone().unwrap_or_else(|| ray.clone().upcast())),
+            body: body
+                .and_then(|body| body.try_cast::<Node3D>().ok())
+                .map(InterpolatedNode::new),
+            eyes: InterpolatedNode::new(ray.clone()),
+            ray: NodeRef::new(ray),
+        })
+    }
+
+    /// `None` if the `AimRay` has a problem, which it tells of itself.
+    pub fn view(&mut self, now: Now) -> Option<View> {
+        let (sight, zoom) = self.ray.get().ok()?.run(|ray, cx| {
+            Some((
+                ray.line_for_reader(cx)?,
+                ray.camera().map_or(1.0, |camera| zoom_of(camera)),
+            ))
+        })?;
+        let up =
+            (self.body.as_mut()).and_then(|body| body.transform(now).ok()?.y_axis.try_normalize());
+        Some(View {
+            sight,
+            eyes: self.eyes.transform(now).ok()?.translation.into(),
+            up: up.map_or(Vec3::Y, Vec3::from),
+            zoom,
+        })
+    }
+
+    pub fn space(&self, now: Now) -> Option<Space> {
+        Space::of(self.ray.in_tree().ok()?, now)
+    }
+}
+
+fn zoom_of(camera: &Camera3D) -> f32 {
+    if camera.get_projection() != ProjectionType::PERSPECTIVE {
+        return 1.0;
+    }
+    let width = |fov: f32| (fov / 2.0).to_radians().tan();
+    (width(USUAL_FOV) / width(camera.get_fov())).max(1.0)
+}

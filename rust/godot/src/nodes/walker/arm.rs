@@ -1,0 +1,109 @@
+//! The `WalkerArm` resource.
+
+use godot::classes::{IResource, Skeleton3D};
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+
+use crate::skeleton::bones::offer_bones_of;
+
+/// One gun of a [WalkerTorsoStabilizer].
+///
+/// Its barrel's line is aimed through the point where the guns converge.
+#[derive(GodotClass)]
+#[class(init, tool, base = Resource)]
+pub struct WalkerArm {
+    /// The bone that turns the gun. It must be under the stabilizer's torso.
+    #[export]
+    #[var(set)]
+    pub(super) bone: GString,
+    /// A node at the tip of the barrel, under a [BoneAttachment3D]. The path starts at the
+    /// stabilizer. Empty: [member bone] itself is the muzzle.
+    #[export(node_path = ("Node3D"))]
+    #[var(set)]
+    pub(super) muzzle_node: NodePath,
+    /// The way down the barrel, in the muzzle's space.
+    #[export]
+    #[var(set)]
+    #[init(val = Vector3::FORWARD)]
+    pub(super) muzzle_axis: Vector3,
+    /// For a gimbal: a bone above [member bone] that takes the yaw, so that [member bone] takes
+    /// only the pitch.
+    #[export]
+    #[var(set)]
+    pub(super) yaw_bone: GString,
+
+    /// The speed at which the shot leaves the muzzle. The barrel then points along the launch that
+    /// hits the point of convergence, or out of range, along the longest throw. 0: hit-scan.
+    #[export_group(name = "Projectile")]
+    #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    pub(super) projectile_speed: f32,
+    /// The gravity that acts on the shot, in the world.
+    #[export]
+    #[var(set, hint = NONE, hint_string = "suffix:m/s²")]
+    pub(super) projectile_gravity: Vector3,
+    /// The shot's linear damping. A [RigidBody3D] has 0.1, unless you change that.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "/s"))]
+    #[var(set)]
+    pub(super) projectile_damping: f32,
+
+    /// The last skeleton that it was used on, whose bones the inspector offers.
+    pub(super) skeleton: Option<InstanceId>,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl IResource for WalkerArm {
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if (property.property_name == "bone" || property.property_name == "yaw_bone")
+            && let Some(Ok(skeleton)) = self.skeleton.map(Gd::<Skeleton3D>::try_from_instance_id)
+        {
+            offer_bones_of(&skeleton, property);
+        }
+    }
+}
+
+#[godot_api]
+impl WalkerArm {
+    #[func]
+    fn set_bone(&mut self, name: GString) {
+        self.bone = name;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_muzzle_node(&mut self, path: NodePath) {
+        self.muzzle_node = path;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_muzzle_axis(&mut self, axis: Vector3) {
+        self.muzzle_axis = axis;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_yaw_bone(&mut self, name: GString) {
+        self.yaw_bone = name;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_projectile_speed(&mut self, speed: f32) {
+        self.projectile_speed = speed;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_projectile_gravity(&mut self, gravity: Vector3) {
+        self.projectile_gravity = gravity;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_projectile_damping(&mut self, damping: f32) {
+        self.projectile_damping = damping;
+        self.base_mut().emit_changed();
+    }
+}

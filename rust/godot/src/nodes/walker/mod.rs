@@ -1,0 +1,10 @@
+//! A walker's upper body: `WalkerTorsoStabilizer` and its `WalkerArm`s.
+
+mod arm;
+mod config;
+mod limb;
+mod node;
+mod queries;
+mod rig;
+mod runtime;
+mod sight_mount;

@@ -1,0 +1,149 @@
+//! Putting `sight_node` at the eye.
+
+use boresight_core::geometry::{is_invertible, to_local};
+use glam::{Affine3A, Mat3A, Quat, Vec3};
+use godot::classes::Skeleton3D;
+use godot::classes::node::PhysicsInterpolationMode;
+use godot::prelude::*;
+
+use super::runtime::Cx;
+use crate::runtime::link::Link;
+use crate::runtime::problems::Problem;
+use crate::scene::convert::Convert;
+use crate::scene::frame::Now;
+use crate::scene::interpolation::InterpolatedNode;
+use crate::scene::node_ref::{Gone, NodeRef};
+use crate::scene::tree::{body_of, is_within, node_by_id};
+use crate::scene::watch::Watch;
+use crate::skeleton::late;
+use crate::skeleton::muzzle::Muzzle;
+
+const SIGHT_NODE: Link = Link {
+    property: "sight_node",
+    wanted: "the gunner's Camera3D or another Node3D, or clear it",
+};
+
+pub struct SightMount {
+    pub node: NodeRef<Node3D>,
+    parent: Parent,
+    /// The `top_level` node that it hangs from, or is.
+    loose_end: Option<NodeRef<Node3D>>,
+    /// Whether it is under the walker's body, and so goes wherever that is moved.
+    pub rides_along: bool,
+}
+
+/// The sight is placed by its local transform, against where its parent will be drawn.
+enum Parent {
+    World,
+    Node(InterpolatedNode),
+    /// A cockpit on an attachment, which has not moved yet.
+    OnBone(Muzzle),
+}
+
+impl SightMount {
+    pub fn find(
+        host: &Node,
+        path: &NodePath,
+        skeleton: &Gd<Skeleton3D>,
+        watch: &mut Watch,
+    ) -> Result<Self, Problem> {
+        let node: Gd<Node3D> = SIGHT_NODE.find(host, path, watch)?;
+        if is_within(&host.get_node_as("."), &node.clone().upcast()) {
+            return Err(Problem::new(
+                "sight_node is part of what it would move: this node, or one above it. \
+                 Set it to a camera or marker of its own.",
+            ));
+        }
+        let parent = node.get_parent_node_3d().map_or(Parent::World, |parent| {
+            Muzzle::at_node(parent.clone(), skeleton, watch).map_or_else(
+                |_| Parent::Node(InterpolatedNode::with_listener(parent)),
+                Parent::OnBone,
+            )
+        });
+        let body = body_of(skeleton).unwrap_or_else(|| skeleton.clone().upcast());
+        let carriers =
+            || std::iter::successors(Some(node.clone()), |node| node.get_parent_node_3d());
+        Ok(Self {
+            rides_along: carriers().any(|node| node.instance_id() == body.instance_id()),
+            loose_end: carriers()
+                .find(|node| node.is_set_as_top_level())
+                .map(NodeRef::new),
+            node: NodeRef::new(node),
+            parent,
+        })
+    }
+
+    /// Whether `top_level` has been switched, which no signal tells.
+    pub fn is_outdated(&self) -> bool {
+        let end = self.loose_end.as_ref();
+        let is_loose = |node: &NodeRef<Node3D>| node.get().is_ok_and(|it| it.is_set_as_top_level());
+        let is_put_back = end.is_some_and(|end| !is_loose(end));
+        let is_cut_loose = end.map(NodeRef::id) != Some(self.node.id()) && is_loose(&self.node);
+        is_put_back
+            || is_cut_loose
+            || matches!(&self.parent, Parent::OnBone(cockpit) if cockpit.is_cut_loose())
+    }
+
+    /// Call it once the pose is written. `transform` is the skeleton's.
+    pub fn placement(
+        &mut self,
+        eye: Vec3,
+        view: Quat,
+        skeleton: &Skeleton3D,
+        transform: &Affine3A,
+        now: Now,
+    ) -> Result<Option<Placement>, Gone> {
+        let parent = match &mut self.parent {
+            Parent::World => Affine3A::IDENTITY,
+            Parent::Node(drawn) => drawn.transform(now)?,
+            Parent::OnBone(mount) => *transform * mount.transform(skeleton)?,
+        };
+        let node = NodeRef::new(self.node.get()?.clone());
+        Ok(is_invertible(&parent).then(|| Placement {
+            node,
+            local: Affine3A {
+                matrix3: parent.matrix3.inverse() * Mat3A::from_quat(view),
+                translation: to_local(&parent, eye).into(),
+            },
+        }))
+    }
+}
+
+/// Where the sight is to go. Moving it can run its script, so that is done once the pass is over.
+pub struct Placement {
+    node: NodeRef<Node3D>,
+    local: Affine3A,
+}
+
+impl Placement {
+    pub fn apply(mut self) {
+        if let Ok(node) = self.node.get_mut() {
+            node.set_transform(self.local.convert());
+            late::flush_if_redoing(&self.node);
+        }
+    }
+}
+
+/// The sight whose physics interpolation is switched off, and the mode to give back to it.
+/// A sight is placed for each frame, so interpolating it as well would make it lag.
+#[derive(Default)]
+pub struct Uninterpolated(Option<(InstanceId, PhysicsInterpolationMode)>);
+
+impl Uninterpolated {
+    pub fn set(&mut self, sight: Option<&NodeRef<Node3D>>, cx: &mut Cx) {
+        if self.0.map(|(id, _)| id) == sight.map(NodeRef::id) {
+            return;
+        }
+        let old = self.0.take();
+        self.0 =
+            sight.and_then(|it| Some((it.id(), it.get().ok()?.get_physics_interpolation_mode())));
+        let new = self.0.map(|(id, _)| (id, PhysicsInterpolationMode::OFF));
+        for (id, mode) in old.into_iter().chain(new) {
+            cx.later(move |_| {
+                if let Some(mut sight) = node_by_id::<Node3D>(id) {
+                    sight.set_physics_interpolation_mode(mode);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The one gate to the physics engine.
+
+use godot::classes::{PhysicsDirectSpaceState3D, PhysicsServer3D, Shape3D, World3D};
+use godot::init::is_editor_hint;
+use godot::prelude::*;
+
+use crate::scene::frame::{Now, physics_is_threaded};
+
+/// A physics world that may be queried just now. A viewport can be given another world at any time,
+/// so this is never kept beyond one call.
+pub struct Space {
+    pub(super) world: Gd<World3D>,
+}
+
+impl Space {
+    /// Whether physics can be queried. Where it can't, a query waits for `Runtime::end_tick`.
+    pub fn is_open(now: Now) -> bool {
+        !physics_is_threaded() || now.in_tick && !is_editor_hint()
+    }
+
+    /// The space of `node`, which must be in the tree, if it [is open](Self::is_open).
+    pub fn of(node: &Node3D, now: Now) -> Option<Self> {
+        let world = Self::is_open(now).then(|| node.get_world_3d())??;
+        Some(Self { world })
+    }
+
+    pub fn state(&self) -> Option<Gd<PhysicsDirectSpaceState3D>> {
+        self.world.get_direct_space_state()
+    }
+}
+
+/// Call it before a query with a shape that may be new. With threaded physics, that is still on its
+/// way to the thread.
+pub fn wait_for_shape(shape: &Shape3D) {
+    if physics_is_threaded() {
+        PhysicsServer3D::singleton().shape_get_type(shape.get_rid());
+    }
+}

@@ -1,0 +1,48 @@
+//! Finding the nodes that properties name.
+
+use godot::prelude::*;
+
+use super::problems::Problem;
+use crate::scene::watch::Watch;
+
+/// A `*_node` property, described for its messages.
+pub struct Link {
+    pub property: &'static str,
+    /// Completes "Set it to ...".
+    pub wanted: &'static str,
+}
+
+impl Link {
+    /// The node at `path` from `host`, which `watch` then watches.
+    pub fn find<T>(&self, host: &Node, path: &NodePath, watch: &mut Watch) -> Result<Gd<T>, Problem>
+    where
+        T: Inherits<Node>,
+    {
+        let Self { property, wanted } = self;
+        let problem =
+            |cause: &str| Problem::new(format!("{property} {cause}. Set it to {wanted}."));
+        if path.is_empty() {
+            return Err(problem("is empty"));
+        }
+        let node = host.get_node_or_null(path);
+        let node = node.filter(|node| node.is_inside_tree()).ok_or_else(|| {
+            problem(&format!(
+                "is \"{path}\", but no node is there: it may have been freed, moved or renamed"
+            ))
+        })?;
+        watch.node(&node);
+        node.try_cast()
+            .map_err(|node| problem(&format!("is \"{path}\", which is a {}", node.get_class())))
+    }
+}
+
+/// A path that may be left empty. Unlike `NodePath::is_empty`, asking an `Option` is free.
+pub fn optional(path: NodePath) -> Option<NodePath> {
+    (!path.is_empty()).then_some(path)
+}
+
+/// The node that a saved state names. `path` may be any text, since it may come from the network.
+pub fn saved_node<T: Inherits<Node>>(host: &Node, path: &str) -> Option<Gd<T>> {
+    let is_path = path.starts_with('/') && !path.contains([':', '\0']) && host.is_inside_tree();
+    is_path.then(|| host.try_get_node_as(path)).flatten()
+}

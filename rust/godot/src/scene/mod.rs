@@ -1,0 +1,10 @@
+//! The scene tree as the nodes see it: checked references, the frame, interpolation and visibility.
+
+pub mod convert;
+pub mod frame;
+pub mod frame_end;
+pub mod interpolation;
+pub mod node_ref;
+pub mod tree;
+pub mod visibility;
+pub mod watch;

@@ -1,0 +1,31 @@
+//! Questions about a node's relatives.
+
+use godot::classes::{Area3D, PhysicalBone3D, PhysicsBody3D};
+use godot::prelude::*;
+
+/// The ancestors of `node`, nearest first.
+pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
+    std::iter::successors(node.get_parent(), |node| node.get_parent())
+}
+
+/// The body of the character that `node` is part of: the nearest above it, or failing that the
+/// nearest area.
+pub fn body_of(node: &Node) -> Option<Gd<Node>> {
+    ancestors(node)
+        .find(|node| is::<PhysicsBody3D>(node) && !is::<PhysicalBone3D>(node))
+        .or_else(|| ancestors(node).find(is::<Area3D>))
+}
+
+pub fn is<T: Inherits<Node>>(node: &Gd<Node>) -> bool {
+    node.clone().try_cast::<T>().is_ok()
+}
+
+/// Whether `node` is `root` or lies under it.
+pub fn is_within(node: &Gd<Node>, root: &Gd<Node>) -> bool {
+    node == root || root.is_ancestor_of(node)
+}
+
+/// The node with this id, if it is alive and a `T`.
+pub fn node_by_id<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(id).ok()
+}

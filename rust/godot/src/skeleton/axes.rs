@@ -1,0 +1,108 @@
+//! Which way a skeleton faces and stands.
+
+use boresight_core::geometry::{Axes, is_invertible};
+use glam::Vec3;
+use godot::classes::{AnimationPlayer, CollisionObject3D, Skeleton3D};
+use godot::prelude::*;
+
+use crate::runtime::problems::Problem;
+use crate::scene::convert::Convert;
+use crate::scene::tree::{ancestors, is};
+
+/// The axes in the skeleton's space. A property that is left at zero is found from the model.
+pub fn find_axes(
+    skeleton: &Gd<Skeleton3D>,
+    forward_axis: Vector3,
+    up_axis: Vector3,
+) -> Result<Axes, Problem> {
+    let model = model_axes(skeleton).unwrap_or(Axes::MODEL);
+    let given = |axis: Vector3| (axis != Vector3::ZERO).then(|| axis.convert());
+    let up = given(up_axis).unwrap_or(model.up());
+    let axes = match given(forward_axis) {
+        Some(forward) => Axes::new(forward, up),
+        // An up axis along the model's forward means that the model lies on its back or face.
+        None => Axes::new(model.forward(), up)
+            .or_else(|| Axes::new(-model.up() * up.dot(model.forward()).signum(), up)),
+    };
+    axes.ok_or(Problem::new(
+        "forward_axis and up_axis are parallel or not finite. Set them at right angles, \
+         or leave both at zero.",
+    ))
+}
+
+/// The axes of the model's root, which faces +Z and stands along +Y.
+fn model_axes(skeleton: &Gd<Skeleton3D>) -> Option<Axes> {
+    let root = model_root(skeleton)?;
+    let mut to_root = skeleton.get_transform().convert();
+    for node in ancestors(skeleton).take_while(|node| *node != root) {
+        to_root = node.try_cast::<Node3D>().ok()?.get_transform().convert() * to_root;
+    }
+    let from_root = is_invertible(&to_root).then(|| to_root.matrix3.inverse())?;
+    Axes::new(from_root.z_axis.into(), from_root.y_axis.into())
+}
+
+/// The root of the scene that the skeleton came in. A model that was made local to a character
+/// begins below the body, which faces -Z, and a level is no model at all.
+fn model_root(skeleton: &Gd<Skeleton3D>) -> Option<Gd<Node>> {
+    let Some(owner) = skeleton.get_owner() else {
+        // A copy of a model that was loaded at run time has lost its owner. That matters only if
+        // the skeleton does not stand upright in it.
+        let is_part = |node: &Gd<Node>| !is::<CollisionObject3D>(node);
+        let root = ancestors(skeleton).take_while(is_part).find(plays_clips)?;
+        let up = |basis: Basis| basis.col_b().convert().normalize_or_zero();
+        let root_basis = root.clone().try_cast::<Node3D>().ok()?.get_global_basis();
+        let is_upright = up(skeleton.get_global_basis()).dot(up(root_basis)) > 0.7;
+        return (!is_upright).then_some(root);
+    };
+    if is_imported(&owner) {
+        return Some(owner);
+    }
+    let mut below = None;
+    for node in ancestors(skeleton) {
+        if is::<CollisionObject3D>(&node) {
+            return below;
+        }
+        if node == owner {
+            break;
+        }
+        below = Some(node);
+    }
+    let level = skeleton.get_tree_or_null()?.get_current_scene();
+    (level.as_ref() != Some(&owner)).then_some(owner)
+}
+
+/// The way that `node` faces, in its own space, if it is a model or a skeleton. A scene of the
+/// user's own that has a skeleton counts only if it `may_be_own_scene`: a character's does too.
+pub fn model_forward(node: &Gd<Node3D>, may_be_own_scene: bool) -> Option<Vec3> {
+    if let Ok(skeleton) = node.clone().try_cast() {
+        return Some(model_axes(&skeleton).unwrap_or(Axes::MODEL).forward());
+    }
+    let node = node.clone().upcast::<Node>();
+    let has_skeleton = || {
+        let skeletons = node
+            .find_children_ex("*")
+            .type_("Skeleton3D")
+            .owned(false)
+            .done();
+        (skeletons.iter_shared()).any(|skeleton| match skeleton.get_owner() {
+            Some(owner) => owner == node,
+            None => may_be_own_scene && plays_clips(&node),
+        })
+    };
+    let may_be_model = !is::<CollisionObject3D>(&node)
+        && (may_be_own_scene || node.get_scene_file_path().is_empty());
+    (is_imported(&node) || may_be_model && has_skeleton()).then_some(Vec3::Z)
+}
+
+fn is_imported(node: &Node) -> bool {
+    let path = node.get_scene_file_path();
+    !(path.is_empty() || path.ends_with(".tscn") || path.ends_with(".scn"))
+}
+
+/// An importer puts the `AnimationPlayer` right under a model's root. A node with a crowd of children
+/// is a level or a spawner, and looking through them for each would be quadratic.
+fn plays_clips(node: &Gd<Node>) -> bool {
+    const MOST_CHILDREN: i32 = 256;
+    node.get_child_count() <= MOST_CHILDREN
+        && (node.get_children().iter_shared()).any(|child| is::<AnimationPlayer>(&child))
+}

@@ -1,0 +1,11 @@
+//! What the skeleton modifiers share: bones, axes, the muzzle, the pass, the late update and `step()`.
+
+pub mod axes;
+pub mod bones;
+pub mod late;
+pub mod modifier;
+pub mod muzzle;
+mod preview;
+pub mod root_shift;
+pub mod skeleton_ref;
+pub mod step;

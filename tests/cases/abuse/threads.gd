@@ -1,0 +1,220 @@
+extends TestCase
+## Nodes that are used from other threads than the main one.
+
+## In KiB, for buffers that grow to fit. A leak of 100 bytes for each node would be over it.
+const SLACK := 8.0
+
+
+## Makes a call in each frame and each tick, on the thread of its group.
+class Caller:
+	extends Node
+
+	var deed: Callable
+	var answer
+
+	func _init(its_deed):
+		deed = its_deed
+
+	func _process(_delta):
+		answer = deed.call()
+
+	func _physics_process(_delta):
+		answer = deed.call()
+
+
+func test_a_corrector_in_a_sub_thread_group_says_so_and_leaves_the_pose():
+	var gunner = Gunner.new(_sub_thread_group())
+	gunner.ray.free()
+	await frames(30)
+	check_at_most(gunner.turn(), 1e-3, "turn")
+	check_one_warning(["main thread"])
+
+
+func test_a_corrector_that_is_moved_to_a_sub_thread_group_works_again_when_it_is_back():
+	var gunner = Gunner.new(self)
+	gunner.ray.free()
+	gunner.target.reparent(gunner)
+	gunner.aim_at(gunner.target)
+	await frames(5)
+	gunner.reparent(_sub_thread_group())
+	await frames(30)
+	check_at_most(gunner.turn(), 1e-3, "turn in the group")
+	check_one_warning(["main thread"])
+	gunner.reparent(self)
+	await seconds(1.5)
+	check_at_most(gunner.miss(), 0.05, "miss when it is back")
+
+
+func test_a_root_offset_in_a_sub_thread_group_says_so_and_leaves_the_pose():
+	var gunner = Gunner.new(_sub_thread_group()).with_offset()
+	gunner.corrector.free()
+	gunner.ray.free()
+	await frames(10)
+	gunner.rotation_degrees.y = 90
+	await frames(4)
+	check_near(gunner.root_yaw(), 90.0, 0.01, "the model's yaw")
+	check_one_warning(["main thread"])
+
+
+func test_a_walker_in_a_sub_thread_group_says_so_and_leaves_the_pose():
+	var mech = Mech.new(_sub_thread_group())
+	add(Caller.new(mech.stabilizer.aim_at.bind(Vector3(-30, 6, -30))), mech)
+	await frames(30)
+	for probe in mech.muzzles + [mech.torso]:
+		check_near(mech.yaw_of(probe), 0.0, 0.01, "the yaw")
+	check_one_warning(["main thread"])
+
+
+func test_a_ray_in_a_sub_thread_group_says_so_and_casts_nothing():
+	Props.wall(self, 10)
+	var ray = add(AimRay.new(), _sub_thread_group())
+	var cast = func():
+		ray.force_update()
+		return ray.is_colliding()
+	var caller = add(Caller.new(cast), ray)
+	await frames(30)
+	check_equal(caller.answer, false, "is_colliding()")
+	check_one_warning(["main thread"])
+
+
+func test_an_attack_in_a_sub_thread_group_says_so_and_turns_nothing():
+	Fighter.dummy(self, 3, 30)
+	var fighter = Fighter.new(_sub_thread_group())
+	var caller = add(Caller.new(fighter.attack), fighter)
+	await frames(30)
+	check_equal([caller.answer, fighter.rotation.y], [null, 0.0], "the target and the yaw")
+	check_one_warning(["main thread"])
+
+
+func test_a_stick_assist_in_a_sub_thread_group_says_so_and_lets_the_look_through():
+	PadPlayer.ball(self, 10)
+	var assist = add(StickAimAssist.new(), _sub_thread_group())
+	assist.collision_mask = Fighter.HURT
+	assist.aim_node = assist.get_path_to(add(AimRay.new()))
+	var look = Vector2(0.01, 0)
+	var caller = add(Caller.new(assist.adjust_look.bind(look, Vector2.UP, 0.01)), assist)
+	await frames(30)
+	check_equal(caller.answer, look, "the turn")
+	check_one_warning(["main thread"])
+
+
+func test_a_crowd_in_sub_thread_groups_gets_one_warning_each():
+	for i in 40:
+		Gunner.new(_sub_thread_group()).ray.free()
+	await frames(100)
+	var named = engine_log.warnings.filter(func(warning): return "main thread" in warning)
+	check_equal([named.size(), engine_log.warnings.size()], [40, 40], "the count of warnings")
+	engine_log.warnings.clear()
+
+
+func test_calls_from_another_thread_change_nothing_and_get_one_warning():
+	for type in Rehearsal.types():
+		var rehearsal = Rehearsal.new(get_tree(), type)
+		var node = rehearsal.node
+		await rehearsal.open()
+		await rehearsal.play_through(range(2))
+		var early = node.save_state()
+		await rehearsal.play_through(range(2, Rehearsal.MIDWAY))
+		var state = node.save_state()
+		_on_a_thread(
+			func():
+				Nosy.ask(node)
+				node.save_state()
+				if node.has_method("step"):
+					node.step(0.1)
+				node.reset()
+				node.load_state(early)
+		)
+		check(node.save_state() == state, "the state of %s has changed" % type)
+		await frames(3)
+		check_one_warning(["main thread"])
+		rehearsal.free()
+
+
+func test_characters_that_are_freed_on_a_worker_leak_nothing():
+	Props.camera(self)
+	Props.wall(self, 20)
+	var target = Fighter.dummy(self, 3)
+	var connections = _count_connections(target)
+	var held = []
+	for batch in 12:
+		var crowd = add(Node3D.new())
+		for i in 3:
+			_add_one_of_each(crowd, target)
+		await frames(3)
+		remove_child(crowd)
+		await frame()
+		_on_a_thread(func(): crowd.free())
+		await frames(2)
+		held.append(_memory())
+	check_at_most(held[-1] - held[2], SLACK, "growth in KiB")
+	check_equal(_count_connections(target), connections, "the count of the target's connections")
+
+
+func test_nodes_that_are_made_and_freed_on_a_worker_leak_nothing():
+	var make_and_free = func():
+		for type in Rehearsal.types():
+			var node = ClassDB.instantiate(type)
+			for property in SoakValues.properties_of(type):
+				node.set(property.name, node.get(property.name))
+			node.free()
+	var held = []
+	for batch in 30:
+		_on_a_thread(make_and_free)
+		await frame()
+		held.append(_memory())
+	check_at_most(held[-1] - held[2], SLACK, "growth in KiB")
+
+
+func test_a_character_that_is_made_on_a_worker_aims_true():
+	var made = []
+	_on_a_thread(func(): made.append(_make_armed_model()))
+	var model = add(made[0])
+	var muzzle = model.skeleton.get_node("Hand/Muzzle")
+	await frames(3)
+	check_at_most(muzzle.miss(model.get_node("Target").position), 0.05, "miss")
+
+
+func _make_armed_model():
+	var model = Model.new(Gunner.BONES)
+	var muzzle = model.probe("RightHand", Transform3D(Basis(Vector3.UP, PI), Vector3(0, 1.4, 0.6)))
+	muzzle.name = "Muzzle"
+	muzzle.get_parent().name = "Hand"
+	Probe.under(model, Transform3D(Basis(), Vector3(1, 1.5, 8))).name = "Target"
+	var corrector = add(AimCorrector.new(), model.skeleton)
+	corrector.skip_when_unseen = false
+	corrector.muzzle_node = ^"../Hand/Muzzle"
+	corrector.aim_node = ^"../../Target"
+	return model
+
+
+func _add_one_of_each(parent, target):
+	Gunner.new(parent, {"properties": {"skip_when_unseen": true}}).aim_at(target)
+	Gunner.new(parent).with_offset()
+	Mech.new(parent, {"at": Transform3D(Basis(), Vector3(9, 0, 0))})
+	PadPlayer.new(parent).position = Fighter.CENTER
+	var fighter = Fighter.new(parent, {"turn_time": 1.0, "require_line_of_sight": false})
+	get_tree().physics_frame.connect(fighter.attack, CONNECT_ONE_SHOT)
+
+
+func _sub_thread_group():
+	var group = Node3D.new()
+	group.process_thread_group = PROCESS_THREAD_GROUP_SUB_THREAD
+	return add(group)
+
+
+func _on_a_thread(deed):
+	var thread = Thread.new()
+	thread.start(deed)
+	thread.wait_to_finish()
+
+
+func _count_connections(node):
+	var count = 0
+	for info in node.get_signal_list():
+		count += node.get_signal_connection_list(info.name).size()
+	return count
+
+
+func _memory():
+	return Performance.get_custom_monitor("Boresight/Memory (KiB)")
