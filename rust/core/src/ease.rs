@@ -33,6 +33,12 @@ impl Decay {
         Self { kept, kept_of_ramp }
     }
 
+    /// `value` on its way to `goal`. It arrives, so that a fade ends.
+    pub fn towards(&self, value: f32, goal: f32) -> f32 {
+        let left = (value - goal) * self.kept;
+        goal + if left.abs() < NEGLIGIBLE { 0.0 } else { left }
+    }
+
     /// Decay that halves an error in `half_life` seconds. 0 means at once.
     pub fn by_half_life(half_life: f32, dt: f32) -> Self {
         let rate = std::f32::consts::LN_2 / half_life;

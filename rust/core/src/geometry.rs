@@ -166,6 +166,12 @@ fn unit(vector: Vec3) -> Option<Vec3> {
     square.is_normal().then(|| vector * square.sqrt().recip())
 }
 
+/// Falls smoothly from 1 to 0 as `value` goes from `full` to `none`.
+pub(crate) fn falloff(value: f32, full: f32, none: f32) -> f32 {
+    let share = ((none - value) / (none - full)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
 /// The angle between two vectors of any length. Unlike `acos`, it keeps small angles.
 pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
     a.cross(b).length().atan2(a.dot(b))

@@ -2,7 +2,8 @@
 //!
 //! The format is a four-byte tag, a version byte, the state in
 //! [postcard](https://postcard.jamesmunns.com/wire-format), and the CRC-32 of all of those, little
-//! end first. A state's fields and their order are part of the format.
+//! end first. A state's fields and their order are part of the format, so a later version only
+//! adds fields at the end.
 //!
 //! ```
 //! # use boresight_core::{aim::AimState, snapshot};
@@ -24,6 +25,13 @@ pub trait Snapshot: Serialize + DeserializeOwned {
 
     /// Whether a step could have left this state. Bytes may come from the network.
     fn is_sound(&self) -> bool;
+
+    /// What has to be appended to a state of an earlier `version`, for it to have the present
+    /// layout. `None` if there never was such a version.
+    #[doc(hidden)]
+    fn added_since(_version: u8) -> Option<Vec<u8>> {
+        None
+    }
 }
 
 /// Why bytes were not loaded.
@@ -55,8 +63,7 @@ impl std::error::Error for Refusal {}
 
 /// Writes `state` as bytes.
 pub fn save<S: Snapshot>(state: &S) -> Vec<u8> {
-    let mut bytes = postcard::to_allocvec(&(S::TAG, S::VERSION, state))
-        .expect("states are plain data, and memory is the only output");
+    let mut bytes = encode(&(S::TAG, S::VERSION, state));
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
@@ -71,12 +78,18 @@ pub fn load<S: Snapshot>(bytes: &[u8]) -> Result<S, Refusal> {
     if *tag != S::TAG {
         return Err(Refusal::OtherKind);
     }
-    if *version != S::VERSION {
-        return Err(Refusal::OtherVersion);
-    }
-    match postcard::take_from_bytes::<S>(payload) {
+    let added = match *version == S::VERSION {
+        true => Vec::new(),
+        false => S::added_since(*version).ok_or(Refusal::OtherVersion)?,
+    };
+    match postcard::take_from_bytes::<S>(&[payload, &added].concat()) {
         Ok((state, [])) if state.is_sound() => Ok(state),
         Ok((_, [])) => Err(Refusal::Unsound),
         _ => Err(Refusal::Damaged),
     }
+}
+
+/// Some of a state's fields, as they are saved.
+pub(crate) fn encode(fields: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(fields).expect("states are plain data, and memory is the only output")
 }

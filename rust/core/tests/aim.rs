@@ -2,6 +2,8 @@
 
 mod common;
 
+use std::f32::consts::PI;
+
 use boresight_core::aim::{
     Aim, AimOutcome, AimSettings, AimState, AimStatus, Chain, Joint, Sight, Sounding,
 };
@@ -135,6 +137,8 @@ proptest! {
         let mut settings = AimSettings::default();
         (settings.projectile, settings.target_velocity) = (Some(projectile), velocity);
         settings.max_angle = 1.0;
+        // These skeletons face any way at all.
+        (settings.max_yaw, settings.max_pitch) = (PI, PI);
         let target = skeleton.target(off, distance);
         let barrel = skeleton.settled(&settings, target).0.barrel();
         let time = projectile.solve(target - barrel.origin, velocity, Arc::Low).unwrap().time;
@@ -229,14 +233,13 @@ fn a_later_version_and_a_nan_are_refused() {
     let with = |at: usize, patch: &[u8]| {
         let mut bytes = snapshot::save(&AimState::default());
         bytes.truncate(bytes.len() - 4);
-        let at = at.min(bytes.len() - patch.len());
         bytes[at..at + patch.len()].copy_from_slice(patch);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         snapshot::load::<AimState>(&bytes)
     };
     assert_eq!(with(4, &[200]), Err(snapshot::Refusal::OtherVersion));
     assert_eq!(
-        with(usize::MAX, &f32::NAN.to_le_bytes()),
+        with(11, &f32::NAN.to_le_bytes()),
         Err(snapshot::Refusal::Unsound)
     );
 }

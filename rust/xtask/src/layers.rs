@@ -6,8 +6,8 @@ use crate::files::{self, Files};
 use crate::paths;
 
 /// From the bottom up.
-const LAYERS: [&str; 7] = [
-    "scene", "debug", "runtime", "physics", "skeleton", "nodes", "editor",
+const LAYERS: [&str; 8] = [
+    "scene", "debug", "runtime", "physics", "skeleton", "setup", "nodes", "editor",
 ];
 
 pub fn check() -> Result<()> {

@@ -65,6 +65,8 @@ func test_a_sight_can_ask_its_stabilizer_while_it_is_taken_and_handed_back():
 
 
 func test_a_gun_can_ask_the_modifiers_while_a_late_turn_moves_it():
+	if is_threaded() and get_tree().physics_interpolation:
+		return skip("the engine tells of a move as a tick begins, before physics can be queried")
 	var gunner = Gunner.new(self).with_offset()
 	var mech = Mech.new(self, {"at": Transform3D(Basis(), Vector3(20, 0, 0))})
 	var guns = [add(Nosy.new(mech.stabilizer), mech.muzzles[0])]

@@ -80,7 +80,7 @@ func test_the_stick_notices_that_a_mesh_has_changed():
 	check_near(player.share(), 0.5, 0.01, "the share of the look, over a large one")
 
 
-func test_hiding_and_showing_characters_allocates_nothing():
+func test_hiding_and_showing_characters_does_not_find_their_rigs_again():
 	Props.camera(self)
 	var characters = {
 		"a corrector": Gunner.new(self),
@@ -90,7 +90,10 @@ func test_hiding_and_showing_characters_allocates_nothing():
 	}
 	for kind in characters:
 		await _blink(characters[kind], 2)
-		check_equal(await _allocations(_blink.bind(characters[kind], 10)), 0.0, "count, " + kind)
+		# Emitting status_changed takes two.
+		var allowed = 40 if kind == "one that skips" else 0
+		var count = await _allocations(_blink.bind(characters[kind], 10))
+		check_at_most(count, allowed, "allocations of " + kind)
 
 
 func _blink(character, times):

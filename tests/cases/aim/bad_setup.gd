@@ -13,10 +13,8 @@ func test_a_bad_property_is_explained():
 		["bone_weights", [0.0, 0.0, 0.0], "all zeros"],
 		["bone_weights", [1.0, -0.5, 1.0], "negative"],
 		["bone_weights", [1.0, NAN, 1.0], "not finite"],
-		["aim_node", ^"", "is empty"],
 		["aim_node", ^"Nowhere", "no node is there"],
 		["aim_node", ^"/root", "which is a Window"],
-		["muzzle_node", ^"", "is empty"],
 		["muzzle_node", ^"../..", "does not follow a bone"],
 		["muzzle_axis", Vector3.ZERO, "is zero"],
 		["muzzle_axis", Vector3(NAN, 0, 1), "not finite"],
@@ -51,26 +49,33 @@ func test_a_misspelt_muzzle_bone_is_explained():
 	await _check_explained(gunner, ["muzzle_bone", 'did you mean "RightHand"?'])
 
 
-func test_a_freed_target_is_explained_and_a_new_one_is_found():
+func test_a_path_that_was_never_set_is_explained():
+	for property in ["aim_node", "muzzle_node"]:
+		var gunner = Gunner.new(self, {"properties": {property: ^""}})
+		await _check_explained(gunner, [property, "is empty"])
+		gunner.free()
+
+
+func test_a_freed_target_is_listed_and_a_new_one_is_found():
 	var gunner = Gunner.new(self)
 	gunner.target.name = "Enemy"
 	gunner.aim_at(gunner.target)
 	await frames(2)
 	gunner.target.free()
-	await _check_explained(gunner, ["aim_node", "freed"])
+	await _check_listed(gunner, ["aim_node", "freed"])
 	gunner.target = Probe.under(self, Transform3D(Basis(), gunner.ahead(5)))
 	gunner.target.name = "Enemy"
 	await _check_works(gunner)
 
 
-func test_a_freed_gun_is_explained():
+func test_a_freed_gun_is_listed():
 	var gunner = Gunner.new(self)
 	var gun = gunner.muzzle.get_parent()
 	gunner.muzzle = gunner.add_gun(0.0)
 	await frames(2)
 	gun.queue_free()
 	await frame()
-	await _check_explained(gunner, ["muzzle_node", "freed"])
+	await _check_listed(gunner, ["muzzle_node", "freed"])
 
 
 func test_a_dead_character_may_lose_its_gun_and_target_in_silence():
@@ -98,13 +103,13 @@ func test_a_muzzle_cut_off_by_a_plain_node_is_explained():
 	await _check_explained(gunner, ["muzzle_node", "only Node3Ds between"])
 
 
-func test_a_gun_that_is_dropped_by_top_level_is_explained():
+func test_a_gun_that_is_dropped_by_top_level_is_listed():
 	var gunner = Gunner.new(self)
 	var gun = gunner.muzzle.get_parent()
 	await frames(2)
 	var held = gun.transform
 	gun.top_level = true
-	await _check_explained(gunner, ["muzzle_node", "top_level"])
+	await _check_listed(gunner, ["muzzle_node", "top_level"])
 	gun.top_level = false
 	gun.transform = held
 	await _check_works(gunner)
@@ -217,6 +222,17 @@ func _check_explained(gunner, parts):
 	await check_explained(gunner.corrector, parts + [str(gunner.name)])
 	check_equal(gunner.corrector.get_status(), AimCorrector.STATUS_INVALID, "the status")
 	check(gunner.corrector.get_muzzle_transform().is_finite(), "the muzzle is not finite")
+	check(gunner.turn() < 1e-3, "the gun is still drawn turned")
+
+
+## What is normal in a game eases out, and is not logged.
+func _check_listed(gunner, parts):
+	await frames(2)
+	check_at_least(gunner.turn(), 5.0, "turn still fading")
+	await seconds(1.5)
+	var problems = Array(gunner.corrector.get_setup_problems())
+	check(problems.size() == 1 and parts.all(problems[0].contains), "it lists %s" % [problems])
+	check_equal(gunner.corrector.get_status(), AimCorrector.STATUS_INVALID, "the status")
 	check(gunner.turn() < 1e-3, "the gun is still drawn turned")
 
 

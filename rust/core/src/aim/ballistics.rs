@@ -1,9 +1,9 @@
 //! What a barrel has to point at, for a projectile to hit something else.
 
-use glam::{Mat3A, Vec3};
+use glam::{Mat3A, Vec2, Vec3};
 
-use crate::geometry::turn_between;
-use crate::launch::Projectile;
+use crate::geometry::{Axes, turn_between};
+use crate::launch::{Arc, Projectile};
 
 /// A projectile and its target's motion, seen from a skeleton's space.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +12,8 @@ pub struct Ballistics {
     target_velocity: Vec3,
     to_world: Mat3A,
     from_world: Mat3A,
+    /// The least and the greatest yaw (x) and pitch (y) of a launch, about these axes.
+    limits: Option<(Axes, Vec2, Vec2)>,
 }
 
 impl Ballistics {
@@ -27,7 +29,36 @@ impl Ballistics {
             target_velocity,
             to_world,
             from_world: to_world.inverse(),
+            limits: None,
         }
+    }
+
+    /// The same, with every launch between these yaws (x) and pitches (y) about `axes`. A target
+    /// that itself lies beyond them widens them as far.
+    #[doc(hidden)]
+    pub fn within(self, axes: Axes, least: Vec2, most: Vec2) -> Self {
+        let limits = Some((axes, least, most));
+        Self { limits, ..self }
+    }
+
+    /// Whether any launch from `muzzle` meets `target`.
+    #[doc(hidden)]
+    pub fn can_hit(&self, muzzle: Vec3, target: Vec3) -> bool {
+        let offset = self.to_world * (target - muzzle);
+        (self
+            .projectile
+            .solve(offset, self.target_velocity, Arc::Low))
+        .is_some()
+    }
+
+    /// The same with no lead, if `target` outruns the shot. Leading it would turn the gun away for
+    /// nothing.
+    #[doc(hidden)]
+    pub fn if_outrun(&self, muzzle: Vec3, target: Vec3) -> Option<Self> {
+        (self.target_velocity != Vec3::ZERO && !self.can_hit(muzzle, target)).then_some(Self {
+            target_velocity: Vec3::ZERO,
+            ..*self
+        })
     }
 
     /// The point on the launch from `muzzle` that is as far off as `target`. Out of range, it is on
@@ -36,8 +67,20 @@ impl Ballistics {
         let offset = self.to_world * (target - muzzle);
         let launch = self.projectile.best_effort(offset, self.target_velocity);
         launch.map_or(target, |way| {
-            muzzle + self.from_world * way * offset.length()
+            muzzle + self.limited(self.from_world * way * offset.length(), target - muzzle)
         })
+    }
+
+    fn limited(&self, launch: Vec3, to_target: Vec3) -> Vec3 {
+        let Some((axes, least, most)) = self.limits else {
+            return launch;
+        };
+        let (wanted, direct) = (axes.angles_of(launch), axes.angles_of(to_target));
+        let allowed = wanted.max(least.min(direct)).min(most.max(direct));
+        if allowed == wanted {
+            return launch;
+        }
+        axes.rotation(allowed) * axes.forward() * launch.length()
     }
 
     /// The turn from the way to `target` to the launch.

@@ -34,6 +34,8 @@ pub struct Joint {
     /// `weight`, as a share of the chain's.
     share: f32,
     rotation: Quat,
+    /// What the bone has been moved by, in the parent's space.
+    shift: Vec3,
     /// The turn that [`Chain::plan`] asks of it, in the parent's space.
     planned: Vec3,
     /// `rotation` with that turn made.
@@ -54,6 +56,7 @@ impl Joint {
             weight,
             share: 0.0,
             rotation: Quat::IDENTITY,
+            shift: Vec3::ZERO,
             planned: Vec3::ZERO,
             aimed: Quat::IDENTITY,
         })
@@ -62,6 +65,18 @@ impl Joint {
     /// What the bone has been turned by. Its new local rotation is this times its old one.
     pub fn rotation(&self) -> Quat {
         self.rotation
+    }
+
+    /// What the bone has been moved by, as a change in its local position.
+    #[doc(hidden)]
+    pub fn shift(&self) -> Vec3 {
+        self.shift
+    }
+
+    /// The same joint, moved by `shift` in the skeleton's space.
+    pub(super) fn shifted(mut self, shift: Vec3) -> Self {
+        self.shift = self.local_shift(shift);
+        self
     }
 
     /// The same joint, turned by `turn` in the skeleton's space.
@@ -114,9 +129,24 @@ impl Joint {
         let matrix3 = self.from_parent * Mat3A::from_quat(rotation) * self.to_parent;
         Affine3A {
             matrix3,
-            translation: (self.pivot - matrix3 * self.pivot).into(),
+            translation: (self.pivot + self.from_parent * self.shift - matrix3 * self.pivot).into(),
         }
     }
+}
+
+/// What `joints`, each carrying the next, do to all that the last one carries, if each makes only
+/// `share` of its turn and its shift.
+pub(super) fn motion_of(joints: &[Joint], share: f32) -> Affine3A {
+    let motions = joints.iter().map(|joint| {
+        if share < 1.0 {
+            let share = share.max(0.0);
+            let shift = joint.shift * share;
+            Joint { shift, ..*joint }.motion(rotation_by(turn_of(joint.rotation) * share))
+        } else {
+            joint.own_motion()
+        }
+    });
+    motions.reduce(Affine3A::mul).unwrap_or_default()
 }
 
 /// Bones, each carrying the next, and the barrel that the last one carries.
@@ -159,14 +189,21 @@ impl<'a> Chain<'a> {
 
     /// The same, if each bone makes only `share` of its turn.
     pub fn motion_at(&self, share: f32) -> Affine3A {
-        let motions = self.joints.iter().map(|joint| {
-            joint.motion(if share < 1.0 {
-                rotation_by(turn_of(joint.rotation) * share.max(0.0))
-            } else {
-                joint.rotation
-            })
-        });
-        motions.reduce(Affine3A::mul).unwrap_or_default()
+        motion_of(self.joints, share)
+    }
+
+    /// Where the turns so far have moved all that the first `count` bones carry.
+    pub(super) fn motion_of_first(&self, count: usize) -> Affine3A {
+        motion_of(&self.joints[..count.min(self.joints.len())], 1.0)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.joints.len()
+    }
+
+    /// Takes note that a bone above the chain has moved the barrel by `motion`.
+    pub(super) fn move_barrel(&mut self, motion: &Affine3A) {
+        self.barrel = self.barrel.transformed(motion);
     }
 
     /// The barrel after the turns so far.

@@ -1,5 +1,6 @@
 //! Telling a jump in the aim point's depth from a steady change, and easing only the jump.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::ease::Decay;
@@ -37,6 +38,16 @@ const USUAL_TICK: f32 = 1.0 / 60.0;
 const NEAREST: f32 = 1e-3;
 const FURTHEST: f32 = 1e6;
 
+/// A jump in depth counts once it has lasted this many seconds. A passing bullet does not.
+const DWELL: f32 = 0.045;
+/// A jump away counts only after this many seconds, for as long as the line of sight stays within
+/// `EDGE` of where it last met the nearer thing. A crosshair that wavers on an edge keeps that depth.
+const EDGE_DWELL: f32 = 0.35;
+const EDGE: f32 = 0.5_f32.to_radians();
+
+/// For how many seconds a jump in depth has been waiting to count.
+pub(super) type Wait = Option<f32>;
+
 /// The eased depth. It works on the inverse of the depth, because the gun's angle follows that.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct DepthEase {
@@ -46,21 +57,32 @@ pub(super) struct DepthEase {
 }
 
 impl DepthEase {
-    /// The next state, and the depth to aim at, which is at least `min_depth`.
-    pub fn step(&self, sight: &Sight, min_depth: f32, decay: Decay, dt: f32) -> (Self, f32) {
+    /// The next state, and the depth to aim at, which is at least `min_depth`. It moves `wait` on.
+    pub fn step(
+        &self,
+        sight: &Sight,
+        min_depth: f32,
+        wait: &mut Wait,
+        decay: Decay,
+        dt: f32,
+    ) -> (Self, f32) {
         let min_depth = min_depth.clamp(NEAREST, FURTHEST);
-        let depth = sight.depth.clamp(min_depth, FURTHEST);
-        let mut lag = self.lag;
+        let mut depth = sight.depth.clamp(min_depth, FURTHEST);
+        let (mut lag, mut trace, waited) = (self.lag, sight.trace, wait.take());
         if let Some((last, last_depth)) = self.last {
-            let trace = sight.trace.unwrap_or(last);
+            let now = trace.unwrap_or(last);
             let change = depth.recip() - last_depth.recip();
-            if change.abs() > steady_change(&last, &trace, depth.max(last_depth), dt) {
+            let jumped = change.abs() > steady_change(&last, &now, depth.max(last_depth), dt);
+            let lasted = waited.map_or(0.0, |waited| waited + dt);
+            if jumped && decay.kept > 0.0 && lasted < dwell(&last, &now, change) {
+                (*wait, trace, depth) = (Some(lasted), Some(last), last_depth.max(min_depth));
+            } else if jumped || waited.is_some() {
                 lag -= change;
             }
         }
         let eased = (depth.recip() + lag * decay.kept).clamp(FURTHEST.recip(), min_depth.recip());
         let next = Self {
-            last: (sight.trace.or(self.last.map(|(trace, _)| trace))).map(|trace| (trace, depth)),
+            last: (trace.or(self.last.map(|(trace, _)| trace))).map(|trace| (trace, depth)),
             lag: eased - depth.recip(),
         };
         (next, eased.recip())
@@ -73,6 +95,17 @@ impl DepthEase {
                     && (0.0..=f32::MAX).contains(&trace.clearance)
                     && (NEAREST..=FURTHEST).contains(&depth)
             })
+    }
+}
+
+/// How long a jump of `change` in the inverse depth has to last.
+fn dwell(from: &Trace, to: &Trace, change: f32) -> f32 {
+    let is_on_edge = Vec3::distance(from.ray.direction, to.ray.direction) < EDGE
+        && from.ray.origin.distance(to.ray.origin) < EDGE * from.clearance.max(1.0);
+    if change < 0.0 && is_on_edge {
+        EDGE_DWELL
+    } else {
+        DWELL
     }
 }
 

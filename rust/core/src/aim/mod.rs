@@ -16,19 +16,34 @@
 //! assert!(chain.barrel().miss(target) < 1e-5);
 //! ```
 
+mod arm;
 mod axis_hint;
 mod ballistics;
+mod body;
 mod chain;
 mod corrector;
 mod depth;
+mod double_aim;
+mod grip;
 mod posture;
 mod smoothing;
 mod sounding;
+mod state;
+mod step;
+mod swing;
+mod walls;
 
 pub use axis_hint::AxisHint;
 pub use ballistics::Ballistics;
+#[doc(hidden)]
+pub use body::{Body, BodySettings, Limb};
 pub use chain::{Chain, Joint, swing_onto};
-pub use corrector::{Aim, AimOutcome, AimSettings, AimState, AimStatus, Facing};
+pub use corrector::{Aim, AimOutcome, AimSettings, AimStatus, Facing};
 pub use depth::{Sight, Trace};
+#[doc(hidden)]
+pub use double_aim::DoubleAimHint;
 pub use smoothing::AimSmoothing;
 pub use sounding::{SightState, Sounding};
+pub use state::AimState;
+#[doc(hidden)]
+pub use walls::{WALL_PROBES, Wall, WallProbe};

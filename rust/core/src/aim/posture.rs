@@ -1,20 +1,27 @@
-//! The pitch and yaw that a forward-facing clip lacks.
+//! The pitch and yaw that a clip lacks.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
-/// Within this of straight up or down, yaw fades out.
-const POLE: f32 = 25_f32.to_radians();
+use crate::ease::Decay;
+
+/// Within this of straight up or down, a procedural pose's yaw fades out.
+pub(super) const POLE: f32 = 25_f32.to_radians();
+/// The same for an automatic pose. The yaw that is left out shows as a roll of the gun.
+pub(super) const NARROW_POLE: f32 = 15_f32.to_radians();
 /// How many times faster than the aim the body may turn back, as the aim passes behind it.
 const UNWIND: f32 = 3.0;
+/// An aim that is nearer than this to straight ahead says less about how far the clips follow it.
+const TELLING: f32 = 10_f32.to_radians();
 
 /// The yaw (x) and pitch (y) that the body takes for an aim at `angles`, within `limits`.
 ///
 /// An aim's yaw flips overhead and behind the back. The body's comes to zero in both places, so
-/// that it never does.
-pub(super) fn posture_for(angles: Vec2, limits: Vec2) -> Vec2 {
-    let overhead = ((FRAC_PI_2 - angles.y.abs()) / POLE).clamp(0.0, 1.0);
+/// that it never does: within `pole` of overhead, it fades.
+pub(super) fn posture_for(angles: Vec2, limits: Vec2, pole: f32) -> Vec2 {
+    let overhead = ((FRAC_PI_2 - angles.y.abs()) / pole).clamp(0.0, 1.0);
     Vec2::new(
         limit_yaw(angles.x, limits.x) * overhead,
         angles.y.clamp(-limits.y, limits.y),
@@ -24,4 +31,41 @@ pub(super) fn posture_for(angles: Vec2, limits: Vec2) -> Vec2 {
 fn limit_yaw(yaw: f32, limit: f32) -> f32 {
     let limit = limit.min(UNWIND * (PI - yaw.abs())).max(0.0);
     yaw.clamp(-limit, limit)
+}
+
+/// The share of the aim's yaw (x) and pitch (y) that the incoming pose has lately followed.
+///
+/// The barrel tells that in each frame, except while it is busy with a recoil or a reload. This
+/// stands in for it then.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Following(Vec2);
+
+impl Following {
+    /// How much of the posture `wanted` a barrel at `angles` has already: the nearest place on the
+    /// arc from straight ahead to the aim.
+    pub fn measure(angles: Vec2, wanted: Vec2) -> Vec2 {
+        posture_for(angles, Vec2::splat(PI), NARROW_POLE)
+            .max(wanted.min(Vec2::ZERO))
+            .min(wanted.max(Vec2::ZERO))
+    }
+
+    /// Learns from `followed` of `wanted`, at `rate` per second. A rate of 0 means at once.
+    pub fn learn(self, followed: Vec2, wanted: Vec2, rate: f32, dt: f32) -> Self {
+        Self(Vec2::from_array([0, 1].map(|axis| {
+            let telling = (wanted[axis].abs() / TELLING).min(1.0);
+            if telling < 1e-3 {
+                return self.0[axis];
+            }
+            Decay::at_rate(rate, dt * telling).towards(self.0[axis], followed[axis] / wanted[axis])
+        })))
+    }
+
+    /// How much of `wanted` the incoming pose probably has.
+    pub fn expect(self, wanted: Vec2) -> Vec2 {
+        wanted * self.0
+    }
+
+    pub fn is_sound(self) -> bool {
+        self.0.abs().cmple(Vec2::splat(1.01)).all()
+    }
 }

@@ -44,7 +44,17 @@ pub fn find_arms(bones: &[RestBone], axes: Axes) -> Vec<Arm> {
 
 /// The bones from the shoulder to the furthest finger.
 fn find_limb(bones: &[RestBone], up: Vec3, outward: Vec3) -> Option<Vec<usize>> {
-    let root = bones.iter().find(|bone| bone.parent.is_none())?.position;
+    // Helper bones have no parent either. The root is the one with the most under it.
+    let mut counts = vec![0_usize; bones.len()];
+    let mut is_tip = vec![true; bones.len()];
+    let parent = |&bone: &usize| bones[bone].parent.filter(|&p| p < bones.len());
+    for bone in 0..bones.len() {
+        counts[successors(Some(bone), parent).take(bones.len()).last()?] += 1;
+        if let Some(parent) = parent(&bone) {
+            is_tip[parent] = false;
+        }
+    }
+    let root = bones[(0..bones.len()).rev().max_by_key(|&bone| counts[bone])?].position;
     let aside = |bone: usize| (bones[bone].position - root).dot(outward);
     let level = |bone: usize| bones[bone].position.dot(up);
     let all = 0..bones.len();
@@ -53,9 +63,7 @@ fn find_limb(bones: &[RestBone], up: Vec3, outward: Vec3) -> Option<Vec<usize>> 
     let lowest_hand = all.clone().map(height).fold(0.0, f32::max) * GROUND;
     let middle = (all.clone().map(|bone| aside(bone).abs())).fold(0.0, f32::max) * MIDDLE;
 
-    let is_tip = |&tip: &usize| bones.iter().all(|bone| bone.parent != Some(tip));
     let limb_to = |tip: usize| {
-        let parent = |&bone: &usize| bones[bone].parent.filter(|&p| p < bones.len());
         let mut path: Vec<_> = successors(Some(tip), parent).take(bones.len()).collect();
         let length = path.iter().position(|&bone| aside(bone) <= middle)?;
         let score = aside(tip) * height(path[length]);
@@ -63,7 +71,7 @@ fn find_limb(bones: &[RestBone], up: Vec3, outward: Vec3) -> Option<Vec<usize>> 
         path.reverse();
         (length > 0 && score > 0.0 && height(tip) > lowest_hand).then_some((score, path))
     };
-    let limbs = all.filter(is_tip).filter_map(limb_to);
+    let limbs = all.filter(|&bone| is_tip[bone]).filter_map(limb_to);
     Some(limbs.max_by(|a, b| a.0.total_cmp(&b.0))?.1)
 }
 

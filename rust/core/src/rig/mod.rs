@@ -11,14 +11,22 @@
 //! assert_eq!(find_spine(&[hips, spine, chest, leg, head, hand], 5, Axes::MODEL), [1, 2]);
 //! ```
 
+mod anatomy;
 mod arms;
 mod barrel;
+mod markers;
 mod names;
 mod props;
 mod spine;
 
+#[doc(hidden)]
+pub use anatomy::Anatomy;
 pub use arms::{Arm, find_arms};
 pub use barrel::find_barrel;
+#[doc(hidden)]
+pub use markers::Marker;
+#[doc(hidden)]
+pub use names::Words;
 pub use names::closest_name;
 pub use props::Prop;
 pub use spine::{RestBone, find_spine};

@@ -32,3 +32,43 @@ fn letters_of(name: &str) -> String {
     name.to_lowercase()
         .replace(|letter: char| !letter.is_alphanumeric(), "")
 }
+
+/// The words of a name, in lower case, however they were joined: `mixamorig:LeftHand`, `hand.L`.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq)]
+pub struct Words(String);
+
+impl Words {
+    /// Digits and punctuation only part words.
+    pub fn of(name: &str) -> Self {
+        let mut words = String::new();
+        let mut after_lowercase = false;
+        for letter in name.chars() {
+            if !letter.is_alphabetic() || after_lowercase && letter.is_uppercase() {
+                words.push(' ');
+            }
+            words.extend(
+                letter
+                    .to_lowercase()
+                    .filter(|letter| letter.is_alphabetic()),
+            );
+            after_lowercase = letter.is_lowercase();
+        }
+        Self(words)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.split_whitespace()
+    }
+
+    /// Whether one of its words is among `words`.
+    pub fn has(&self, words: &[&str]) -> bool {
+        self.iter().any(|word| words.contains(&word))
+    }
+
+    /// Whether its letters contain one of `parts`, which finds words that were run together.
+    pub fn contains(&self, parts: &[&str]) -> bool {
+        let letters: String = self.iter().collect();
+        parts.iter().any(|part| letters.contains(part))
+    }
+}

@@ -1,3 +1,5 @@
+use super::names::Words;
+
 #[rustfmt::skip]
 const GUNS: &[&str] = &[
     "ak", "blaster", "bow", "cannon", "carbine", "crossbow", "firearm", "glock", "launcher", "lmg",
@@ -30,32 +32,13 @@ impl Prop {
     /// assert_eq!(Prop::named("ElbowCloak"), Prop::Unknown);
     /// ```
     pub fn named(name: &str) -> Self {
-        let words = words_of(name);
-        let has = |is_it: fn(&str) -> bool| words.split_whitespace().any(is_it);
-        if has(|word| GUNS.contains(&word) || word.ends_with("gun")) {
+        let words = Words::of(name);
+        if words.has(GUNS) || words.iter().any(|word| word.ends_with("gun")) {
             Self::Gun
-        } else if has(|word| OTHERS.contains(&word)) {
+        } else if words.has(OTHERS) {
             Self::Other
         } else {
             Self::Unknown
         }
     }
-}
-
-/// In lower case, with spaces between.
-fn words_of(name: &str) -> String {
-    let mut words = String::new();
-    let mut after_lowercase = false;
-    for letter in name.chars() {
-        if !letter.is_alphabetic() || after_lowercase && letter.is_uppercase() {
-            words.push(' ');
-        }
-        words.extend(
-            letter
-                .to_lowercase()
-                .filter(|letter| letter.is_alphabetic()),
-        );
-        after_lowercase = letter.is_lowercase();
-    }
-    words
 }

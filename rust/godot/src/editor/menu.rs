@@ -8,7 +8,8 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::setup::{COMMANDS, Character};
+use super::commands::COMMANDS;
+use super::scene;
 
 const TOOLBAR: CustomControlContainer = CustomControlContainer::SPATIAL_EDITOR_MENU;
 
@@ -54,10 +55,13 @@ struct BoresightCommands {
 #[godot_api]
 impl IEditorContextMenuPlugin for BoresightCommands {
     fn popup_menu(&mut self, _paths: PackedStringArray) {
-        if Character::selected().is_err() {
+        let Ok((_, selected)) = scene::one_selected() else {
             return;
-        }
-        for (index, command) in (0_u32..).zip(COMMANDS) {
+        };
+        for (index, command) in (0_u32..)
+            .zip(COMMANDS)
+            .filter(|(_, it)| (it.suits)(&selected))
+        {
             let run = self.base().callable("run").bind(vslice![index]).unbind(1);
             self.base_mut().add_context_menu_item(command.title, &run);
         }

@@ -13,19 +13,12 @@ pub fn selection() -> Vec<Gd<Node>> {
     nodes.unwrap_or_default().iter_shared().collect()
 }
 
-/// `node` and all that is under it, parents first.
-pub fn subtree(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
-    let below = node.find_children_ex("*").owned(false).done();
-    let below: Vec<_> = below.iter_shared().collect();
-    [node.clone()].into_iter().chain(below)
-}
-
-/// The first node of `class` in the subtree of `node`.
-pub fn find_class(node: &Gd<Node>, class: &str) -> Option<Gd<Node>> {
-    subtree(node).find(|node| node.is_class(class))
-}
-
-/// The node that a `*_node` property of `host` names.
-pub fn linked(host: &Node, property: &str) -> Option<Gd<Node3D>> {
-    host.try_get_node_as(&host.get(property).try_to::<NodePath>().ok()?)
+/// The scene's root and the one node that is selected. With none, that is the root too.
+pub fn one_selected() -> Result<(Gd<Node>, Gd<Node>), &'static str> {
+    let scene = root().ok_or("Open a scene with a character in it first.")?;
+    match &selection()[..] {
+        [] => Ok((scene.clone(), scene)),
+        [node] => Ok((scene, node.clone())),
+        _ => Err("Select one node only: the character, or its gun."),
+    }
 }

@@ -1,12 +1,15 @@
 //! The `Boresight` singleton.
 
 use boresight_core::launch::{Arc, Projectile};
+use godot::init::is_main_thread;
 use godot::prelude::*;
 
+use super::aim_corrector::AimCorrector;
 use crate::runtime::switches::{CORRECTION_ENABLED, DEBUG_DRAW};
 use crate::scene::convert::Convert;
+use crate::setup::{self, Edit};
 
-/// Switches that apply to every Boresight node, and a solver for projectiles.
+/// Switches that apply to every Boresight node, a solver for projectiles, and set-up from code.
 ///
 /// The switches work in an exported game too, so that a tester can see whether an effect comes from the
 /// correction. Their start values are the project settings under `boresight/`. The command line
@@ -58,6 +61,26 @@ impl Boresight {
         launch.map_or_else(VarDictionary::new, |launch| {
             vdict! { "direction" => launch.direction.convert(), "time" => launch.time }
         })
+    }
+
+    /// Does what the editor's "Set up aim correction" does, for a `character` that is put together
+    /// while the game runs and is in the tree. It returns the corrector. If it can't make a good
+    /// result, it logs why, changes nothing and returns null.
+    #[func]
+    fn set_up_aim(&self, character: Option<Gd<Node>>) -> Option<Gd<AimCorrector>> {
+        let Some(character) = character.filter(|it| is_main_thread() && it.is_inside_tree()) else {
+            godot_warn!(
+                "Boresight.set_up_aim(): The character is null or not in the tree, or this is another thread. Call it after add_child()."
+            );
+            return None;
+        };
+        let (name, mut edit) = (character.get_name(), Edit::default());
+        let corrector = setup::aim::set_up(&character, &mut edit).inspect_err(|refusal| {
+            edit.revert();
+            godot_warn!("Boresight.set_up_aim(\"{name}\"): {refusal}");
+        });
+        godot::global::print_verbose(vslice![edit.notes.join("\n")]);
+        corrector.ok()?.try_cast().ok()
     }
 
     #[func]

@@ -31,7 +31,9 @@ pub struct Candidate {
     /// What the rules, the line of sight and the game's filter say, once they have been asked.
     pub verdict: Option<Result<(), Rejection>>,
     /// Whether the latest rays found something in the way.
-    pub(super) is_hidden: bool,
+    pub is_hidden: bool,
+    /// Whether the game's filter refused it, the last time that it was asked.
+    pub was_filtered: bool,
 }
 
 /// The part of a candidate that an assist would go for.
@@ -59,6 +61,7 @@ impl Candidate {
             admission: None,
             verdict: None,
             is_hidden: false,
+            was_filtered: false,
         }
     }
 

@@ -144,6 +144,7 @@ impl TargetScanner {
                     .rules
                     .passes_filter(collider.map_err(|_| Rejection::Ignored)?);
                 self.filter_failed |= answer.is_none();
+                self.candidates[index].was_filtered = answer != Some(true);
                 (answer == Some(true))
                     .then_some(())
                     .ok_or(Rejection::Filtered)

@@ -15,6 +15,8 @@ use crate::scene::convert::Convert;
 /// The side of a tile, in metres. However it is turned, it covers under half of the engine's limit
 /// of one-metre cells.
 const TILE: f32 = 20.0;
+/// A volume as small as an attack's can afford tiles that are fine enough for cells of 25 cm.
+const FINE_TILE: f32 = 7.0;
 /// Bounds the work of one search: along an axis, a larger volume gets larger tiles.
 const MOST_TILES: f32 = 8.0;
 
@@ -28,7 +30,8 @@ fn tile_count(length: f32) -> f32 {
 /// Boxes that fill the bounds of `solid`. There are none if it is small enough as it is.
 pub fn tiles_of(solid: &Solid) -> Vec<Tile> {
     let (low, high) = solid.bounds();
-    let counts = (high - low).map(tile_count);
+    let counts =
+        (high - low).map(|length| tile_count(length).max((length / FINE_TILE).ceil().min(3.0)));
     if counts == Vec3::ONE || !(high - low).is_finite() {
         return Vec::new();
     }

@@ -1,9 +1,10 @@
 //! Finding the nodes that properties name.
 
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use super::problems::Problem;
-use crate::scene::watch::Watch;
+use crate::scene::watch::{Cached, Watch};
 
 /// A `*_node` property, described for its messages.
 pub struct Link {
@@ -33,6 +34,43 @@ impl Link {
         watch.node(&node);
         node.try_cast()
             .map_err(|node| problem(&format!("is \"{path}\", which is a {}", node.get_class())))
+    }
+}
+
+/// What a `*_node` property leads to, where that comes and goes in the course of a game, as a target
+/// or a gun does.
+pub struct Transient<T> {
+    pub cached: Cached<T>,
+    /// The last path that led to it.
+    found_at: Option<NodePath>,
+}
+
+impl<T> Default for Transient<T> {
+    fn default() -> Self {
+        Self {
+            cached: Cached::default(),
+            found_at: None,
+        }
+    }
+}
+
+impl<T> Transient<T> {
+    /// As [`Cached::get_or_find`]. Once `path` has led to something, it is a
+    /// [quiet](Problem::quiet) problem that it no longer does, or has been cleared.
+    pub fn get_or_find(
+        &mut self,
+        path: &NodePath,
+        find: impl FnOnce(&mut Watch) -> Result<T, Problem>,
+    ) -> Result<&mut T, Problem> {
+        let found_at = &mut self.found_at;
+        self.cached.get_or_find(|watch| {
+            let found = find(watch).map_err(|problem| match found_at {
+                Some(last) if last == path || path.is_empty() => problem.quiet(),
+                _ => problem,
+            })?;
+            *found_at = (!is_editor_hint()).then(|| path.clone());
+            Ok(found)
+        })
     }
 }
 

@@ -10,11 +10,29 @@ use crate::scene::node_ref::Gone;
 /// A cause and its fix, in whole sentences. It must not hold a value that changes from frame to
 /// frame, because a text that is new is logged.
 #[derive(Clone, PartialEq)]
-pub struct Problem(Cow<'static, str>);
+pub struct Problem {
+    text: Cow<'static, str>,
+    is_quiet: bool,
+}
 
 impl Problem {
     pub fn new(text: impl Into<Cow<'static, str>>) -> Self {
-        Self(text.into())
+        Self {
+            text: text.into(),
+            is_quiet: false,
+        }
+    }
+
+    /// The same, for what happens in the course of a game. It is listed, but never logged.
+    pub fn quiet(self) -> Self {
+        Self {
+            is_quiet: true,
+            ..self
+        }
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.is_quiet
     }
 
     /// The message as users see it, which names `node`.
@@ -24,7 +42,7 @@ impl Problem {
             None if node.is_inside_tree() && !is_editor_hint() => node.get_path().to_string(),
             None => node.get_name().to_string(),
         };
-        format!("{} \"{name}\": {}", node.get_class(), self.0)
+        format!("{} \"{name}\": {}", node.get_class(), self.text)
     }
 }
 
@@ -63,13 +81,22 @@ impl Problems {
         self.0.push(Problem::new(text));
     }
 
+    /// Whether there are some, and all are [quiet](Problem::quiet).
+    pub fn are_quiet(&self) -> bool {
+        !self.is_empty() && self.iter().all(Problem::is_quiet)
+    }
+
+    pub fn extend(&mut self, more: &Self) {
+        self.0.extend_from_slice(&more.0);
+    }
+
     pub fn into_result(self) -> Result<(), Self> {
         if self.is_empty() { Ok(()) } else { Err(self) }
     }
 
     /// These problems, told as those of one `part` of the node.
     pub fn within(self, part: &str) -> Self {
-        let within = |problem: Problem| Problem::new(format!("{part}: {}", problem.0));
+        let within = |problem: Problem| Problem::new(format!("{part}: {}", problem.text));
         Self(self.0.into_iter().map(within).collect())
     }
 
@@ -86,6 +113,16 @@ impl Problems {
                     "{property} is negative or not a finite number. Set it to 0 or more."
                 ));
             }
+        }
+    }
+
+    /// `value`, or if that is negative, NaN or infinite, `default` with the property noted.
+    pub fn amount_or(&mut self, property: &str, value: f32, default: f32) -> f32 {
+        self.check_amounts(&[(property, value)]);
+        if (0.0..=f32::MAX).contains(&value) {
+            value
+        } else {
+            default
         }
     }
 
@@ -106,5 +143,12 @@ pub fn check_delta(delta: f64) -> Result<f32, Problem> {
     is_sound.then_some(delta as f32).ok_or(Problem::new(
         "step() was given a delta that is negative or not finite, and did nothing. \
          Pass the length of a tick.",
+    ))
+}
+
+/// The angle within which a gun counts as on target, as a script gave it.
+pub fn check_tolerance(tolerance: f32) -> Result<f32, Problem> {
+    (tolerance >= 0.0).then_some(tolerance).ok_or(Problem::new(
+        "is_on_target() was given a tolerance that is negative or NaN. Pass an angle in radians.",
     ))
 }

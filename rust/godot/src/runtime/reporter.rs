@@ -51,7 +51,7 @@ impl Reporter {
     /// Returns those of `problems` that have not been told.
     fn remember(&mut self, problems: &Problems, frame: u64) -> Vec<Problem> {
         let mut new = Vec::new();
-        for problem in problems.iter() {
+        for problem in problems.iter().filter(|problem| !problem.is_quiet()) {
             if !self.told.iter().any(|(told, _)| told == problem) {
                 self.told.push((problem.clone(), frame));
                 new.push(problem.clone());

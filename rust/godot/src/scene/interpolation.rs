@@ -109,6 +109,13 @@ pub fn note_reset(node: &Gd<Node>) {
     for history in &lineage[..highest.map_or(lineage.len(), |index| index + 1)] {
         history.record(&history.tick_start);
     }
+    // A node that was reset where it stood is no longer drawn where the engine had worked out.
+    if let Some(history) = lineage
+        .first()
+        .filter(|_| highest.is_none() && !now.in_tick)
+    {
+        history.was_reset_in.set(Some(now.frame));
+    }
 }
 
 /// What is known of one node's local transform. All who look at a node share its history.
@@ -119,6 +126,7 @@ struct History {
     cached: Cell<Transform3D>,
     latest: Cell<Transform3D>,
     looked_in: Cell<Option<u64>>,
+    was_reset_in: Cell<Option<u64>>,
     listener: OnceCell<Listener>,
 }
 
@@ -135,6 +143,7 @@ impl History {
                     cached: transform.clone(),
                     latest: transform,
                     looked_in: Cell::new(None),
+                    was_reset_in: Cell::new(None),
                     listener: OnceCell::new(),
                 });
                 *entry = Rc::downgrade(&history);
@@ -155,7 +164,7 @@ impl History {
             self.cached.set(self.latest.get());
         }
         self.latest.set(self.node.get()?.get_transform());
-        Ok(self.latest != self.cached)
+        Ok(self.latest != self.cached || self.was_reset_in.get() == Some(frame))
     }
 
     fn drawn(&self, parent: Affine3A) -> Result<Affine3A, Gone> {

@@ -8,6 +8,32 @@ pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
     std::iter::successors(node.get_parent(), |node| node.get_parent())
 }
 
+/// The children of `node` that are `T`s.
+pub fn children<T: Inherits<Node>>(node: &Node) -> impl Iterator<Item = Gd<T>> + use<T> {
+    let children: Vec<_> = node.get_children().iter_shared().collect();
+    children.into_iter().flat_map(Gd::try_cast)
+}
+
+/// The `T`s among `node` and all that is under it, parents first.
+pub fn subtree<T: Inherits<Node>>(node: &Node) -> impl Iterator<Item = Gd<T>> + use<T> {
+    let below = node.find_children_ex("*").owned(false).done();
+    let nodes = node
+        .get_node_or_null(".")
+        .into_iter()
+        .chain(below.iter_shared());
+    nodes.flat_map(Gd::try_cast).collect::<Vec<_>>().into_iter()
+}
+
+/// The first node of `class` in the subtree of `node`.
+pub fn find_class(node: &Node, class: &str) -> Option<Gd<Node3D>> {
+    subtree::<Node3D>(node).find(|node| node.is_class(class))
+}
+
+/// The node that a `*_node` property of `host` names.
+pub fn linked(host: &Node, property: &str) -> Option<Gd<Node3D>> {
+    host.try_get_node_as(&host.get(property).try_to::<NodePath>().ok()?)
+}
+
 /// The body of the character that `node` is part of: the nearest above it, or failing that the
 /// nearest area.
 pub fn body_of(node: &Node) -> Option<Gd<Node>> {

@@ -1,7 +1,8 @@
 //! Finding bones, and reading and turning them.
 
 use boresight_core::aim::Joint;
-use boresight_core::rig::{RestBone, closest_name};
+use boresight_core::geometry::Axes;
+use boresight_core::rig::{Anatomy, RestBone, closest_name};
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use godot::classes::Skeleton3D;
 use godot::classes::notify::Skeleton3DNotification;
@@ -53,6 +54,12 @@ pub fn rest_bones(skeleton: &Skeleton3D) -> Vec<RestBone> {
             position: skeleton.get_bone_global_rest(bone).origin.convert(),
         })
         .collect()
+}
+
+/// The skeleton as a body. `rests` are its [`rest_bones`].
+pub fn anatomy<'a>(skeleton: &Skeleton3D, rests: &'a [RestBone], axes: Axes) -> Anatomy<'a> {
+    let names = (0..rests.len()).map(|bone| skeleton.get_bone_name(bone as i32).to_string());
+    Anatomy::new(rests, names, axes)
 }
 
 /// Has the inspector offer the skeleton's bones for `property`: a name, or an array of names.
@@ -109,6 +116,14 @@ impl Bone {
         let pose = skeleton.get_bone_global_pose(self.index).convert();
         let joint = Joint::new(pose.translation.into(), parent, weight).ok_or_else(broken_pose)?;
         Ok((joint, pose))
+    }
+
+    /// Gives the bone the turn and the shift that `joint` has been solved for.
+    pub fn write(&self, skeleton: &mut Skeleton3D, joint: &Joint) {
+        self.turn(skeleton, joint.rotation());
+        if joint.shift() != Vec3::ZERO {
+            self.shift(skeleton, joint.shift());
+        }
     }
 
     /// Moves the bone by `shift`, which is in its parent's space.

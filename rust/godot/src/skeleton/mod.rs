@@ -1,11 +1,13 @@
-//! What the skeleton modifiers share: bones, axes, the muzzle, the pass, the late update and `step()`.
+//! What the skeleton modifiers share: bones, axes, guns, the pass, the late update and `step()`.
 
 pub mod axes;
 pub mod bones;
 pub mod late;
 pub mod modifier;
 pub mod muzzle;
+pub mod neighbors;
 mod preview;
 pub mod root_shift;
 pub mod skeleton_ref;
 pub mod step;
+pub mod weapon;

@@ -4,7 +4,7 @@
 //! transform is still the last frame's. The bone's pose and the local transforms below it are not.
 
 use boresight_core::geometry::{Ray, is_invertible, orthonormalized};
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 use godot::classes::{BoneAttachment3D, Skeleton3D};
 use godot::prelude::*;
 use smallvec::SmallVec;
@@ -27,6 +27,8 @@ pub struct Muzzle {
     /// From the muzzle up to the attachment, which is left out.
     nodes: SmallVec<[NodeRef<Node3D>; 2]>,
     attachment: Option<NodeRef<BoneAttachment3D>>,
+    /// For a gun with no marker, the muzzle's transform in the first of `nodes`.
+    pub tip: Option<Box<Affine3A>>,
 }
 
 /// A muzzle in the skeleton's space.
@@ -34,8 +36,20 @@ pub struct Muzzle {
 pub struct MuzzlePose {
     pub transform: Affine3A,
     pub barrel: Ray,
-    /// The origin of the bone that carries it.
-    pub grip: Vec3,
+    /// The pose of the bone that carries it.
+    pub bone: Affine3A,
+}
+
+impl MuzzlePose {
+    /// Where it would be if its bone had the pose `bone`.
+    pub fn carried_to(&self, bone: Affine3A) -> Self {
+        let motion = bone * self.bone.inverse();
+        Self {
+            transform: motion * self.transform,
+            barrel: self.barrel.transformed(&motion),
+            bone,
+        }
+    }
 }
 
 impl Muzzle {
@@ -45,6 +59,7 @@ impl Muzzle {
             bone,
             nodes: SmallVec::new(),
             attachment: None,
+            tip: None,
         }
     }
 
@@ -85,6 +100,7 @@ impl Muzzle {
                         bone,
                         nodes,
                         attachment,
+                        tip: None,
                     });
                 }
                 // A gun may have a skeleton of its own, which in turn hangs from this one.
@@ -107,6 +123,11 @@ impl Muzzle {
             |node: &NodeRef<Node3D>| node.get().is_ok_and(|node| !node.is_set_as_top_level());
         !self.nodes.iter().all(holds)
             || self.attachment.as_ref().is_some_and(|it| it.get().is_err())
+    }
+
+    /// Whether what the marker is on has been hidden, as a holstered gun is.
+    pub fn is_hidden(&self) -> bool {
+        (self.nodes.iter().skip(1)).any(|node| node.get().is_ok_and(|node| !node.is_visible()))
     }
 
     /// Tells this muzzle from others.
@@ -137,10 +158,11 @@ impl Muzzle {
             Some(attachment) => as_scaled(attachment.get()?, bone),
             None => bone,
         };
-        self.nodes.iter().rev().try_fold(attached, |above, node| {
+        let node = self.nodes.iter().rev().try_fold(attached, |above, node| {
             let node = node.get()?;
             Ok(as_scaled(node, above * node.get_transform().convert()))
-        })
+        })?;
+        Ok(self.tip.as_deref().map_or(node, |tip| node * *tip))
     }
 
     /// The muzzle in this frame's pose, with its barrel along `axis`.
@@ -151,7 +173,7 @@ impl Muzzle {
         Ok(MuzzlePose {
             transform,
             barrel: (barrel.filter(|_| is_invertible(&transform))).ok_or_else(broken_pose)?,
-            grip: bone.translation.into(),
+            bone,
         })
     }
 }
@@ -163,4 +185,10 @@ pub fn check_muzzle_axis(axis: Vector3, problems: &mut Problems) {
              such as (0, 0, -1).",
         );
     }
+}
+
+/// The bone of `skeleton` that carries `node`, if one does.
+pub fn bone_carrying(node: &Gd<Node3D>, skeleton: &Gd<Skeleton3D>) -> Option<i32> {
+    let muzzle = Muzzle::at_node(node.clone(), skeleton, &mut Watch::default());
+    muzzle.ok().map(|muzzle| muzzle.bone)
 }

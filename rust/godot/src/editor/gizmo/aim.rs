@@ -7,15 +7,20 @@ use godot::prelude::*;
 
 use super::handle::{Handle, Track};
 use super::{Gizmo, across, amount, shot, size_of};
-use crate::editor::scene::linked;
+use crate::nodes::aim_corrector::AimCorrector;
 use crate::scene::convert::Convert;
+use crate::scene::tree::linked;
 
 /// The shot in red, the way to the aim point in green, and the cap's cone in orange.
 pub fn draw_corrector(gizmo: &mut Gizmo, mut node: Gd<Node>) -> Option<()> {
     let skeleton = node.get_parent()?.try_cast::<Skeleton3D>().ok()?;
     let size = size_of(&skeleton);
     let muzzle: Transform3D = node.call("get_muzzle_transform", &[]).to();
-    let axis: Vector3 = node.get("muzzle_axis").to();
+    let axis = node
+        .clone()
+        .try_cast::<AimCorrector>()
+        .ok()
+        .and_then(|it| AimCorrector::barrel_axis(&it))?;
     let barrel = Ray::along(&muzzle.convert(), axis.convert())?;
     let point = linked(&node, "aim_node").map_or(barrel.at(size * 2.0), aim_point);
     gizmo.lines.line(barrel.origin, point, Color::GREEN);

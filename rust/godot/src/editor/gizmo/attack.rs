@@ -7,11 +7,12 @@ use godot::prelude::*;
 
 use super::handle::{Handle, Track};
 use super::{Gizmo, amount};
-use crate::editor::scene::{self, find_class};
+use crate::editor::scene;
 use crate::nodes::attack::debug_lines::draw_shape;
 use crate::nodes::attack::node::AttackAimAssist;
 use crate::nodes::attack::parameters::AimAssistParameters;
 use crate::runtime::Run;
+use crate::scene::tree::find_class;
 use crate::scene::tree::{ancestors, body_of, is_within};
 
 const CONE: Color = Color::DODGER_BLUE;
@@ -38,7 +39,7 @@ pub fn draw_attack(gizmo: &mut Gizmo, parameters: &Gd<Object>, state: &Gd<Node>)
     let assist = ([state.clone()].into_iter().chain(ancestors(state)))
         .take_while(|node| is_within(node, &root))
         .find_map(|node| find_class(&node, "AttackAimAssist"))?;
-    let stance = stance_of(assist)?;
+    let stance = stance_of(assist.upcast())?;
     let (center, forward, up) = (stance.center, stance.axes.forward(), stance.axes.up());
 
     let [angle, reach, lunge] =

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use super::aim::line_of_sight;
 use super::handle::{Handle, Track};
 use super::{Gizmo, across, amount};
-use crate::editor::scene::linked;
+use crate::scene::tree::linked;
 
 /// The inner angle in cyan and the outer in blue, about the line of sight and out to the range.
 pub fn draw(gizmo: &mut Gizmo, node: Gd<Node>) -> Option<()> {

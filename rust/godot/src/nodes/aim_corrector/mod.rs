@@ -1,8 +1,11 @@
 //! `AimCorrector` points a gun at the place where its shot lands.
 
+mod advice;
+mod armament;
 mod blocker;
 mod config;
 mod detail;
+mod limbs;
 mod node;
 mod queries;
 mod rig;
@@ -10,3 +13,6 @@ mod runtime;
 mod solve;
 mod subject;
 mod target;
+mod walls;
+
+pub use node::AimCorrector;

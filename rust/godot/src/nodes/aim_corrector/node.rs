@@ -7,12 +7,14 @@ use godot::init::is_editor_hint;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
+use super::armament::{GunConfig, muzzle_node};
 use super::config::Config;
 use super::rig::RigConfig;
 use super::runtime::CorrectorRuntime;
 use crate::physics::projectile::projectile_of;
+use crate::runtime::link::optional;
 use crate::runtime::methods::node_methods;
-use crate::runtime::problems::Problems;
+use crate::runtime::problems::{Problems, check_tolerance};
 use crate::runtime::{Run, Setting, Slot, lifecycle};
 use crate::scene::convert::Convert;
 use crate::scene::watch::DirtyHandle;
@@ -21,29 +23,42 @@ use crate::skeleton::{modifier, step};
 
 /// Turns the upper body until the barrel's line passes through the point where the shot lands.
 ///
-/// Add it to the character's [Skeleton3D], below any hand IK: turning the chest carries both arms,
-/// so the grip stays on the gun. Then set [member aim_node] and [member muzzle_node].
+/// Select the character and pick "Set up aim correction" from the Boresight menu, or call
+/// [method Boresight.set_up_aim]. By hand: add it to the character's [Skeleton3D], below any IK and
+/// above a ragdoll, and set [member aim_node], [member weapon_node] and [member aim_pose].
 #[derive(GodotClass)]
 #[class(init, tool, base = SkeletonModifier3D)]
 pub struct AimCorrector {
-    /// False eases the correction out, as for a reload. The inherited `active` cuts it at once.
+    /// False eases the whole pose out, as for a holstered gun. The inherited `active` cuts it at once.
     #[export]
     #[init(val = Setting::new(true))]
     enabled: Setting<bool>,
     /// An [AimRay], or any [Node3D], whose position is then the aim point.
     #[export(node_path = ("Node3D"))]
     aim_node: Setting<NodePath>,
+    /// A node that guns come and go under, such as the hand's [BoneAttachment3D]. The muzzle and the
+    /// grip are found in whichever gun is visible: by the groups `muzzle` and `grip`, by names such as
+    /// `Muzzle` and `LeftGrip`, or from its mesh. Used while [member muzzle_node] is empty.
+    #[export(node_path = ("Node3D"))]
+    weapon_node: Setting<NodePath>,
     /// A node at the tip of the barrel, at any depth under a [BoneAttachment3D] of this skeleton.
     /// Change it to draw another gun.
     #[export(node_path = ("Node3D"))]
+    #[var(get = get_muzzle_path)]
     muzzle_node: Setting<NodePath>,
-    /// The muzzle of a gun that is part of the skeleton. Used while [member muzzle_node] is empty.
+    /// The muzzle of a gun that is part of the skeleton. Used while [member muzzle_node] and
+    /// [member weapon_node] are empty.
     #[export]
     muzzle_bone: Setting<GString>,
-    /// The way down the barrel, in the muzzle's space.
+    /// The way down the barrel, in the muzzle's space. Under [member weapon_node], a marker that
+    /// plainly has another axis along its gun is aimed by that.
     #[export]
     #[init(val = Setting::new(Vector3::FORWARD))]
     muzzle_axis: Setting<Vector3>,
+    /// A node on the gun, where the other hand's wrist goes. Empty: the gun's own marker if
+    /// [member weapon_node] finds one. Otherwise a hand that the clip has on the gun keeps its place.
+    #[export(node_path = ("Node3D"))]
+    grip_node: Setting<NodePath>,
 
     /// The bones that turn, lowest first. Empty: the spine up to the chest, found from the
     /// skeleton's shape.
@@ -84,21 +99,45 @@ pub struct AimCorrector {
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = Setting::new(AimSettings::default().min_distance))]
     min_distance: Setting<f32>,
+    /// At 0 the body still follows the aim, but the barrel is left as animated: for a reload or a
+    /// sprint. A change is eased.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Setting::new(1.0))]
+    barrel_weight: Setting<f32>,
+    /// How fast the aim may swing to a new point, for bots. A slower target is followed with no lag.
+    /// 0: no limit.
+    #[export(range = (0.0, 720.0, 1.0, or_greater, radians_as_degrees, suffix = "/s"))]
+    max_turn_speed: Setting<f32>,
 
-    /// Whether the animation follows the aim: [constant POSE_AUTHORED] or
-    /// [constant POSE_PROCEDURAL].
+    /// Whether the animation follows the aim: [constant POSE_AUTHORED], [constant POSE_PROCEDURAL],
+    /// or [constant POSE_AUTO], which suits any.
     #[export_group(name = "Pose")]
-    #[export(enum = (Authored, Procedural))]
+    #[export(enum = (Authored, Procedural, Auto))]
     aim_pose: Setting<i64>,
-    /// The most pitch that [constant POSE_PROCEDURAL] adds, up or down.
+    /// The most pitch that is added to the pose, up or down.
     #[export(range = (0.0, 90.0, 0.1, radians_as_degrees))]
     #[init(val = Setting::new(AimSettings::default().max_pitch))]
     max_pitch: Setting<f32>,
-    /// The most yaw that [constant POSE_PROCEDURAL] adds, to each side. Also the most of a
+    /// The most yaw that is added to the pose, to each side. Also the most of a
     /// [RootOffsetModifier]'s offset that is made up without counting against [member max_angle].
     #[export(range = (0.0, 180.0, 0.1, radians_as_degrees))]
     #[init(val = Setting::new(AimSettings::default().max_yaw))]
     max_yaw: Setting<f32>,
+    /// The share of the added pitch that is made at the shoulders, and not in the spine. The gun's
+    /// arm takes it, and so does the other while it holds the gun. 0.4 looks animated.
+    #[export(range = (0.0, 1.0, 0.01))]
+    arm_share: Setting<f32>,
+    /// How much of what the spine did not turn the neck and the head make up. At 1 the head turns as
+    /// far as the aim.
+    #[export(range = (0.0, 1.0, 0.01))]
+    head_follow: Setting<f32>,
+    /// 0 has the other hand let go of the gun, for a reload. A change is eased.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Setting::new(1.0))]
+    grip_weight: Setting<f32>,
+    /// Draws the gun in and lowers it, where its barrel would enter something that the [AimRay] hits.
+    #[export]
+    avoid_walls: Setting<bool>,
 
     /// The speed at which the shot leaves the muzzle. The barrel then points along the launch that
     /// hits the aim point, or out of range, along the longest throw. Up to [member max_pitch], that
@@ -187,6 +226,10 @@ impl AimCorrector {
     /// [member max_angle] applies to the rest.
     #[constant]
     pub(super) const POSE_PROCEDURAL: i64 = 1;
+    /// This node adds whatever share of the aim's pitch and yaw the animation lacks: all, none or a
+    /// part. [member max_angle] applies to the rest.
+    #[constant]
+    pub(super) const POSE_AUTO: i64 = 2;
 
     /// The turn that is needed lies within [member max_angle].
     #[constant]
@@ -194,19 +237,54 @@ impl AimCorrector {
     /// More than [member max_angle] is needed, so the barrel falls short.
     #[constant]
     pub(super) const STATUS_CAPPED: i64 = 1;
-    /// Switched off, past the cut-off, or aimed at something nearer than the muzzle.
+    /// Switched off, unarmed, past the cut-off, or aimed at something nearer than the muzzle.
     #[constant]
     pub(super) const STATUS_OFF: i64 = 2;
     /// No camera sees the character. See [member skip_when_unseen].
     #[constant]
     pub(super) const STATUS_SKIPPED: i64 = 3;
-    /// The set-up is wrong, and the pose passes through. See [method get_setup_problems].
+    /// The set-up is wrong, or the gun or the aim node has gone. See [method get_setup_problems].
     #[constant]
     pub(super) const STATUS_INVALID: i64 = 4;
 
     /// Emitted during the skeleton's update, when [method get_status] has changed.
     #[signal]
     fn status_changed(status: i64);
+
+    /// Emitted during the skeleton's update, when another gun is aimed. `muzzle` is null for none.
+    #[signal]
+    pub(super) fn weapon_changed(muzzle: Option<Gd<Node3D>>);
+
+    /// Whether the barrel is within `tolerance` radians of the aim point, or of the launch that hits
+    /// it. False for a target that a projectile can't reach.
+    #[func(gd_self)]
+    fn is_on_target(this: Gd<Self>, tolerance: f32) -> bool {
+        let answer = this.run(|corrector, cx| {
+            corrector.is_on_target(cx.checked(check_tolerance(tolerance))?, cx)
+        });
+        answer.unwrap_or(false)
+    }
+
+    /// With [member weapon_node] set, the muzzle of the gun that is aimed, or null. A gun that has no
+    /// marker is given one. Without it, this is the getter of [member muzzle_node], and gives that path.
+    #[func(gd_self)]
+    fn get_muzzle_node(this: Gd<Self>) -> Variant {
+        match this.run(|corrector, _| corrector.config.gun.weapon_node.is_some()) {
+            true => Self::aimed_muzzle(&this).to_variant(),
+            false => this.bind().get_muzzle_path().to_variant(),
+        }
+    }
+
+    #[func]
+    fn get_muzzle_path(&self) -> NodePath {
+        Var::var_get(&self.muzzle_node)
+    }
+
+    /// How far [member avoid_walls] has drawn the gun in, from 0 to 1. A game may forbid firing then.
+    #[func(gd_self)]
+    fn get_wall_avoidance(this: Gd<Self>) -> f32 {
+        this.run(|corrector, _| corrector.timeline.state().wall_avoidance())
+    }
 
     /// One of the `STATUS_` constants, as of the skeleton's last update.
     #[func(gd_self)]
@@ -278,6 +356,23 @@ node_methods!(AimCorrector, CorrectorRuntime,
 );
 
 impl AimCorrector {
+    pub(super) fn aimed_muzzle(this: &Gd<Self>) -> Option<Gd<Node3D>> {
+        muzzle_node(this.run(|corrector, cx| {
+            corrector.find_gun(cx).ok()?;
+            corrector.gun()?.marker()
+        })?)
+    }
+
+    /// The way down the barrel of the gun that is aimed, in its muzzle's space.
+    #[cfg(feature = "editor")]
+    pub fn barrel_axis(this: &Gd<Self>) -> Option<Vector3> {
+        this.try_run(|corrector, _| {
+            corrector
+                .gun()
+                .map_or(corrector.config.gun.muzzle_axis, |gun| gun.axis)
+        })
+    }
+
     pub(super) fn config(&self, changed: &DirtyHandle) -> Config {
         let aim_pose = self.aim_pose.read(changed);
         let mut settings = AimSettings::default();
@@ -287,6 +382,13 @@ impl AimCorrector {
         settings.steadiness = self.steadiness.read(changed);
         settings.min_distance = self.min_distance.read(changed);
         settings.procedural = aim_pose == Self::POSE_PROCEDURAL;
+        settings.body.automatic = aim_pose == Self::POSE_AUTO;
+        settings.body.arm_share = self.arm_share.read(changed);
+        settings.body.head_follow = self.head_follow.read(changed);
+        settings.body.barrel_weight = self.barrel_weight.read(changed);
+        settings.body.grip_weight = self.grip_weight.read(changed);
+        settings.body.max_turn_speed = self.max_turn_speed.read(changed);
+
         settings.max_pitch = self.max_pitch.read(changed);
         settings.max_yaw = self.max_yaw.read(changed);
         settings.target_velocity = self.target_velocity.read(changed).convert();
@@ -300,6 +402,8 @@ impl AimCorrector {
         Config {
             settings,
             problems,
+            advice: Problems::default(),
+            avoid_walls: self.avoid_walls.read(changed),
             lod_distance: self.lod_distance.read(changed),
             lod_interval: self.lod_interval.read(changed),
             aim_pose,
@@ -307,11 +411,15 @@ impl AimCorrector {
             dormant: self.dead.read(changed) | self.first_person.read(changed),
             skip_when_unseen: self.skip_when_unseen.read(changed) && !is_editor_hint(),
             debug_draw: self.debug_draw.read(changed),
-            muzzle_axis: self.muzzle_axis.read(changed),
+            grip_node: optional(self.grip_node.read(changed)),
             aim_node: self.aim_node.read(changed),
-            rig: RigConfig {
+            gun: GunConfig {
                 muzzle_node: self.muzzle_node.read(changed),
                 muzzle_bone: self.muzzle_bone.read(changed),
+                muzzle_axis: self.muzzle_axis.read(changed),
+                weapon_node: optional(self.weapon_node.read(changed)),
+            },
+            rig: RigConfig {
                 bones: self.bones.read(changed),
                 bone_weights: self.bone_weights.read(changed),
                 forward_axis: self.forward_axis.read(changed),

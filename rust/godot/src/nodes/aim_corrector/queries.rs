@@ -8,24 +8,22 @@ use godot::prelude::*;
 use super::blocker::{Blocker, Mark, ShotPath};
 use super::node::AimCorrector;
 use super::runtime::{CorrectorRuntime, Cx};
-use super::solve::Shot;
+use super::solve::{Scene, Shot};
 use super::target::Target;
 use crate::debug::lines::DebugLines;
 use crate::physics::cached_ray::Freshness;
 use crate::physics::projectile::{Flight, draw_shot};
-use crate::physics::ray_caster::RayCaster;
 use crate::physics::segment::Filter;
 use crate::physics::space::Space;
 use crate::runtime::Run;
 use crate::runtime::problems::Problems;
 use crate::scene::convert::Convert;
 use crate::skeleton::modifier::is_running;
+use crate::skeleton::muzzle::Muzzle;
 
 /// What `get_muzzle_blocker()` keeps.
 #[derive(Default)]
 pub struct Blocking {
-    /// For an aim node that is not an `AimRay`, and so has none.
-    caster: RayCaster,
     latest: Option<Blocker>,
     asked_between_ticks: bool,
 }
@@ -36,10 +34,11 @@ impl CorrectorRuntime {
         if !is_running(cx.node) {
             return None;
         }
-        let still_holds = self.rig.holds() && self.target.holds();
+        let still_holds =
+            self.rig.holds() && self.armament.cached.holds() && self.target.cached.holds();
         match self.shot {
             Some(shot) if still_holds || !self.is_wanted() => Some(shot),
-            _ if self.is_wanted() => self.solve_settled(cx).ok(),
+            last if self.is_wanted() => self.solve_settled(cx).ok().or(last),
             _ => None,
         }
     }
@@ -56,11 +55,32 @@ impl CorrectorRuntime {
         })
     }
 
-    pub fn solve_settled(&mut self, cx: &mut Cx) -> Result<Shot, Problems> {
+    fn solve_settled(&mut self, cx: &mut Cx) -> Result<Shot, Problems> {
+        self.settle(cx).map(|(_, shot)| shot)
+    }
+
+    /// Solves for the scene as it is now, with no history.
+    pub fn settle(&mut self, cx: &mut Cx) -> Result<(Scene, Shot), Problems> {
         let (_, transform) = self.prepare(true, cx)?;
-        let scene = self.read(&transform, Some(Freshness::Now), cx.now)?;
+        let scene = self.read(&transform, Some(Freshness::Now), cx)?;
         let (_, shot) = self.solve(&scene, &AimState::default(), 0.0, cx)?;
-        Ok(shot)
+        Ok((scene, shot))
+    }
+
+    /// Whether a shot from the gun as it stands would pass within `tolerance` of where the aim is now.
+    pub fn is_on_target(&mut self, tolerance: f32, cx: &mut Cx) -> Option<bool> {
+        let mut shot = self.measure(cx)?;
+        let (rig, skeleton) = self.prepare(true, cx).ok()?;
+        let character = rig.skeleton.character;
+        self.gun()?;
+        let aiming =
+            self.target
+                .cached
+                .get_mut()?
+                .read(&skeleton, character, Freshness::Now, cx.now);
+        shot.aim_point = Some(aiming.ok()?.point);
+        let settings = &self.config.settings;
+        Some(shot.miss(settings) <= tolerance && shot.can_hit(settings))
     }
 
     /// Falls back on the uncorrected muzzle, and failing that on this node.
@@ -78,21 +98,26 @@ impl CorrectorRuntime {
     }
 
     fn uncorrected_muzzle(&mut self, cx: &mut Cx) -> Option<Affine3A> {
-        if !self.config.rig.muzzle_node.is_empty() {
+        if !self.config.gun.muzzle_node.is_empty() {
             let mut node = cx
                 .node
-                .try_get_node_as::<Node3D>(&self.config.rig.muzzle_node)?;
+                .try_get_node_as::<Node3D>(&self.config.gun.muzzle_node)?;
             return (node.is_inside_tree())
                 .then(|| node.get_global_transform_interpolated().convert());
         }
         let (rig, skeleton) = self.prepare(false, cx).ok()?;
-        let bone = rig
-            .skeleton
-            .node
-            .get()
-            .ok()?
-            .get_bone_global_pose(rig.muzzle.bone);
-        Some(skeleton * bone.convert())
+        let (bones, hand) = (
+            rig.skeleton.node.get().ok()?.clone(),
+            Muzzle::at_bone(rig.hand),
+        );
+        Some(
+            skeleton
+                * self
+                    .gun()
+                    .map_or(&hand, |gun| &gun.muzzle)
+                    .transform(&bones)
+                    .ok()?,
+        )
     }
 
     fn skeleton_transform(&mut self, cx: &mut Cx) -> Option<Affine3A> {
@@ -131,7 +156,7 @@ impl CorrectorRuntime {
             flight: None,
         };
         path.flight = self.flight(&path.barrel, path.aim_point);
-        match self.target.get_mut()? {
+        match self.target.cached.get_mut()? {
             Target::Ray(ray) => ray.get().ok()?.run(|ray, cx| {
                 let sample = ray.read_for(character, Freshness::Now, cx)?;
                 path.aim_point = sample.point();
@@ -141,8 +166,8 @@ impl CorrectorRuntime {
             Target::Node(drawn) => {
                 path.aim_point = drawn.transform(cx.now).ok()?.translation.into();
                 let mark = Mark::Node(drawn.node.get().ok()?.clone().upcast());
-                self.blocking.caster.set_character(character);
-                path.blocker(&mut self.blocking.caster, &space, Filter::default(), &mark)
+                self.caster.set_character(character);
+                path.blocker(&mut self.caster, &space, Filter::default(), &mark)
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The bones that a corrector turns, and the muzzle that they carry.
+//! The bones that a corrector turns, and the limbs that hang from them.
 
 use boresight_core::aim::Joint;
 use boresight_core::geometry::Axes;
@@ -7,20 +7,19 @@ use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::limbs::{LimbBones, UpperLimbs};
 use crate::runtime::problems::{Problem, Problems};
 use crate::scene::node_ref::Gone;
 use crate::scene::visibility::Visibility;
 use crate::scene::watch::Watch;
 use crate::skeleton::axes::find_axes;
-use crate::skeleton::bones::{Bone, find_bone, lineage, rest_bones};
-use crate::skeleton::muzzle::Muzzle;
+use crate::skeleton::bones::{Bone, anatomy, carries, find_bone, lineage, rest_bones};
+use crate::skeleton::muzzle::MuzzlePose;
 use crate::skeleton::skeleton_ref::SkeletonRef;
 
 /// The properties that a rig is found from.
 #[derive(Default, PartialEq)]
 pub struct RigConfig {
-    pub muzzle_node: NodePath,
-    pub muzzle_bone: GString,
     pub bones: PackedStringArray,
     pub bone_weights: PackedFloat32Array,
     pub forward_axis: Vector3,
@@ -30,46 +29,58 @@ pub struct RigConfig {
 pub struct Rig {
     pub skeleton: SkeletonRef,
     pub axes: Axes,
-    pub muzzle: Muzzle,
+    /// The bone that carries the gun.
+    pub hand: i32,
+    /// Where the muzzle last was. It stands in for a gun that has gone, while the pose fades out.
+    pub last_muzzle: Option<MuzzlePose>,
     pub visibility: Visibility,
     /// Lowest first, each with its weight.
     bones: Vec<(Bone, f32)>,
     /// One for each of the bones, as of the last solve.
     pub joints: Vec<Joint>,
+    pub legs: LimbBones,
+    /// Found when a setting first needs them.
+    pub upper: Option<Box<UpperLimbs>>,
 }
 
 impl Rig {
-    pub fn find(host: &Node, config: &RigConfig, watch: &mut Watch) -> Result<Self, Problems> {
+    /// With no `hand`, it only says what else is wrong.
+    pub fn find(
+        host: &Node,
+        config: &RigConfig,
+        hand: Option<i32>,
+        watch: &mut Watch,
+    ) -> Result<Self, Problems> {
         let skeleton_ref = SkeletonRef::find(host, watch)?;
         let skeleton = skeleton_ref.node.get()?.clone();
 
         let mut problems = Problems::default();
         let axes = problems.note(find_axes(&skeleton, config.forward_axis, config.up_axis));
-        let muzzle = problems.note(
-            if config.muzzle_node.is_empty() && !config.muzzle_bone.is_empty() {
-                find_bone(&skeleton, "muzzle_bone", &config.muzzle_bone).map(Muzzle::at_bone)
-            } else {
-                Muzzle::find(host, &config.muzzle_node, &skeleton, watch)
-            },
-        );
+        let hand = hand.filter(|&hand| hand < skeleton.get_bone_count());
         let mut bones: Vec<_> = (config.bones.as_slice().iter())
             .filter_map(|name| problems.note(find_bone(&skeleton, "bones", name)))
             .collect();
-        let (Some(axes), Some(muzzle), true) = (axes, muzzle, problems.is_empty()) else {
+        let (Some(axes), Some(hand), true) = (axes, hand, problems.is_empty()) else {
             return Err(problems);
         };
 
         let rests = rest_bones(&skeleton);
         if bones.is_empty() {
-            let spine = find_spine(&rests, muzzle.bone as usize, axes);
+            let spine = find_spine(&rests, hand as usize, axes);
             bones.extend(spine.into_iter().map(|bone| bone as i32));
         }
-        check_chain(&skeleton, &bones, muzzle.bone)?;
+        check_chain(&skeleton, &bones, hand)?;
         let weights = weights_for(&skeleton, &bones, config.bone_weights.as_slice())?;
+        let chain: Vec<_> = bones.iter().map(|&bone| bone as usize).collect();
+        let anatomy = anatomy(&skeleton, &rests, axes);
+        let legs = anatomy.legs(chain[0], hand as usize);
         Ok(Self {
             joints: Vec::new(),
             axes,
-            muzzle,
+            hand,
+            last_muzzle: None,
+            upper: None,
+            legs: LimbBones::new(&legs, &chain, &anatomy, &skeleton),
             visibility: Visibility::new(&skeleton, &rests),
             bones: (bones.iter().map(|&bone| Bone::new(&skeleton, bone)))
                 .zip(weights)
@@ -78,11 +89,34 @@ impl Rig {
         })
     }
 
-    pub fn is_outdated(&self) -> bool {
-        self.skeleton.is_outdated() || self.muzzle.is_cut_loose()
+    /// Whether the bones that turn carry `bone`, and it is not part of a leg, which is held still.
+    pub fn moves(&self, bone: i32) -> bool {
+        self.skeleton.node.get().is_ok_and(|skeleton| {
+            let carried_by = |above: &Bone| carries(skeleton, above.index, bone);
+            carried_by(&self.bones[0].0) && !self.legs.bones.iter().any(carried_by)
+        })
     }
 
-    pub fn read_joints(&mut self) -> Result<(), Problems> {
+    pub fn upper_limbs(&mut self) -> Result<&mut UpperLimbs, Gone> {
+        let skeleton = self.skeleton.node.get()?;
+        Ok(self.upper.get_or_insert_with(|| {
+            let rests = rest_bones(skeleton);
+            let chain: Vec<_> = self.bones.iter().map(|(it, _)| it.index as usize).collect();
+            let anatomy = anatomy(skeleton, &rests, self.axes);
+            Box::new(UpperLimbs::find(
+                self.hand as usize,
+                &chain,
+                &anatomy,
+                skeleton,
+            ))
+        }))
+    }
+
+    /// Reads the chain and the legs, and the arms and the neck if they are used.
+    pub fn read_joints(&mut self, uses_arms: bool, uses_neck: bool) -> Result<(), Problems> {
+        if uses_arms || uses_neck {
+            self.upper_limbs()?;
+        }
         let skeleton = self.skeleton.node.get()?;
         self.joints.clear();
         let mut below = None;
@@ -91,11 +125,25 @@ impl Rig {
             self.joints.push(joint);
             below = Some((bone.index, pose));
         }
-        Ok(())
+        if let Some(upper) = &mut self.upper {
+            upper.gun_arm.read(skeleton, uses_arms)?;
+            upper.other_arm.read(skeleton, uses_arms)?;
+            upper.neck.read(skeleton, uses_neck)?;
+        }
+        Ok(self.legs.read(skeleton, true)?)
     }
 
     pub fn write_joints(&mut self) -> Result<(), Gone> {
         let skeleton = self.skeleton.node.get_mut()?;
+        // A shoulder may be in the chain too, and its own turn comes first.
+        for limb in self
+            .upper
+            .iter()
+            .flat_map(|it| [&it.gun_arm, &it.other_arm, &it.neck])
+        {
+            limb.write(skeleton);
+        }
+        self.legs.write(skeleton);
         for ((bone, _), joint) in self.bones.iter().zip(&self.joints) {
             bone.turn(skeleton, joint.rotation());
         }

@@ -1,22 +1,28 @@
 //! What `AimCorrector` does in a frame.
 
 use boresight_core::Timeline;
-use boresight_core::aim::{AimState, AimStatus, AxisHint};
+use boresight_core::aim::{AimState, AimStatus};
 use boresight_core::geometry::angle_between;
 use glam::Affine3A;
 use godot::prelude::*;
 
+use super::advice::Advisor;
+use super::armament::Armament;
 use super::config::Config;
 use super::detail::TraceClock;
 use super::node::AimCorrector;
 use super::queries::Blocking;
 use super::rig::Rig;
 use super::solve::Shot;
-use super::subject::{Gun, Subjects};
+use super::subject::Subjects;
 use super::target::Target;
+use super::walls::WallFinder;
 use crate::debug::monitors;
 use crate::nodes::aim_ray::AimRay;
 use crate::physics::cached_ray::Freshness;
+use crate::physics::ray_caster::RayCaster;
+use crate::physics::space::Space;
+use crate::runtime::link::Transient;
 use crate::runtime::problems::Problems;
 use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::runtime::{Context, Run, Runtime};
@@ -25,6 +31,7 @@ use crate::scene::watch::{Cached, DirtyHandle};
 use crate::skeleton::bones::Posing;
 use crate::skeleton::late::NOTICEABLE;
 use crate::skeleton::modifier::Modifier;
+use crate::skeleton::muzzle::Muzzle;
 use crate::skeleton::root_shift::RootShift;
 
 pub type Cx<'a> = Context<'a, AimCorrector>;
@@ -33,7 +40,11 @@ pub type Cx<'a> = Context<'a, AimCorrector>;
 pub struct CorrectorRuntime {
     pub config: Config,
     pub rig: Cached<Rig>,
-    pub target: Cached<Target>,
+    pub armament: Transient<Armament>,
+    /// The bone that last carried the gun.
+    pub hand: Option<i32>,
+    pub grip: Transient<Muzzle>,
+    pub target: Transient<Target>,
     pub timeline: Timeline<AimState>,
     /// `None` before the first pass.
     pub status: Option<i64>,
@@ -44,9 +55,12 @@ pub struct CorrectorRuntime {
     pub is_far: bool,
     trace_clock: TraceClock,
     pub subjects: Subjects,
-    pub axis_hint: AxisHint,
-    /// The gun that `axis_hint` is about.
-    pub watched_gun: Option<Gun>,
+    /// The muzzle that `weapon_changed` last told of.
+    pub announced: Option<InstanceId>,
+    pub advisor: Advisor,
+    /// For an aim node that is not an `AimRay`, and so has none.
+    pub caster: RayCaster,
+    pub walls: WallFinder,
     pub blocking: Blocking,
 }
 
@@ -61,15 +75,27 @@ impl Runtime for CorrectorRuntime {
         self.config.check();
         if old.rig != self.config.rig {
             self.rig.expire();
+            self.advisor.expire();
+        }
+        if old.gun != self.config.gun {
+            self.armament.cached.expire();
+        }
+        if old.grip_node != self.config.grip_node {
+            self.grip.cached.expire();
+            self.advisor.expire();
         }
         if old.aim_node != self.config.aim_node {
-            self.target.expire();
+            self.target.cached.expire();
         }
     }
 
     fn problems(&mut self, cx: &mut Cx) -> Problems {
-        let mut problems = self.solve_settled(cx).err().unwrap_or_default();
-        self.check_axis_hint(&mut problems);
+        self.advisor.expire();
+        let mut problems = Problems::default();
+        if let Some((scene, shot)) = problems.note(self.settle(cx)) {
+            self.watch(&scene, &shot, 0.0, cx);
+        }
+        self.advise(&mut problems);
         problems
     }
 
@@ -90,15 +116,21 @@ impl Runtime for CorrectorRuntime {
 
     fn leave_tree(&mut self, _cx: &mut Cx) {
         self.rig.clear();
-        self.target.clear();
+        self.armament.cached.clear();
+        self.grip.cached.clear();
+        self.target.cached.clear();
+        (self.hand, self.advisor, self.caster) = Default::default();
         self.blocking = Blocking::default();
     }
 
     fn needs_tick(&mut self, _cx: &mut Cx) -> bool {
-        self.needs_blocker()
+        self.needs_blocker() || self.walls.is_waiting()
     }
 
     fn end_tick(&mut self, cx: &mut Cx) {
+        if let Some((space, target)) = Space::of(cx.node, cx.now).zip(self.target.cached.get()) {
+            self.walls.catch_up(&space, target, &mut self.caster);
+        }
         self.update_blocker(cx);
     }
 }
@@ -124,8 +156,11 @@ impl Modifier for CorrectorRuntime {
             Some(_) => work.solved += 1,
             None => work.skipped += 1,
         });
-        self.check_axis_hint(&mut problems);
+        if self.is_wanted() {
+            self.advise(&mut problems);
+        }
         cx.report(&problems);
+        self.announce_weapon(cx);
         if physics_is_threaded()
             && self.shot.is_none()
             && let Some(ray) = self.ray()
@@ -143,7 +178,7 @@ impl Modifier for CorrectorRuntime {
         match self.status {
             // A late cut, or a late `show()`, can bring a skipped character into view.
             Some(AimCorrector::STATUS_SKIPPED) => {
-                matches!(self.place_if_seen(true, cx, 0.0), Ok(Some(_)))
+                self.find(true, cx).is_ok() && matches!(self.place_if_seen(cx, 0.0), Ok(Some(_)))
             }
             _ => self.aim_drift(cx).is_some_and(|drift| drift > NOTICEABLE),
         }
@@ -167,7 +202,7 @@ impl Modifier for CorrectorRuntime {
 
 impl CorrectorRuntime {
     fn ray(&self) -> Option<&Gd<AimRay>> {
-        self.target.get()?.ray()
+        self.target.cached.get()?.ray()
     }
 
     /// The angle by which the aim point has moved since the last pass, as the chest sees it.
@@ -179,8 +214,12 @@ impl CorrectorRuntime {
         } else {
             Freshness::Now
         };
-        let aiming =
-            (self.target.get_mut()?).read(&transform, rig.skeleton.character, freshness, cx.now);
+        let aiming = (self.target.cached.get_mut()?).read(
+            &transform,
+            rig.skeleton.character,
+            freshness,
+            cx.now,
+        );
         Some(angle_between(
             shown - shot.chest,
             aiming.ok()?.point - shot.chest,
@@ -189,27 +228,25 @@ impl CorrectorRuntime {
 
     fn correct(&mut self, cx: &Cx, delta: f32) -> Result<i64, Problems> {
         let now = cx.now;
-        let (wanted, was_aiming) = (self.is_wanted(), self.shot.take().is_some());
+        let was_aiming = self.shot.take().is_some();
+        self.walls.begin();
         let (state, dt) = self.timeline.begin(now.frame, delta);
-        if !wanted && state.is_idle() {
-            let next = state.faded_out();
-            self.timeline.finish(next);
-            return Ok(AimCorrector::STATUS_OFF);
+        let (is_idle, faded_out) = (state.is_idle(), state.faded_out());
+        let resting = self.why_resting(is_idle, cx)?;
+        if let Some(status) = resting.filter(|_| is_idle) {
+            self.timeline.finish(faded_out);
+            return Ok(status);
         }
-        let Some(transform) = self.place_if_seen(wanted, cx, delta)? else {
+        let Some(transform) = self.place_if_seen(cx, delta)? else {
             self.timeline.restart(AimState::default());
-            return Ok(if wanted {
-                AimCorrector::STATUS_SKIPPED
-            } else {
-                AimCorrector::STATUS_OFF
-            });
+            return Ok(resting.unwrap_or(AimCorrector::STATUS_SKIPPED));
         };
         let is_due = self.trace_clock.is_due(self.config.lod_interval, delta);
         let freshness = match self.is_far && was_aiming && !is_due {
             true => Freshness::Recent,
             false => Freshness::Now,
         };
-        let mut scene = self.read(&transform, wanted.then_some(freshness), now)?;
+        let mut scene = self.read(&transform, resting.is_none().then_some(freshness), cx)?;
         if let Some(rig) = self.rig.get()
             && let Some(shift) = RootShift::read(rig.skeleton.node.id(), now.frame)
         {
@@ -221,27 +258,41 @@ impl CorrectorRuntime {
         let (next, shot) = self.solve(&scene, &state, dt, cx)?;
         self.rig.get_mut().map(Rig::write_joints).transpose()?;
         self.timeline.finish(next);
-        self.watch_axis(&shot, delta);
+        self.watch(&scene, &shot, delta, cx);
         self.shot = Some(shot);
-        Ok(match shot.outcome.status {
+        Ok(resting.unwrap_or(match shot.outcome.status {
             AimStatus::Ok => AimCorrector::STATUS_OK,
             AimStatus::Capped => AimCorrector::STATUS_CAPPED,
             _ => AimCorrector::STATUS_OFF,
-        })
+        }))
+    }
+
+    /// Finds the nodes. If there is nothing to aim, or to aim at, it returns the status that says so.
+    fn why_resting(&mut self, is_idle: bool, cx: &Cx) -> Result<Option<i64>, Problems> {
+        let wanted = self.is_wanted();
+        if !wanted && is_idle {
+            // A game may still want to hear of a new gun.
+            if self.config.gun.weapon_node.is_some() {
+                self.find_gun(cx)?;
+            }
+            return Ok(Some(AimCorrector::STATUS_OFF));
+        }
+        match self.find(wanted, cx).err() {
+            Some(problems) if !problems.are_quiet() => Err(problems),
+            Some(_) if wanted => Ok(Some(AimCorrector::STATUS_INVALID)),
+            _ => Ok((!wanted || self.gun().is_none()).then_some(AimCorrector::STATUS_OFF)),
+        }
     }
 
     /// The skeleton's transform, unless the character can be skipped.
-    fn place_if_seen(
-        &mut self,
-        needs_target: bool,
-        cx: &Cx,
-        delta: f32,
-    ) -> Result<Option<Affine3A>, Problems> {
+    fn place_if_seen(&mut self, cx: &Cx, delta: f32) -> Result<Option<Affine3A>, Problems> {
         // A history that the game steps must not depend on who is looking.
         let may_spare = !self.timeline.is_ticked();
-        let may_skip = may_spare && self.config.skip_when_unseen;
+        // Nor may a bot be quicker on the draw for being unseen.
+        let is_limited = self.config.settings.body.max_turn_speed > 0.0;
+        let may_skip = may_spare && self.config.skip_when_unseen && !is_limited;
         let lod_distance = self.config.lod_distance;
-        let (now, rig) = (cx.now, self.find(needs_target, cx)?);
+        let (now, rig) = (cx.now, self.rig.get_mut().ok_or_else(Problems::default)?);
         if may_skip && rig.visibility.is_unseeable(rig.skeleton.node.get()?, now) {
             return Ok(None);
         }

@@ -1,19 +1,21 @@
 //! One solve: reading the scene, and stepping the core. Passes and queries both use it.
 
-use boresight_core::aim::{AimOutcome, AimSettings, AimState, Chain, Facing};
+use boresight_core::aim::{AimOutcome, AimSettings, AimState, Ballistics, Body, Chain, Facing};
 use boresight_core::geometry::{Ray, rotation_of};
 use glam::{Affine3A, Quat, Vec3};
 use godot::builtin::Basis;
 
+use super::armament::{Armament, Gun, find_grip, off_the_gun};
 use super::rig::Rig;
 use super::runtime::{CorrectorRuntime, Cx};
 use super::target::{Aiming, Target};
 use crate::physics::cached_ray::Freshness;
+use crate::physics::space::Space;
 use crate::runtime::problems::{Problem, Problems};
 use crate::scene::convert::Convert;
-use crate::scene::frame::Now;
+use crate::skeleton::bones::{carries, parent_skeleton};
 use crate::skeleton::modifier::current_rig;
-use crate::skeleton::muzzle::MuzzlePose;
+use crate::skeleton::muzzle::{Muzzle, MuzzlePose};
 
 /// What one solve found, in the skeleton's space.
 #[derive(Clone, Copy)]
@@ -38,11 +40,25 @@ impl Shot {
 
     /// What the barrel has to point at to hit the aim point: that itself, unless the shot is slow.
     pub fn mark(&self, settings: &AimSettings) -> Option<Vec3> {
-        let (point, ballistics) = (
-            self.aim_point?,
-            settings.ballistics(self.to_world.convert()),
-        );
-        Some(ballistics.map_or(point, |shot| shot.mark(self.barrel().origin, point)))
+        let (muzzle, point) = (self.barrel().origin, self.aim_point?);
+        let mark = |shot: Ballistics| {
+            shot.if_outrun(muzzle, point)
+                .unwrap_or(shot)
+                .mark(muzzle, point)
+        };
+        Some(
+            settings
+                .ballistics(self.to_world.convert())
+                .map_or(point, mark),
+        )
+    }
+
+    /// Whether any launch meets the aim point.
+    pub fn can_hit(&self, settings: &AimSettings) -> bool {
+        let ballistics = settings.ballistics(self.to_world.convert());
+        (self.aim_point).is_some_and(|point| {
+            ballistics.is_none_or(|it| it.can_hit(self.barrel().origin, point))
+        })
     }
 
     pub fn miss(&self, settings: &AimSettings) -> f32 {
@@ -59,6 +75,10 @@ pub struct Scene {
     pub muzzle: MuzzlePose,
     pub aiming: Option<Aiming>,
     pub facing: Facing,
+    /// The skeleton's place in the world.
+    pub origin: Vec3,
+    /// The gun's place for the other hand.
+    pub grip: Option<Vec3>,
 }
 
 impl CorrectorRuntime {
@@ -73,16 +93,76 @@ impl CorrectorRuntime {
         Ok((rig, transform))
     }
 
+    /// The rig is found even if the gun or the target has gone, so that the pose can fade out.
     pub fn find(&mut self, needs_target: bool, cx: &Cx) -> Result<&mut Rig, Problems> {
-        let (host, config) = (cx.host(), &self.config);
-        let mut problems = config.problems.clone();
-        let find = |watch: &mut _| Rig::find(host, &config.rig, watch);
-        let rig = problems.note(current_rig(&mut self.rig, cx, Rig::is_outdated, find));
+        let mut problems = self.config.problems.clone();
+        if self.rig.get().is_some_and(|rig| rig.skeleton.is_outdated()) {
+            self.rig.expire();
+            self.armament.cached.expire();
+            self.grip.cached.expire();
+        }
+        problems.note(self.find_gun(cx));
+        let (host, config, hand) = (cx.host(), &self.config, self.hand);
+        let find = |watch: &mut _| Rig::find(host, &config.rig, hand, watch);
+        let rig = problems.note(current_rig(
+            &mut self.rig,
+            cx,
+            |rig| Some(rig.hand) != hand,
+            find,
+        ));
         if needs_target && cx.is_in_tree() {
             let find = |watch: &mut _| Target::find(host, &config.aim_node, watch);
-            problems.note(self.target.get_or_find(find));
+            problems.note(self.target.get_or_find(&config.aim_node, find));
         }
         rig.filter(|_| problems.is_empty()).ok_or(problems)
+    }
+
+    /// A missing skeleton is left for the rig to tell of.
+    pub fn find_gun(&mut self, cx: &Cx) -> Result<(), Problem> {
+        self.armament.cached.expire_if(Armament::is_outdated);
+        if !self.armament.cached.holds()
+            && let Some(skeleton) = parent_skeleton(cx.host()).filter(|_| cx.is_in_tree())
+        {
+            let config = &self.config.gun;
+            let find = |watch: &mut _| Armament::find(cx.host(), config, &skeleton, watch);
+            self.hand = Some(self.armament.get_or_find(config.path(), find)?.hand);
+        }
+        Ok(())
+    }
+
+    pub fn gun(&self) -> Option<&Gun> {
+        self.armament.cached.get()?.gun.as_ref()
+    }
+
+    /// Where the other hand goes, in the skeleton's space.
+    pub fn read_grip(&mut self, cx: &Cx) -> Result<Option<Vec3>, Problems> {
+        let gun = self.armament.cached.get().and_then(|it| it.gun.as_ref());
+        let (Some(gun), Some(rig)) = (gun, self.rig.get_mut()) else {
+            return Ok(None);
+        };
+        let grip = match (&self.config.grip_node, &gun.grip) {
+            (None, None) => return Ok(None),
+            (None, Some(own)) => own,
+            (Some(path), _) => {
+                let skeleton = rig.skeleton.node.get()?;
+                self.grip.cached.expire_if(Muzzle::is_cut_loose);
+                self.grip
+                    .get_or_find(path, |watch| find_grip(cx.host(), path, skeleton, watch))?
+            }
+        };
+        if grip.bone != gun.muzzle.bone {
+            let wrist = rig
+                .upper_limbs()?
+                .gun_arm
+                .bones
+                .last()
+                .map_or(gun.muzzle.bone, |it| it.index);
+            if !carries(rig.skeleton.node.get()?, wrist, grip.bone) {
+                return Err(off_the_gun().into());
+            }
+        }
+        let place = Vec3::from(grip.transform(rig.skeleton.node.get()?)?.translation);
+        Ok((place.is_finite() && !grip.is_hidden()).then_some(place))
     }
 
     /// Reads the pose, and the aim if `with_aim` says how. It follows [`Self::prepare`], which gave
@@ -91,15 +171,29 @@ impl CorrectorRuntime {
         &mut self,
         transform: &Affine3A,
         with_aim: Option<Freshness>,
-        now: Now,
+        cx: &Cx,
     ) -> Result<Scene, Problems> {
+        let grip = self.read_grip(cx);
+        self.advisor.grip = grip.as_ref().err().cloned().unwrap_or_default();
+        let (grip, body) = (grip.unwrap_or_default(), &self.config.settings.body);
+        let uses_arms = body.arm_share > 0.0
+            || self.config.avoid_walls
+            || grip.is_some()
+            || self.timeline.state().moves_arms();
         let rig = self.rig.get_mut().ok_or_else(Problems::default)?;
-        rig.read_joints()?;
-        let muzzle = rig
-            .muzzle
-            .read(rig.skeleton.node.get()?, self.config.muzzle_axis)?;
-        let aiming = (self.target.get_mut().zip(with_aim)).map(|(target, freshness)| {
-            target.read(transform, rig.skeleton.character, freshness, now)
+        rig.read_joints(uses_arms, body.head_follow > 0.0)?;
+
+        let skeleton = rig.skeleton.node.get()?;
+        let muzzle = match self.armament.cached.get().and_then(|it| it.gun.as_ref()) {
+            Some(gun) => *rig.last_muzzle.insert(gun.muzzle.read(skeleton, gun.axis)?),
+            None => (rig
+                .last_muzzle
+                .filter(|_| with_aim.is_none())
+                .ok_or_else(Problems::default)?)
+            .carried_to(skeleton.get_bone_global_pose(rig.hand).convert()),
+        };
+        let aiming = (self.target.cached.get_mut().zip(with_aim)).map(|(target, freshness)| {
+            target.read(transform, rig.skeleton.character, freshness, cx.now)
         });
         let mut facing = Facing::from(rig.axes);
         facing.to_world = transform.matrix3;
@@ -107,6 +201,8 @@ impl CorrectorRuntime {
             muzzle,
             aiming: aiming.transpose()?,
             facing,
+            origin: transform.translation.into(),
+            grip,
         })
     }
 
@@ -120,11 +216,33 @@ impl CorrectorRuntime {
     ) -> Result<(AimState, Shot), Problems> {
         let (settings, influence) = (&self.config.settings, cx.node.get_influence());
         let rig = self.rig.get_mut().ok_or_else(Problems::default)?;
+        let mut body = Body {
+            legs: rig.legs.limb(),
+            grip: scene.grip,
+            origin: scene.origin,
+            ..Body::default()
+        };
+        if let Some(upper) = &mut rig.upper {
+            (body.gun_arm, body.other_arm) = (upper.gun_arm.limb(), upper.other_arm.limb());
+            body.neck = upper.neck.limb();
+        }
+        let mut find_wall;
+        if let Some(target) = self.target.cached.get().filter(|_| self.config.avoid_walls) {
+            let (space, walls, own) = (
+                Space::of(cx.node, cx.now),
+                &mut self.walls,
+                &mut self.caster,
+            );
+            own.set_character(rig.skeleton.character);
+            find_wall = move |probe| walls.find(probe, space.as_ref(), target, own);
+            body.find_wall = Some(&mut find_wall);
+        }
         let mut chain = Chain::new(&mut rig.joints, scene.muzzle.barrel);
         let aim = scene.aiming.as_ref().map(|aiming| aiming.aim);
-        let (next, outcome) = settings.step(state, &mut chain, scene.facing, aim, dt);
+        let (next, outcome) =
+            settings.step_body(state, &mut chain, &mut body, scene.facing, aim, dt);
         // The skeleton blends the pose by `influence` itself, and the report has to agree.
-        let motion = chain.motion_at(influence);
+        let motion = chain.motion_at(influence) * body.hand_motion(influence);
         let aim_point = scene.aiming.as_ref().map(|aiming| aiming.point);
         let shot = Shot {
             muzzle: scene.muzzle,

@@ -1,16 +1,16 @@
-//! Which gun is aimed at what: noticing a change, and a barrel's axis that is wrong.
+//! Which gun is aimed at what, and noticing a change.
 
 use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 
-use boresight_core::aim::{AimState, AxisHint};
+use boresight_core::aim::AimState;
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::runtime::CorrectorRuntime;
-use super::solve::{Scene, Shot};
-use crate::runtime::problems::Problems;
-use crate::scene::convert::Convert;
+use super::node::AimCorrector;
+use super::runtime::{CorrectorRuntime, Cx};
+use super::solve::Scene;
 use crate::scene::frame::Now;
 
 /// What has lately been pointed at what. When that changes, the correction eases over.
@@ -27,15 +27,15 @@ impl Subjects {
 }
 
 /// A muzzle and its axis.
-pub type Gun = ((i32, Option<InstanceId>), Vector3);
+pub type GunIdentity = ((i32, Option<InstanceId>), Vector3);
 
 impl CorrectorRuntime {
-    fn gun(&self) -> Option<Gun> {
-        Some((self.rig.get()?.muzzle.identity(), self.config.muzzle_axis))
+    pub fn gun_identity(&self) -> Option<GunIdentity> {
+        self.gun().map(|gun| (gun.muzzle.identity(), gun.axis))
     }
 
     pub fn notice_switch(&mut self, scene: &Scene, now: Now) {
-        let (Some((muzzle, axis)), Some(aiming)) = (self.gun(), &scene.aiming) else {
+        let (Some((muzzle, axis)), Some(aiming)) = (self.gun_identity(), &scene.aiming) else {
             return;
         };
         let gun = (muzzle, axis.to_array().map(f32::to_bits));
@@ -43,50 +43,28 @@ impl CorrectorRuntime {
             self.config.aim_pose,
             self.config.settings.projectile.is_some(),
         );
-        let subject = NonZeroU32::new(FxBuildHasher.hash_one((gun, aiming.identity, way)) as u32);
+        let subject = NonZeroU32::new(FxBuildHasher.hash_one((gun, aiming.source, way)) as u32);
 
         let last = *self.subjects.of(self.timeline.begin(now.frame, 0.0).0);
         if last.is_some() && last != subject {
             self.timeline.amend(now.frame, AimState::switch);
         }
-        *self.subjects.of(self.timeline.begin(now.frame, 0.0).0) = subject;
-    }
-
-    pub fn watch_axis(&mut self, shot: &Shot, delta: f32) {
-        let Some(gun) = self.gun().filter(|_| shot.aim_point.is_some()) else {
-            return;
-        };
-        if self.watched_gun.replace(gun) != Some(gun) {
-            self.axis_hint = AxisHint::default();
-        }
-        if !self.axis_hint.is_proven()
-            && let Some(point) = shot.mark(&self.config.settings)
-        {
-            let muzzle = shot.motion * shot.muzzle.transform;
-            let grip = shot.motion.transform_point3(shot.muzzle.grip);
-            (self.axis_hint).watch(
-                &muzzle,
-                self.config.muzzle_axis.convert(),
-                grip,
-                point,
-                delta,
-            );
+        if last != subject {
+            self.advisor.expire();
+            *self.subjects.of(self.timeline.begin(now.frame, 0.0).0) = subject;
         }
     }
 
-    /// Unlike the other problems, this is a guess, so the node keeps working.
-    pub fn check_axis_hint(&self, problems: &mut Problems) {
-        let Some(axis) = self.axis_hint.suggestion() else {
-            return;
-        };
-        if self.gun() == self.watched_gun {
-            let sign = if axis.element_sum() > 0.0 { '+' } else { '-' };
-            let letter = ['X', 'Y', 'Z'][axis.abs().max_position()];
-            let [x, y, z] = axis.as_ivec3().to_array();
-            problems.add(format!(
-                "The muzzle's {sign}{letter} points at the aim, and muzzle_axis does not. \
-                 If that is the barrel, set muzzle_axis to ({x}, {y}, {z})."
-            ));
+    /// Has `weapon_changed` emitted, if the muzzle is not the one that it was last emitted for.
+    pub fn announce_weapon(&mut self, cx: &mut Cx) {
+        let muzzle = self.gun().and_then(|gun| gun.muzzle.identity().1);
+        if std::mem::replace(&mut self.announced, muzzle) != muzzle && !is_editor_hint() {
+            cx.later(|node| {
+                let muzzle = AimCorrector::aimed_muzzle(node);
+                if node.is_instance_valid() {
+                    node.signals().weapon_changed().emit(muzzle.as_ref());
+                }
+            });
         }
     }
 }

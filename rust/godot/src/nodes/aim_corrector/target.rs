@@ -7,6 +7,8 @@ use godot::prelude::*;
 
 use crate::nodes::aim_ray::AimRay;
 use crate::physics::cached_ray::Freshness;
+use crate::physics::ray_caster::RayCaster;
+use crate::physics::segment::Filter;
 use crate::runtime::Run;
 use crate::runtime::link::Link;
 use crate::runtime::problems::{Problem, Problems};
@@ -30,8 +32,8 @@ pub struct Aiming {
     pub aim: Aim,
     /// The true aim point, which the corrector may still be easing towards.
     pub point: Vec3,
-    /// Tells this aim from one that it does not continue: the node, and whether a camera leads it.
-    pub identity: (InstanceId, bool),
+    /// The node that leads the aim: the target, the ray, or its camera.
+    pub source: InstanceId,
 }
 
 impl Target {
@@ -47,6 +49,21 @@ impl Target {
         match self {
             Self::Ray(ray) => ray.get().ok(),
             Self::Node(_) => None,
+        }
+    }
+
+    /// Calls `cast` with the `AimRay`'s caster and filter, or failing that, with the corrector's `own`.
+    pub fn with_caster<T>(
+        &self,
+        own: &mut RayCaster,
+        cast: impl FnOnce(&mut RayCaster, Filter) -> Option<T>,
+    ) -> Option<T> {
+        match self.ray() {
+            Some(ray) => ray.run(|ray, _| {
+                let (caster, filter) = ray.caster();
+                cast(caster, filter)
+            }),
+            None => cast(own, Filter::default()),
         }
     }
 
@@ -70,13 +87,16 @@ impl Target {
                 Ok(Aiming {
                     aim: Aim::Point(point),
                     point,
-                    identity: (drawn.node.id(), false),
+                    source: drawn.node.id(),
                 })
             }
             Self::Ray(node) => {
-                let (sample, uses_camera) = (node.get()?)
+                let (sample, camera) = (node.get()?)
                     .run(|ray, cx| {
-                        Some((ray.read_for(character, freshness, cx)?, ray.uses_camera()))
+                        Some((
+                            ray.read_for(character, freshness, cx)?,
+                            ray.camera().map(Gd::instance_id),
+                        ))
                     })
                     .ok_or_else(Problems::default)?;
                 let direction = skeleton.matrix3.inverse() * sample.line.direction;
@@ -93,7 +113,7 @@ impl Target {
                         trace: sample.trace,
                     }),
                     point: line.at(sample.depth * metre),
-                    identity: (node.id(), uses_camera),
+                    source: camera.unwrap_or(node.id()),
                 })
             }
         }

@@ -24,14 +24,21 @@ use crate::scene::watch::DirtyHandle;
 #[derive(GodotClass)]
 #[class(init, tool, base = Node3D)]
 pub struct AimRay {
-    /// Where the ray comes from: [constant SOURCE_AUTO], [constant SOURCE_CAMERA] or
-    /// [constant SOURCE_EYES].
-    #[export(enum = (Auto, Camera, Eyes))]
+    /// Where the ray comes from: one of the `SOURCE_` constants.
+    #[export(enum = (Auto, Camera, Eyes, CurrentCamera, Cursor))]
     source: Setting<i64>,
-    /// The player's camera. The ray goes through the middle of its picture, and starts level with
+    /// The player's camera. The ray goes through [member screen_point], and starts level with
     /// this node, so that nothing between the camera and the character is aimed at.
     #[export(node_path = ("Camera3D"))]
     camera_node: Setting<NodePath>,
+    /// Where the crosshair is, as a share of the camera's picture from its top left.
+    #[export]
+    #[init(val = Setting::new(Vector2::splat(0.5)))]
+    screen_point: Setting<Vector2>,
+    /// For a view from above: the aim point is under the cursor, at this node's own height, and the
+    /// ray runs level from here to there. Put this node at the height of the gun.
+    #[export]
+    aim_level: Setting<bool>,
     /// With no hit, the aim point is this far out.
     #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "m"))]
     #[init(val = Setting::new(100.0))]
@@ -76,6 +83,13 @@ impl AimRay {
     /// Always this node's own -Z.
     #[constant]
     pub(super) const SOURCE_EYES: i64 = 2;
+    /// Whichever camera is current in this node's viewport, such as a scope's. For a split screen, set
+    /// [member camera_node] to any camera in the player's viewport.
+    #[constant]
+    pub(super) const SOURCE_CURRENT_CAMERA: i64 = 3;
+    /// As [constant SOURCE_CURRENT_CAMERA], but through the mouse.
+    #[constant]
+    pub(super) const SOURCE_CURSOR: i64 = 4;
 
     /// Where the shot lands, in the world.
     #[func(gd_self)]
@@ -152,6 +166,8 @@ impl AimRay {
         Config {
             source: self.source.read(changed),
             camera_node: optional(self.camera_node.read(changed)),
+            screen_point: self.screen_point.read(changed).to_array().into(),
+            aim_level: self.aim_level.read(changed),
             max_range: self.max_range.read(changed),
             smoothing_half_life: self.smoothing_half_life.read(changed),
             filter: Filter {

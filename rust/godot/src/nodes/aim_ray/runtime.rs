@@ -3,12 +3,12 @@
 use boresight_core::Timeline;
 use boresight_core::aim::{AimSmoothing, SightState};
 use boresight_core::geometry::Ray;
-use glam::Affine3A;
+use glam::{Affine3A, Vec2};
 use godot::classes::{Camera3D, CollisionObject3D};
 use godot::prelude::*;
 
 use super::node::AimRay;
-use super::view::{camera_line, eye_line};
+use super::view::{MIDDLE, camera_line, cursor_point, eye_line, level, past};
 use crate::physics::cached_ray::{CachedRay, Freshness, RaySample};
 use crate::physics::ray_caster::RayCaster;
 use crate::physics::segment::Filter;
@@ -32,6 +32,8 @@ const CAMERA_NODE: Link = Link {
 pub struct Config {
     pub source: i64,
     pub camera_node: Option<NodePath>,
+    pub screen_point: Vec2,
+    pub aim_level: bool,
     pub max_range: f32,
     pub smoothing_half_life: f32,
     pub filter: Filter,
@@ -44,7 +46,12 @@ pub struct AimRayRuntime {
     config: Config,
     /// The node itself, while it is in the tree.
     eyes: Option<InterpolatedNode>,
-    camera: Cached<(NodeRef<Camera3D>, InterpolatedNode)>,
+    /// What `camera_node` names.
+    named_camera: Cached<NodeRef<Camera3D>>,
+    /// The camera that was last looked through.
+    camera: Option<(NodeRef<Camera3D>, InterpolatedNode)>,
+    /// With `aim_level`, how far along the last line of sight the cursor was.
+    level_depth: Option<f32>,
     exceptions: Vec<(InstanceId, Rid)>,
     ray: CachedRay,
     smoothing: Timeline<AimSmoothing>,
@@ -74,7 +81,7 @@ impl Runtime for AimRayRuntime {
     fn configure(&mut self, node: &AimRay, changed: &DirtyHandle) {
         let old = std::mem::replace(&mut self.config, node.config(changed));
         if old.camera_node != self.config.camera_node {
-            self.camera.expire();
+            self.named_camera.expire();
         }
     }
 
@@ -107,7 +114,8 @@ impl Runtime for AimRayRuntime {
     fn leave_tree(&mut self, _cx: &mut Cx) {
         (self.eyes, self.demand.wanted_in) = (None, None);
         self.ray.caster = RayCaster::default();
-        self.camera.clear();
+        self.named_camera.clear();
+        self.camera = None;
     }
 
     fn needs_tick(&mut self, _cx: &mut Cx) -> bool {
@@ -191,14 +199,10 @@ impl AimRayRuntime {
         self.demand.idle_in = Some(cx.now.frame);
     }
 
-    pub fn uses_camera(&self) -> bool {
-        self.uses_camera
-    }
-
     /// The camera that the last line of sight came from, if one did.
     pub fn camera(&self) -> Option<&Gd<Camera3D>> {
         self.camera
-            .get()
+            .as_ref()
             .filter(|_| self.uses_camera)?
             .0
             .in_tree()
@@ -240,8 +244,20 @@ impl AimRayRuntime {
 
     fn sample(&mut self, line: Ray, freshness: Freshness, cx: &Cx) -> RaySample {
         let (range, filter) = (self.config.max_range, self.config.filter);
-        self.ray
-            .read(cx.node, line, range, filter, freshness, cx.now)
+        let level_depth = self.level_depth.map(|depth| depth.min(range));
+        let sample = (self.ray).read(
+            cx.node,
+            line,
+            level_depth.unwrap_or(range),
+            filter,
+            freshness,
+            cx.now,
+        );
+        level_depth.map_or(sample, |depth| RaySample {
+            depth,
+            trace: None,
+            ..sample
+        })
     }
 
     /// The line of sight, smoothed.
@@ -250,7 +266,13 @@ impl AimRayRuntime {
             ("max_range", self.config.max_range),
             ("smoothing_half_life", self.config.smoothing_half_life),
         ]);
-        let sources = ["SOURCE_AUTO", "SOURCE_CAMERA", "SOURCE_EYES"];
+        let sources = [
+            "SOURCE_AUTO",
+            "SOURCE_CAMERA",
+            "SOURCE_EYES",
+            "SOURCE_CURRENT_CAMERA",
+            "SOURCE_CURSOR",
+        ];
         problems.check_choice("source", self.config.source, &sources);
         let settings_hold = problems.is_empty();
         let eyes = self.eyes(cx)?;
@@ -258,7 +280,7 @@ impl AimRayRuntime {
         let camera = self.find_camera(cx, problems);
         self.uses_camera = camera.is_some();
         let line = match camera {
-            Some((camera, at)) => camera_line(&camera, &at, eyes.translation.into()),
+            Some((camera, at)) => camera_line(&camera, &at, self.screen_point(&camera, problems)),
             None if self.config.source == AimRay::SOURCE_CAMERA => return None,
             None => eye_line(&eyes),
         };
@@ -268,7 +290,26 @@ impl AimRayRuntime {
                  Mend the script or clip that sets it.",
             );
         }
-        Some(self.smooth(line.filter(|_| settings_hold)?, cx))
+        let (line, eyes) = (line.filter(|_| settings_hold)?, eyes.translation.into());
+        let aimed;
+        (aimed, self.level_depth) = match self.config.aim_level {
+            true => level(line, eyes),
+            false => (past(line, eyes), None),
+        };
+        Some(self.smooth(aimed, cx))
+    }
+
+    fn screen_point(&self, camera: &Camera3D, problems: &mut Problems) -> Vec2 {
+        if self.config.source == AimRay::SOURCE_CURSOR {
+            cursor_point(camera).unwrap_or(MIDDLE)
+        } else if self.config.screen_point.is_finite() {
+            self.config.screen_point
+        } else {
+            problems.add(
+                "screen_point is not finite. Set it to (0.5, 0.5) for the middle of the picture.",
+            );
+            MIDDLE
+        }
     }
 
     /// The camera that `source` asks for, and its transform.
@@ -278,23 +319,34 @@ impl AimRayRuntime {
         problems: &mut Problems,
     ) -> Option<(Gd<Camera3D>, Affine3A)> {
         let (source, path) = (self.config.source, &self.config.camera_node);
-        let needs_camera = source == AimRay::SOURCE_CAMERA;
-        if !(needs_camera || source == AimRay::SOURCE_AUTO && path.is_some()) {
-            return None;
-        }
-        let (camera, drawn) = problems.note(self.camera.get_or_find(|watch| {
-            let path = path.clone().unwrap_or_default();
-            let camera: Gd<Camera3D> = CAMERA_NODE.find(cx.host(), &path, watch)?;
-            Ok::<_, Problem>((
+        let is_named =
+            source == AimRay::SOURCE_CAMERA || source != AimRay::SOURCE_EYES && path.is_some();
+        let find = |watch: &mut _| {
+            CAMERA_NODE
+                .find(cx.host(), &path.clone().unwrap_or_default(), watch)
+                .map(NodeRef::new)
+        };
+        let named = is_named
+            .then(|| problems.note(self.named_camera.get_or_find(find)))
+            .flatten();
+        let named = named.and_then(|camera| camera.get().ok().cloned());
+        let camera = match source {
+            AimRay::SOURCE_CURRENT_CAMERA | AimRay::SOURCE_CURSOR => {
+                let viewport =
+                    named.map_or_else(|| cx.host().get_viewport(), |it| it.get_viewport());
+                viewport?.get_camera_3d()?
+            }
+            _ => named.filter(|camera| source == AimRay::SOURCE_CAMERA || camera.is_current())?,
+        };
+        self.camera
+            .take_if(|(last, _)| last.id() != camera.instance_id());
+        let (_, drawn) = self.camera.get_or_insert_with(|| {
+            (
                 NodeRef::new(camera.clone()),
-                InterpolatedNode::with_listener(camera),
-            ))
-        }))?;
-        let camera = camera
-            .get()
-            .ok()
-            .filter(|camera| needs_camera || camera.is_current())?;
-        Some((camera.clone(), drawn.transform(cx.now).ok()?))
+                InterpolatedNode::with_listener(camera.clone()),
+            )
+        });
+        Some((camera, drawn.transform(cx.now).ok()?))
     }
 
     fn smooth(&mut self, line: Ray, cx: &Cx) -> Ray {

@@ -1,30 +1,71 @@
 //! The lines of sight of a camera and of a pair of eyes.
 
 use boresight_core::geometry::Ray;
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use godot::classes::Camera3D;
 use godot::classes::camera_3d::ProjectionType;
 
-/// The line through the middle of `camera`'s picture. It starts level with `eyes`, so that nothing
-/// between the camera and the character is aimed at.
-pub fn camera_line(camera: &Camera3D, transform: &Affine3A, eyes: Vec3) -> Option<Ray> {
+pub const MIDDLE: Vec2 = Vec2::splat(0.5);
+
+/// The line through `point` of `camera`'s picture, which is (0, 0) at the top left and (1, 1) at the
+/// bottom right.
+pub fn camera_line(camera: &Camera3D, transform: &Affine3A, point: Vec2) -> Option<Ray> {
     let basis = transform.matrix3;
     let [right, up, back] =
         [basis.x_axis, basis.y_axis, basis.z_axis].map(|axis| Vec3::from(axis).normalize_or_zero());
-    let mut direction = -back;
-    if camera.get_projection() == ProjectionType::FRUSTUM {
-        let skew = camera.get_frustum_offset() / camera.get_near();
-        direction += right * skew.x + up * skew.y;
+    let (mut shift, mut skew) = (
+        Vec2::new(camera.get_h_offset(), camera.get_v_offset()),
+        Vec2::ZERO,
+    );
+    let kind = camera.get_projection();
+    if point != MIDDLE || kind == ProjectionType::FRUSTUM {
+        let [x, y, z, _] = camera.get_camera_projection().cols;
+        let across =
+            ((point - MIDDLE) * Vec2::new(2.0, -2.0) + Vec2::new(z.x, z.y)) / Vec2::new(x.x, y.y);
+        *if kind == ProjectionType::ORTHOGONAL {
+            &mut shift
+        } else {
+            &mut skew
+        } += across;
     }
-    let offset = right * camera.get_h_offset() + up * camera.get_v_offset();
-    let mut line = Ray {
-        origin: Vec3::from(transform.translation) + offset,
-        direction: direction.try_normalize()?,
+    let line = Ray {
+        origin: Vec3::from(transform.translation) + right * shift.x + up * shift.y,
+        direction: (right * skew.x + up * skew.y - back).try_normalize()?,
     };
-    line.origin = line.at(line.depth_of(eyes).max(0.0));
     line.is_sound().then_some(line)
+}
+
+/// Where the mouse is in `camera`'s picture, as [`camera_line`] takes it.
+pub fn cursor_point(camera: &Camera3D) -> Option<Vec2> {
+    let viewport = camera.get_viewport()?;
+    let point = viewport.get_mouse_position() / viewport.get_visible_rect().size;
+    point.is_finite().then_some(Vec2::new(point.x, point.y))
 }
 
 pub fn eye_line(transform: &Affine3A) -> Option<Ray> {
     Ray::along(transform, Vec3::NEG_Z)
+}
+
+/// `line` from where it passes `eyes`, so that nothing between a camera and its character is aimed at.
+pub fn past(line: Ray, eyes: Vec3) -> Ray {
+    Ray {
+        origin: line.at(line.depth_of(eyes).max(0.0)),
+        ..line
+    }
+}
+
+/// The level line from `eyes` to where `line` is at their height, and how far that is. A line that
+/// never gets there gives only a heading.
+pub fn level(line: Ray, eyes: Vec3) -> (Ray, Option<f32>) {
+    let depth = (eyes.y - line.origin.y) / line.direction.y;
+    let way = (depth > 0.0 && depth.is_finite()).then(|| (line.at(depth) - eyes).xz());
+    let heading = way.unwrap_or(line.direction.xz()).normalize_or(Vec2::NEG_Y);
+    let direction = Vec3::new(heading.x, 0.0, heading.y);
+    (
+        Ray {
+            origin: eyes,
+            direction,
+        },
+        way.map(Vec2::length),
+    )
 }

@@ -115,7 +115,7 @@ impl Runtime for StickRuntime {
 
     fn end_tick(&mut self, cx: &mut Cx) {
         if let Some(mut survey) = self.survey(FAST_TURN, cx) {
-            survey.inspect_all();
+            survey.inspect_likeliest();
             self.sightings = Some(survey.sightings);
         }
     }

@@ -17,6 +17,8 @@ use crate::scene::node_ref::NodeRef;
 pub const FAST_TURN: f32 = 6_f32.to_radians();
 /// Most frames turn by less than this, and get a narrower search.
 const SLOW_TURN: f32 = 1_f32.to_radians();
+/// With threaded physics, sight is tested ahead of time until this many targets have passed.
+const LIKELIEST: usize = 3;
 /// The search is no longer than this, in metres. The physics engines lose their precision beyond.
 const LONGEST: f32 = 1e4;
 
@@ -106,11 +108,18 @@ impl Survey {
         glimpses.sort_unstable_by(|(_, a), (_, b)| a.compare(b));
     }
 
-    /// Tests the sight of every candidate, for a call that will not be able to.
-    pub fn inspect_all(&mut self) {
-        let scanner = &mut self.sightings.scanner;
-        for index in 0..scanner.candidates.len() {
-            _ = scanner.inspect(&self.search, index);
+    /// Tests the sight of the few that the next call is likely to pick, since it will not be able to.
+    /// The others count as hidden until the next tick.
+    pub fn inspect_likeliest(&mut self) {
+        let Sightings { scanner, glimpses } = &mut *self.sightings;
+        (scanner.candidates.iter_mut()).for_each(|candidate| candidate.is_hidden = true);
+        let mut passed = 0;
+        for &(index, _) in glimpses.iter() {
+            let is_held = Some(scanner.candidates[index].target.id) == self.held;
+            if passed < LIKELIEST || is_held || self.search.explains {
+                let is_seen = scanner.inspect(&self.search, index).is_ok();
+                passed += usize::from(is_seen && !scanner.candidates[index].was_filtered);
+            }
         }
     }
 

@@ -1,21 +1,18 @@
-//! The character that the selection is part of.
+//! The character that a node is part of.
 
 use boresight_core::geometry::{Axes, is_invertible};
-use boresight_core::rig::{Arm, RestBone, find_arms};
+use boresight_core::rig::{Anatomy, Arm, RestBone, find_arms};
 use glam::{Affine3A, Vec3};
 use godot::classes::{Camera3D, Skeleton3D, SubViewport};
 use godot::prelude::*;
 
 use super::Refusal;
-use crate::editor::scene::{self, subtree};
 use crate::scene::convert::Convert;
-use crate::scene::tree::{ancestors, body_of, is, is_within};
+use crate::scene::tree::{ancestors, body_of, children, is, is_within, subtree};
 use crate::skeleton::axes::find_axes;
-use crate::skeleton::bones::{carries, rest_bones};
+use crate::skeleton::bones::{anatomy, carries, rest_bones};
 
 pub struct Character {
-    /// The root of the edited scene.
-    pub scene: Gd<Node>,
     pub selected: Gd<Node>,
     /// What moves as a whole: the body, if there is one.
     pub root: Gd<Node3D>,
@@ -27,27 +24,24 @@ pub struct Character {
 }
 
 impl Character {
-    pub fn selected() -> Result<Self, Refusal> {
-        let scene = scene::root().ok_or("Open a scene with a character in it first.")?;
-        let selected = match &scene::selection()[..] {
-            [] => scene.clone(),
-            [node] => node.clone(),
-            _ => return Err("Select one node only: the character, or its gun.".into()),
-        };
-        let skeleton = skeleton_for(&selected)?;
+    pub fn around(selected: &Gd<Node>) -> Result<Self, Refusal> {
+        let skeleton = skeleton_for(selected)?;
         let axes = find_axes(&skeleton, Vector3::ZERO, Vector3::ZERO).ok();
         let axes = axes.filter(|_| is_invertible(&skeleton.get_global_transform().convert()));
         let axes = axes.ok_or("The skeleton, or a node above it, has a zero scale.")?;
         let bones = rest_bones(&skeleton);
         Ok(Self {
-            root: root_of(&skeleton, &selected),
+            root: root_of(&skeleton, selected),
             arms: find_arms(&bones, axes),
-            scene,
-            selected,
+            selected: selected.clone(),
             skeleton,
             axes,
             bones,
         })
+    }
+
+    pub fn anatomy(&self) -> Anatomy<'_> {
+        anatomy(&self.skeleton, &self.bones, self.axes)
     }
 
     pub fn bone_name(&self, bone: usize) -> GString {
@@ -86,23 +80,17 @@ impl Character {
     /// for a map or a scope.
     pub fn camera(&self) -> Option<Gd<Camera3D>> {
         let is_own_view = |camera: &Gd<Camera3D>| {
-            let mut between = ancestors(camera).take_while(|node| *node != self.scene);
+            let mut between = ancestors(camera).take_while(|node| self.root.is_ancestor_of(node));
             !between.any(|node| is::<SubViewport>(&node))
         };
-        subtree(&self.root.clone().upcast())
-            .filter_map(|node| node.try_cast::<Camera3D>().ok())
+        subtree::<Camera3D>(&self.root)
             .filter(is_own_view)
             .min_by_key(|camera| !camera.is_current())
     }
 
     /// The skeleton's first child of `class`.
     pub fn modifier(&self, class: &str) -> Option<Gd<Node3D>> {
-        let children = self.skeleton.get_children();
-        let mut children = children.iter_shared();
-        children
-            .find(|child| child.is_class(class))?
-            .try_cast()
-            .ok()
+        children::<Node3D>(&self.skeleton).find(|child| child.is_class(class))
     }
 }
 

@@ -1,6 +1,5 @@
 //! "Set up walker".
 
-use boresight_core::geometry::Ray;
 use boresight_core::rig::{Arm, find_spine};
 use godot::classes::{ClassDb, SpringArm3D};
 use godot::prelude::*;
@@ -13,21 +12,15 @@ use crate::scene::tree::{ancestors, is};
 
 const STABILIZER: &str = "WalkerTorsoStabilizer";
 
-pub fn set_up(character: &Character, edit: &mut Edit) -> Result<(), Refusal> {
+/// Returns the stabilizer of the walker that `node` is part of.
+pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<Node3D>, Refusal> {
+    let character = &Character::around(node)?;
     if let Some(existing) = character.modifier(STABILIZER) {
-        return Err(format!(
-            "\"{}\" is set up already, so nothing was changed. To start again, delete \"{}\".",
-            character.root.get_name(),
-            existing.get_name()
-        ));
+        return Ok(existing);
     }
     let (pelvis, torso) = find_waist(character)?;
-    let guns = find_guns(character);
-    let mut armament = Vec::new();
-    for (index, arm) in character.arms.iter().enumerate() {
-        let gun = guns.iter().find(|gun| gun.arm == Some(index));
-        armament.push((arm, gun.zip(gun.map(muzzle::barrel_of).transpose()?)));
-    }
+    let hands: Vec<_> = character.arms.iter().map(|arm| arm.hand).collect();
+    let guns = find_guns(character, &hands);
 
     let [pelvis_name, torso_name] = [pelvis, torso].map(|bone| character.bone_name(bone));
     edit.note(format!(
@@ -36,17 +29,17 @@ pub fn set_up(character: &Character, edit: &mut Edit) -> Result<(), Refusal> {
     let stabilizer = edit.create(&character.skeleton, STABILIZER);
     edit.set(&stabilizer, "pelvis_bone", pelvis_name);
     edit.set(&stabilizer, "torso_bone", torso_name);
-    if armament.is_empty() {
+    if hands.is_empty() {
         edit.note("No arms were found. Add a WalkerArm to arms for each gun.");
     }
-    for (arm, gun) in armament {
-        let resource = walker_arm(character, &stabilizer, arm, gun, edit);
+    for (index, arm) in character.arms.iter().enumerate() {
+        let gun = guns.iter().find(|gun| gun.hand == Some(index));
+        let resource = walker_arm(character, &stabilizer, arm, gun, edit)?;
         // The stabilizer is new, so undoing takes this change away with it.
         stabilizer.get("arms").call("append", vslice![resource]);
     }
     place_eye(character, &stabilizer, torso, edit);
-    edit.select(&stabilizer);
-    Ok(())
+    Ok(stabilizer)
 }
 
 /// The pelvis and the torso.
@@ -67,9 +60,9 @@ fn walker_arm(
     character: &Character,
     stabilizer: &Gd<Node3D>,
     arm: &Arm,
-    gun: Option<(&Gun, Ray)>,
+    gun: Option<&Gun>,
     edit: &mut Edit,
-) -> Gd<Object> {
+) -> Result<Gd<Object>, Refusal> {
     let bone = character.bone_name(arm.joint);
     let yaw_bone = arm.swivel.map(|bone| character.bone_name(bone));
     let gimbal = (yaw_bone.as_ref()).map(|name| format!(", on the gimbal \"{name}\""));
@@ -82,8 +75,8 @@ fn walker_arm(
         unarmed.unwrap_or_default()
     ));
     let muzzle = match gun {
-        Some((gun, barrel)) => muzzle::on_gun(character, gun, barrel, edit),
-        None => muzzle::on_hand(character, arm, character.axes.forward(), edit),
+        Some(gun) => muzzle::on_gun(character, gun, edit)?,
+        None => muzzle::on_hand(character, arm.hand, Some(character.axes.forward()), edit),
     };
     let mut resource: Gd<Object> = ClassDb::singleton().instantiate("WalkerArm").to();
     resource.set("bone", &bone.to_variant());
@@ -93,7 +86,7 @@ fn walker_arm(
         &stabilizer.get_path_to(&muzzle.node).to_variant(),
     );
     resource.set("muzzle_axis", &muzzle.axis.to_variant());
-    resource
+    Ok(resource)
 }
 
 /// At the camera, which then becomes the sight, or else at the head.

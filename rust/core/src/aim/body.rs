@@ -1,0 +1,190 @@
+//! The limbs that hang from the bones that turn: both arms, the neck and sometimes the legs.
+//!
+//! Each is posed in the space in which it was animated, and the spine then carries it.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::arm::wrist_of;
+use super::chain::{Chain, Joint, motion_of};
+use super::grip::Gun;
+use super::state::AimState;
+use super::walls::{Aimed, Wall, WallProbe};
+use crate::ease::Decay;
+use crate::geometry::{Axes, Ray, rotation_by, rotation_of, turn_of};
+
+/// The most that the neck and the head turn.
+const NECK_LIMIT: f32 = 80_f32.to_radians();
+
+/// How the whole body takes part in aiming. Shares and weights are from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub struct BodySettings {
+    /// Whether the pose is given whatever share of the aim it lacks.
+    pub automatic: bool,
+    /// The share of the added pitch that the shoulders make.
+    pub arm_share: f32,
+    /// How much of what the spine did not turn the neck and head make up.
+    pub head_follow: f32,
+    /// 0 leaves the barrel as animated, while the body still follows the aim.
+    pub barrel_weight: f32,
+    /// 0 has the other hand let go.
+    pub grip_weight: f32,
+    /// In radians a second. 0: no limit.
+    pub max_turn_speed: f32,
+}
+
+impl Default for BodySettings {
+    fn default() -> Self {
+        Self {
+            automatic: false,
+            arm_share: 0.0,
+            head_follow: 0.0,
+            barrel_weight: 1.0,
+            grip_weight: 1.0,
+            max_turn_speed: 0.0,
+        }
+    }
+}
+
+/// Bones that hang from a [`Chain`]. One with no joints is left alone.
+#[derive(Debug, Default)]
+pub struct Limb<'a> {
+    /// Unturned, as [`Joint::new`] makes them.
+    pub joints: &'a mut [Joint],
+    /// How many of the chain's bones carry them.
+    pub carriers: usize,
+}
+
+/// What is posed besides a [`Chain`].
+#[derive(Default)]
+pub struct Body<'a> {
+    /// The shoulder, the elbow and the wrist, or as many as there are.
+    pub gun_arm: Limb<'a>,
+    /// As the gun's arm.
+    pub other_arm: Limb<'a>,
+    /// From the neck up to the head.
+    pub neck: Limb<'a>,
+    /// The top bone of each leg that hangs from the chain.
+    pub legs: Limb<'a>,
+    /// The gun's place for the other hand, in the skeleton's space as animated.
+    pub grip: Option<Vec3>,
+    /// The skeleton's place in the world.
+    pub origin: Vec3,
+    /// Casts a ray for a wall. `None` if walls are not avoided.
+    pub find_wall: Option<&'a mut dyn FnMut(WallProbe) -> Option<Wall>>,
+}
+
+/// What the spine's step leaves for the limbs.
+pub(super) struct SpineResult {
+    /// As animated.
+    pub barrel: Ray,
+    pub axes: Axes,
+    pub to_world: Affine3A,
+    /// The turn that would have the head follow the aim all the way.
+    pub gaze: Quat,
+    /// Whether the gun or the aim does not continue the last step's.
+    pub switched: bool,
+    pub decay: Decay,
+    pub dt: f32,
+}
+
+impl Body<'_> {
+    /// What the gun's arm does to the gun, if each bone makes `share` of its turn.
+    pub fn hand_motion(&self, share: f32) -> Affine3A {
+        motion_of(self.gun_arm.joints, share)
+    }
+
+    pub(super) fn has_gun_arm(&self) -> bool {
+        !self.gun_arm.joints.is_empty()
+    }
+
+    /// Turns the gun's arm at its shoulder, before `chain` is solved.
+    pub(super) fn raise_gun(&mut self, rotation: Quat, chain: &mut Chain) {
+        if let Some(shoulder) = self.gun_arm.joints.first_mut() {
+            *shoulder = shoulder.rotated(rotation);
+            chain.move_barrel(&shoulder.own_motion());
+        }
+    }
+
+    /// Poses the limbs for a `chain` that has been solved, and fills in their part of `next`.
+    pub(super) fn follow(
+        &mut self,
+        settings: &BodySettings,
+        (state, next): (&AimState, &mut AimState),
+        chain: &Chain,
+        spine: &SpineResult,
+    ) {
+        if self.has_gun_arm() && (self.find_wall.is_some() || state.body.tuck.amount > 0.0) {
+            let gun = self.aimed_gun(chain, spine);
+            let cast = self.find_wall.as_deref_mut().filter(|_| next.aiming);
+            next.body.tuck =
+                (state.body.tuck).step(self.gun_arm.joints, &gun, cast, spine.decay, spine.dt);
+        }
+        if !self.other_arm.joints.is_empty() {
+            let gun = self.held_gun(chain, spine);
+            let weight = if next.aiming {
+                settings.grip_weight
+            } else {
+                0.0
+            };
+            let (arm, down) = (&mut *self.other_arm.joints, -spine.axes.up());
+            next.body.grip =
+                (state.body.grip).step(arm, &gun, weight, spine.switched, down, spine.decay);
+        }
+        self.turn_head(settings.head_follow, chain, spine);
+        self.hold_legs(chain);
+    }
+
+    fn aimed_gun(&self, chain: &Chain, spine: &SpineResult) -> Aimed {
+        let (raised, carried) = (self.hand_motion(1.0), chain.motion());
+        let is_carried_too = self.other_arm.carriers == chain.len();
+        Aimed {
+            barrel: spine.barrel.transformed(&raised),
+            raised,
+            other_shoulder: (self.other_arm.joints.first().map(Joint::pivot))
+                .filter(|_| is_carried_too),
+            axes: spine.axes.transformed(&carried.matrix3.inverse()),
+            to_world: spine.to_world * carried,
+        }
+    }
+
+    fn held_gun(&self, chain: &Chain, spine: &SpineResult) -> Gun {
+        // A chain that turns only the gun's arm is for a one-handed gun.
+        let may_be_held = self.other_arm.carriers == chain.len() && self.has_gun_arm();
+        let mut motion = self.hand_motion(1.0);
+        if self.other_arm.carriers < chain.len() {
+            motion =
+                chain.motion_of_first(self.other_arm.carriers).inverse() * chain.motion() * motion;
+        }
+        Gun {
+            wrist: wrist_of(self.gun_arm.joints),
+            muzzle: spine.barrel.origin,
+            grip: self.grip,
+            motion,
+            may_be_held,
+        }
+    }
+
+    fn turn_head(&mut self, head_follow: f32, chain: &Chain, spine: &SpineResult) {
+        if self.neck.joints.is_empty() {
+            return;
+        }
+        let carried = rotation_of(&chain.motion_of_first(self.neck.carriers).matrix3);
+        let turn =
+            (turn_of(carried.inverse() * spine.gaze) * head_follow).clamp_length_max(NECK_LIMIT);
+        let share = rotation_by(turn / self.neck.joints.len() as f32);
+        for joint in self.neck.joints.iter_mut() {
+            *joint = joint.rotated(share);
+        }
+    }
+
+    fn hold_legs(&mut self, chain: &Chain) {
+        if self.legs.joints.is_empty() {
+            return;
+        }
+        let back = chain.motion_of_first(self.legs.carriers).inverse();
+        for joint in self.legs.joints.iter_mut() {
+            let shift = back.transform_point3(joint.pivot()) - joint.pivot();
+            *joint = joint.rotated(rotation_of(&back.matrix3)).shifted(shift);
+        }
+    }
+}

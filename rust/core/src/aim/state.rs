@@ -1,0 +1,143 @@
+//! The history of a correction, and its saved form.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::depth::{DepthEase, Wait};
+use super::grip::Grip;
+use super::posture::Following;
+use super::swing::Swing;
+use super::walls::Tuck;
+use crate::ease::Crossfade;
+use crate::snapshot::{Snapshot, encode};
+
+/// No turn in a sound state is larger, in radians.
+const ANY_TURN: f32 = 100.0;
+
+/// All history. Turns are in the skeleton's space, so they do not swing when the body turns.
+///
+/// The default has none, and the step from it shows the settled result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AimState {
+    pub(super) started: bool,
+    /// The next step's aim or barrel does not continue the last one's.
+    pub(super) switched: bool,
+    /// How often that has happened. It wraps round.
+    pub(super) switches: u8,
+    pub(super) aiming: bool,
+    /// Aiming, and not cut off.
+    pub(super) engaged: bool,
+    pub(super) depth: DepthEase,
+    /// The yaw (x) and pitch (y) that are added to the pose, and the yaw that it had already (z).
+    pub(super) posture: Crossfade,
+    /// The turn from the aim to a projectile's launch.
+    pub(super) lift: Crossfade,
+    /// The yaw that an authored pose took for a root offset.
+    pub(super) made_up: f32,
+    /// The capped turn that the last step asked for.
+    pub(super) goal: Vec3,
+    /// How far an eased copy of `goal` is from it.
+    pub(super) lag: Vec3,
+    pub(super) correction: Crossfade,
+    pub(super) body: BodyState,
+}
+
+/// The fields that version 1 of the format lacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct BodyState {
+    pub depth_wait: Wait,
+    pub following: Following,
+    /// 1 less the eased `barrel_weight`.
+    pub barrel_slack: f32,
+    /// The yaw (x) and pitch (y) by which the head would follow the aim all the way.
+    pub gaze: Crossfade,
+    pub swing: Option<Swing>,
+    /// Whether the target outruns the shot, so that it is not led.
+    pub outrun: bool,
+    pub grip: Grip,
+    pub tuck: Tuck,
+}
+
+impl BodyState {
+    fn is_sound(&self) -> bool {
+        self.depth_wait
+            .is_none_or(|wait| (0.0..=1.0).contains(&wait))
+            && self.following.is_sound()
+            && (0.0..=1.0).contains(&self.barrel_slack)
+            && self.gaze.is_within(ANY_TURN)
+            && self.swing.is_none_or(|swing| swing.is_sound())
+            && self.grip.is_sound()
+            && self.tuck.is_sound()
+    }
+}
+
+impl AimState {
+    /// Says that the gun or the aim has been swapped, so that the next step eases over to it.
+    pub fn switch(&mut self) {
+        self.switched = true;
+        self.switches = self.switches.wrapping_add(1);
+        (self.depth, self.body.depth_wait) = (DepthEase::default(), None);
+    }
+
+    /// Counts the calls of [`Self::switch`], so that a caller can tell which gun a state is about.
+    pub fn switches(&self) -> u8 {
+        self.switches
+    }
+
+    /// Says that the pose was shown uncorrected, so that the correction eases back in.
+    pub fn interrupt(&mut self) {
+        *self = Self {
+            started: self.started,
+            ..self.faded_out()
+        };
+    }
+
+    /// The state once the correction has faded out.
+    pub fn faded_out(&self) -> Self {
+        Self {
+            started: true,
+            switches: self.switches,
+            ..Self::default()
+        }
+    }
+
+    /// Whether nothing is shown or left to fade, so that a step with no aim would turn no bone.
+    pub fn is_idle(&self) -> bool {
+        [self.posture, self.lift, self.correction, self.body.gaze]
+            .iter()
+            .all(Crossfade::is_zero)
+            && !self.moves_arms()
+    }
+
+    /// Whether an arm is still on its way back from a wall or a grip.
+    #[doc(hidden)]
+    pub fn moves_arms(&self) -> bool {
+        self.body.tuck.amount > 0.0 || self.body.grip.is_reaching()
+    }
+
+    /// How far the gun is drawn in from a wall, from 0 to 1.
+    #[doc(hidden)]
+    pub fn wall_avoidance(&self) -> f32 {
+        self.body.tuck.amount
+    }
+}
+
+impl Snapshot for AimState {
+    const TAG: [u8; 4] = *b"BSac";
+    const VERSION: u8 = 2;
+
+    fn is_sound(&self) -> bool {
+        self.depth.is_sound()
+            && self.posture.is_within(ANY_TURN)
+            && self.lift.is_within(ANY_TURN)
+            && self.correction.is_within(ANY_TURN)
+            && self.made_up.abs() <= ANY_TURN
+            && self.goal.length() <= ANY_TURN
+            && self.lag.length() <= ANY_TURN
+            && self.body.is_sound()
+    }
+
+    fn added_since(version: u8) -> Option<Vec<u8>> {
+        (version == 1).then(|| encode(&BodyState::default()))
+    }
+}

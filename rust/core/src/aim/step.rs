@@ -1,0 +1,346 @@
+//! One step of the correction: the swing, the pose, the launch, the capped turn and the limbs.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use glam::{Affine3A, Quat, Vec2, Vec3};
+
+use super::ballistics::Ballistics;
+use super::body::{Body, SpineResult};
+use super::chain::Chain;
+use super::corrector::{Aim, AimOutcome, AimSettings, AimStatus, Facing};
+use super::posture::{Following, NARROW_POLE, POLE, posture_for};
+use super::state::AimState;
+use super::swing::Swing;
+use crate::ease::Decay;
+use crate::geometry::{Axes, rotation_by, wrap_angle};
+
+/// Once cut off, the correction comes back below this share of the cut-off, so it cannot flicker.
+const COMEBACK: f32 = 0.9;
+/// An automatic pose learns how far the clips follow at this share of `interp_speed`. Any faster,
+/// and it would swallow a recoil that `steadiness` is meant to show.
+const LEARNING: f32 = 0.25;
+
+impl AimSettings {
+    /// As [`Self::step`], and poses the limbs of `body` too.
+    #[doc(hidden)]
+    pub fn step_body(
+        &self,
+        state: &AimState,
+        chain: &mut Chain,
+        body: &mut Body,
+        facing: Facing,
+        aim: Option<Aim>,
+        dt: f32,
+    ) -> (AimState, AimOutcome) {
+        let rate = if state.started {
+            self.interp_speed
+        } else {
+            0.0
+        };
+        let mut step = Step {
+            settings: self,
+            state,
+            next: AimState {
+                aiming: aim.is_some(),
+                ..state.faded_out()
+            },
+            facing,
+            axes: facing.axes.turned(facing.root_yaw),
+            switched: state.switched || state.aiming != aim.is_some(),
+            rate,
+            decay: Decay::at_rate(rate, dt),
+            dt,
+        };
+        let barrel = chain.barrel();
+        let aim = aim.map(|aim| step.limit_swing(aim, chain));
+        step.fade_barrel();
+        let bend = step.pose(aim, chain, body);
+        let target = aim.map(|aim| step.aim_point(aim, chain));
+        let mark = step.launch(target, chain, bend);
+        let outcome = step.correct(mark, chain);
+
+        let spine = SpineResult {
+            barrel,
+            axes: step.axes,
+            to_world: Affine3A {
+                matrix3: facing.to_world,
+                translation: body.origin.into(),
+            },
+            gaze: bend.with(step.next.body.gaze.shown.truncate()).at(1.0),
+            switched: step.switched,
+            decay: step.decay,
+            dt,
+        };
+        body.follow(&self.body, (state, &mut step.next), chain, &spine);
+        (step.next, outcome)
+    }
+}
+
+/// A yaw (x) and a pitch (y) about some axes, which the bones share.
+#[derive(Clone, Copy)]
+struct Bend {
+    axes: Axes,
+    angles: Vec2,
+}
+
+impl Bend {
+    fn with(self, angles: Vec2) -> Self {
+        Self { angles, ..self }
+    }
+
+    fn at(self, share: f32) -> Quat {
+        match self.angles {
+            Vec2::ZERO => Quat::IDENTITY,
+            angles => self.axes.rotation(angles * share),
+        }
+    }
+}
+
+/// One step on its way from `state` to `next`. Its methods are in the order in which they run.
+struct Step<'a> {
+    settings: &'a AimSettings,
+    state: &'a AimState,
+    next: AimState,
+    facing: Facing,
+    /// The way that the pose faces, with any root offset.
+    axes: Axes,
+    /// Whether the aim or the barrel does not continue the last step's.
+    switched: bool,
+    /// Of every fade, in 1/s. 0 means at once.
+    rate: f32,
+    decay: Decay,
+    dt: f32,
+}
+
+impl Step<'_> {
+    fn limit_swing(&mut self, aim: Aim, chain: &Chain) -> Aim {
+        let (speed, to_world) = (self.settings.body.max_turn_speed, self.facing.to_world);
+        if speed == 0.0 {
+            return aim;
+        }
+        let from_rest = self.state.started && !self.state.aiming;
+        let last = (self.state.body.swing)
+            .or_else(|| Swing::along(chain.barrel(), to_world).filter(|_| from_rest));
+        // A switch would otherwise ease this step's share of the swing a second time.
+        let most = if self.switched { 0.0 } else { speed * self.dt };
+        let limited;
+        (self.next.body.swing, limited) = Swing::step(last, aim, chain, self.axes, to_world, most);
+        limited
+    }
+
+    fn fade_barrel(&mut self) {
+        let (slack, goal) = (
+            self.state.body.barrel_slack,
+            1.0 - self.settings.body.barrel_weight,
+        );
+        self.next.body.barrel_slack = match (self.state.aiming, self.next.aiming) {
+            (true, true) => self.decay.towards(slack, goal),
+            (false, true) => goal,
+            (_, false) => slack,
+        };
+    }
+
+    fn barrel_weight(&self) -> f32 {
+        1.0 - self.next.body.barrel_slack
+    }
+
+    /// Adds the yaw and pitch that the pose lacks, and returns the spine's part of them.
+    fn pose(&mut self, aim: Option<Aim>, chain: &mut Chain, body: &mut Body) -> Bend {
+        let (posture, gaze) = aim.map_or_else(Default::default, |aim| self.posture(aim, chain));
+        self.next.posture = self.state.posture.step(posture, self.switched, self.decay);
+        if self.settings.body.head_follow > 0.0 {
+            self.next.body.gaze =
+                (self.state.body.gaze).step(gaze.extend(0.0), self.switched, self.decay);
+        }
+        let [yaw, pitch, followed_yaw] = self.next.posture.shown.to_array();
+        let arms = pitch * self.settings.body.arm_share * f32::from(body.has_gun_arm());
+        let bend = Bend {
+            axes: self.axes.turned(followed_yaw),
+            angles: Vec2::new(yaw, pitch - arms),
+        };
+        if arms != 0.0 {
+            // A reload plays against the chest as it was animated, so the arms give their share up.
+            body.raise_gun(bend.with(Vec2::Y * arms).at(self.barrel_weight()), chain);
+        }
+        if !self.next.posture.is_zero() {
+            chain.bend(|share| bend.at(share));
+        }
+        bend
+    }
+
+    /// What [`AimState::posture`] is to be, and the same turn as far as a head can make it.
+    fn posture(&mut self, aim: Aim, chain: &Chain) -> (Vec3, Vec2) {
+        let settings = self.settings;
+        let is_authored = !(settings.procedural || settings.body.automatic);
+        if is_authored && self.facing.root_yaw == 0.0 && self.state.made_up == 0.0 {
+            return Default::default();
+        }
+        let (direction, share) = match aim {
+            Aim::Sight(sight) => (sight.line.direction, 1.0),
+            Aim::Point(point) => {
+                // A point on the pivot has no direction, so the body straightens as one comes near.
+                let reach = chain.barrel().origin.distance(chain.top());
+                let direction = point - chain.top();
+                (direction, (direction.length() / reach).min(1.0))
+            }
+        };
+        let limits = Vec2::new(settings.max_yaw, settings.max_pitch);
+        let angles = self.axes.angles_of(direction.normalize_or_zero());
+        if is_authored {
+            self.next.made_up = self.offset_to_make_up(angles, limits, chain) * share;
+            return (Vec3::X * self.next.made_up, Vec2::X * self.next.made_up);
+        }
+        let pole = if settings.body.automatic {
+            NARROW_POLE
+        } else {
+            POLE
+        };
+        let wanted = posture_for(angles, limits, pole) * share;
+        let gaze = posture_for(angles, limits + settings.max_angle, pole) * share;
+        let followed = match settings.body.automatic {
+            true => self.followed(wanted, chain),
+            false => Vec2::ZERO,
+        };
+        ((wanted - followed).extend(followed.x), gaze - followed)
+    }
+
+    /// The yaw that an authored pose takes for a root offset. It is only as much as brings the
+    /// barrel nearer: a smoothed aim, or a target that stays where it is, has not turned with the body.
+    fn offset_to_make_up(&self, mut angles: Vec2, limits: Vec2, chain: &Chain) -> f32 {
+        // What was being made up is let go gradually. A body that snaps back would otherwise take
+        // it away at once, and the gun would jump to the cap.
+        let (lingering, offset) = (
+            self.decay.towards(self.state.made_up, 0.0),
+            -self.facing.root_yaw,
+        );
+        angles.x = wrap_angle(angles.x - self.axes.angles_of(chain.barrel().direction).x);
+        let yaw = posture_for(angles, limits, POLE).x;
+        yaw.clamp(
+            lingering.min(offset).min(0.0),
+            lingering.max(offset).max(0.0),
+        )
+    }
+
+    /// How much of the posture `wanted` the incoming pose has already.
+    fn followed(&mut self, wanted: Vec2, chain: &Chain) -> Vec2 {
+        let measured = Following::measure(self.axes.angles_of(chain.barrel().direction), wanted);
+        let mut following = self.state.body.following;
+        if self.settings.body.barrel_weight >= 0.5 {
+            let rate = if self.state.aiming {
+                self.rate * LEARNING
+            } else {
+                0.0
+            };
+            following = following.learn(measured, wanted, rate, self.dt);
+        }
+        self.next.body.following = following;
+        let trust = self.settings.steadiness.min(1.0) * self.barrel_weight();
+        following.expect(wanted).lerp(measured, trust)
+    }
+
+    fn aim_point(&mut self, aim: Aim, chain: &Chain) -> Vec3 {
+        let sight = match aim {
+            Aim::Point(point) => return point,
+            Aim::Sight(sight) => sight,
+        };
+        let muzzle_depth = sight.line.depth_of(chain.barrel().origin) / sight.metre;
+        let min_depth = muzzle_depth.max(0.0) + self.settings.min_distance;
+        let (mut wait, depth) = (self.state.body.depth_wait, self.state.depth);
+        let (eased, depth) = depth.step(&sight, min_depth, &mut wait, self.decay, self.dt);
+        (self.next.depth, self.next.body.depth_wait) = (eased, wait);
+        sight.line.at(depth * sight.metre)
+    }
+
+    /// Adds the turn from `target` to a projectile's launch, and returns what the barrel is to point at.
+    fn launch(&mut self, target: Option<Vec3>, chain: &mut Chain, bend: Bend) -> Option<Vec3> {
+        let settings = self.settings;
+        let (mut ballistics, mut lift) = (None, Vec3::ZERO);
+        if let Some((shot, target)) = settings.ballistics(self.facing.to_world).zip(target) {
+            let muzzle = chain.barrel().origin;
+            let unled = shot.if_outrun(muzzle, target);
+            self.next.body.outrun = unled.is_some();
+            let limits = Vec2::new(settings.max_yaw, settings.max_pitch).min(Vec2::splat(PI));
+            let shot = unled.unwrap_or(shot).within(self.axes, -limits, limits);
+            lift = shot
+                .lift(muzzle, target)
+                .clamp_length_max(settings.max_pitch);
+            ballistics = Some(shot);
+        }
+        let jumped = self.switched || self.state.body.outrun != self.next.body.outrun;
+        self.next.lift = self.state.lift.step(lift, jumped, self.decay);
+        let shown = self.next.lift.shown;
+        if !self.next.lift.is_zero() {
+            chain.bend(|share| rotation_by(shown * share) * bend.at(share));
+        }
+        target.map(|target| mark(chain, ballistics, target, shown - lift))
+    }
+
+    /// Turns the barrel the rest of the way to `mark`, as far as the cap allows.
+    fn correct(&mut self, mark: Option<Vec3>, chain: &mut Chain) -> AimOutcome {
+        let needed = mark.and_then(|mark| chain.plan(mark));
+        let mut outcome = AimOutcome {
+            status: self.status(needed),
+            needed_angle: (needed.map(Vec3::length))
+                .or_else(|| mark.map(|mark| chain.barrel().miss(mark)))
+                .filter(|angle| angle.is_finite())
+                .unwrap_or(0.0),
+        };
+        let gain = self.barrel_weight()
+            * match outcome.status {
+                AimStatus::Ok => 1.0,
+                AimStatus::Capped => self.settings.max_angle / outcome.needed_angle,
+                AimStatus::Off => 0.0,
+            };
+        self.next.engaged = outcome.status != AimStatus::Off;
+        self.next.goal = needed.unwrap_or_default() * gain;
+        self.ease(outcome.needed_angle);
+        chain.turn(gain, self.next.correction.shown - self.next.goal);
+        if self.settings.body.barrel_weight == 0.0 {
+            outcome.status = AimStatus::Off;
+        }
+        outcome
+    }
+
+    fn status(&self, needed: Option<Vec3>) -> AimStatus {
+        let (settings, state) = (self.settings, self.state);
+        let was_cut_off = state.aiming && !state.engaged && !state.switched;
+        let cutoff = settings.max_angle * settings.cutoff_factor;
+        match needed.map(Vec3::length) {
+            Some(angle) if angle > cutoff * if was_cut_off { COMEBACK } else { 1.0 } => {
+                AimStatus::Off
+            }
+            Some(angle) if angle > settings.max_angle => AimStatus::Capped,
+            Some(_) => AimStatus::Ok,
+            None => AimStatus::Off,
+        }
+    }
+
+    /// Fills in the correction that is shown on the way to its goal.
+    fn ease(&mut self, needed_angle: f32) {
+        let (state, next, decay) = (self.state, &mut self.next, self.decay);
+        // Under a wide cap, an aim that passes behind the back changes sides.
+        let changed_sides = needed_angle > FRAC_PI_2 && next.goal.dot(state.goal) < 0.0;
+        let jumped = state.switched || state.engaged != next.engaged || changed_sides;
+        if !jumped {
+            next.lag = state.lag * decay.kept - (next.goal - state.goal) * decay.kept_of_ramp;
+        }
+        let steadied = next.goal + next.lag * (1.0 - self.settings.steadiness.min(1.0));
+        next.correction = state.correction.step(steadied, jumped, decay);
+        next.correction.shown = next
+            .correction
+            .shown
+            .clamp_length_max(self.settings.max_angle);
+    }
+}
+
+/// What the barrel is to point at. It lags as the lift does, or a change would be eased twice over.
+fn mark(chain: &mut Chain, ballistics: Option<Ballistics>, target: Vec3, lag: Vec3) -> Vec3 {
+    if ballistics.is_none() && lag == Vec3::ZERO {
+        return target;
+    }
+    let muzzle = chain.barrel().origin;
+    let mark = ballistics.map_or(target, |ballistics| {
+        ballistics.settle(muzzle, target, |mark| chain.muzzle_for(mark))
+    });
+    muzzle + rotation_by(lag) * (mark - muzzle)
+}

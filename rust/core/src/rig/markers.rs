@@ -1,0 +1,74 @@
+use super::names::Words;
+
+const EFFECTS: &[&str] = &[
+    "flash", "smoke", "light", "sound", "audio", "particle", "effect", "fx",
+];
+const SHOTS: &[&str] = &[
+    "shoot",
+    "shot",
+    "fire",
+    "firing",
+    "bullet",
+    "projectile",
+    "launch",
+    "nozzle",
+];
+const PLACES: &[&str] = &[
+    "from", "point", "origin", "spawn", "pos", "marker", "start", "exit", "socket",
+];
+const TIPS: &[&str] = &[
+    "muzzle",
+    "gunend",
+    "guntip",
+    "barrelend",
+    "barreltip",
+    "barrelpoint",
+    "barrelexit",
+    "weapontip",
+];
+const HOLDERS: &[&str] = &[
+    "attach", "holder", "socket", "slot", "hand", "pivot", "offset", "mount", "weapons", "guns",
+];
+
+/// What an empty node on a gun marks, going by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Marker {
+    /// Where the shot leaves.
+    Muzzle,
+    /// Where the other hand holds on.
+    Grip,
+    /// Where guns are put.
+    Holder,
+}
+
+impl Marker {
+    /// ```
+    /// # use boresight_core::rig::Marker;
+    /// for name in ["Muzzle", "ShootFrom", "bullet_point", "GUNEND", "Fire-Point2", "SK_BarrelEnd"] {
+    ///     assert_eq!(Marker::named(name), Some(Marker::Muzzle));
+    /// }
+    /// for name in ["Grip", "foregrip", "LeftHandTarget", "off_hand", "IK_Hand.L"] {
+    ///     assert_eq!(Marker::named(name), Some(Marker::Grip));
+    /// }
+    /// for name in ["MuzzleFlash", "RightGrip", "ShellSpawn", "Barrel"] {
+    ///     assert_eq!(Marker::named(name), None);
+    /// }
+    /// ```
+    pub fn named(name: &str) -> Option<Self> {
+        let words = Words::of(name);
+        let is_other_side =
+            words.contains(&["left", "offhand", "other", "support", "second"]) || words.has(&["l"]);
+        let is_main_side = words.contains(&["right", "main", "primary"]) || words.has(&["r"]);
+        if words.contains(EFFECTS) {
+            None
+        } else if words.contains(TIPS) || words.contains(SHOTS) && words.contains(PLACES) {
+            Some(Self::Muzzle)
+        } else if words.contains(&["grip"]) && !is_main_side
+            || words.contains(&["hand"]) && is_other_side
+        {
+            Some(Self::Grip)
+        } else {
+            words.contains(HOLDERS).then_some(Self::Holder)
+        }
+    }
+}

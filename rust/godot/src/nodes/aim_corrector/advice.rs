@@ -1,0 +1,188 @@
+//! Warnings that are guesses, or are about one part of the pose. The corrector keeps working.
+
+use boresight_core::aim::{AxisHint, DoubleAimHint};
+use godot::prelude::*;
+
+use super::rig::Rig;
+use super::runtime::{CorrectorRuntime, Cx};
+use super::solve::{Scene, Shot};
+use super::subject::GunIdentity;
+use crate::runtime::problems::Problems;
+use crate::scene::convert::Convert;
+use crate::scene::node_ref::Gone;
+use crate::scene::tree::{children, node_by_id};
+use crate::scene::watch::{Cached, Watch};
+use crate::skeleton::bones::carries;
+use crate::skeleton::muzzle::bone_carrying;
+use crate::skeleton::neighbors::{ik_chains, is_ragdoll};
+
+#[derive(Default)]
+pub struct Advisor {
+    /// What is wrong with `grip_node`, as of the last solve.
+    pub grip: Problems,
+    /// What the scene's layout tells.
+    layout: Cached<Problems>,
+    axis: AxisHint,
+    /// The gun that `axis` is about.
+    watched_gun: Option<GunIdentity>,
+    double_aim: DoubleAimHint,
+}
+
+impl Advisor {
+    /// Has the scene's layout looked at again.
+    pub fn expire(&self) {
+        self.layout.expire();
+    }
+}
+
+impl CorrectorRuntime {
+    /// Learns from a solve, `delta` seconds after the last.
+    pub fn watch(&mut self, scene: &Scene, shot: &Shot, delta: f32, cx: &Cx) {
+        let (Some(gun), Some(aiming)) = (self.gun_identity(), &scene.aiming) else {
+            return;
+        };
+        let (advisor, settings) = (&mut self.advisor, &self.config.settings);
+        if advisor.watched_gun.replace(gun) != Some(gun) {
+            advisor.axis = AxisHint::default();
+        }
+        if !advisor.axis.is_proven()
+            && let Some(point) = shot.mark(settings)
+        {
+            let muzzle = shot.motion * shot.muzzle.transform;
+            let hand = shot
+                .motion
+                .transform_point3(shot.muzzle.bone.translation.into());
+            advisor
+                .axis
+                .watch(&muzzle, gun.1.convert(), hand, point, delta);
+        }
+        if settings.procedural && !advisor.double_aim.is_settled() {
+            let (barrel, aim) = (shot.muzzle.barrel.direction, aiming.point - shot.chest);
+            advisor
+                .double_aim
+                .watch(barrel, aim, scene.facing.axes, delta);
+        }
+        // Scripts often finish a set-up in its first frame.
+        if let Some(rig) = self
+            .rig
+            .get()
+            .filter(|_| self.status.is_some() || delta == 0.0)
+        {
+            let holds_grip = scene.grip.is_some();
+            _ = (advisor.layout).get_or_find(|watch| {
+                check_layout(cx.host(), rig, aiming.source, holds_grip, watch)
+            });
+        }
+    }
+
+    pub fn advise(&self, problems: &mut Problems) {
+        let (advisor, config) = (&self.advisor, &self.config);
+        problems.extend(&config.advice);
+        let armament = self.armament.cached.get();
+        armament.inspect(|armament| problems.extend(&armament.advice));
+        if self.gun().is_none() {
+            return;
+        }
+        problems.extend(&advisor.grip);
+        advisor
+            .layout
+            .get()
+            .inspect(|layout| problems.extend(layout));
+        self.check_limbs(problems);
+        if config.settings.procedural && advisor.double_aim.is_doubled() {
+            problems.add(
+                "The animation already follows the aim, and POSE_PROCEDURAL adds its pitch a \
+                 second time. Set aim_pose to POSE_AUTO.",
+            );
+        }
+        if let Some(axis) = advisor.axis.suggestion()
+            && self.gun_identity() == advisor.watched_gun
+        {
+            let sign = if axis.element_sum() > 0.0 { '+' } else { '-' };
+            let letter = ['X', 'Y', 'Z'][axis.abs().max_position()];
+            let [x, y, z] = axis.as_ivec3().to_array();
+            problems.add(format!(
+                "The muzzle's {sign}{letter} points at the aim, and muzzle_axis does not. \
+                 If that is the barrel, set muzzle_axis to ({x}, {y}, {z})."
+            ));
+        }
+    }
+
+    fn check_limbs(&self, problems: &mut Problems) {
+        let Some(limbs) = self.rig.get().and_then(|rig| rig.upper.as_ref()) else {
+            return;
+        };
+        let (config, body) = (&self.config, &self.config.settings.body);
+        let has_grip = config.grip_node.is_some() || self.gun().is_some_and(|it| it.grip.is_some());
+        let has_arm = !limbs.gun_arm.bones.is_empty();
+        if !has_arm && (body.arm_share > 0.0 || config.avoid_walls) {
+            problems.add(
+                "arm_share and avoid_walls need an arm between the last of bones and the gun, and \
+                 there is none. Leave the forearm and the hand out of bones, or turn those two off.",
+            );
+        } else if limbs.other_arm.bones.is_empty() && has_grip && body.grip_weight > 0.0 {
+            problems.add(
+                "The gun has a grip, but the skeleton has no second arm with an elbow to hold it. \
+                 Set grip_weight to 0.",
+            );
+        }
+        if limbs.neck.bones.is_empty() && body.head_follow > 0.0 {
+            problems.add(
+                "head_follow needs a head above the chest, and the skeleton has none. \
+                 Give the bone a name with \"head\" in it, or set head_follow to 0.",
+            );
+        }
+    }
+}
+
+/// What is wrong with the order of the modifiers, and with the place of the aim's `source`.
+fn check_layout(
+    host: &Node,
+    rig: &Rig,
+    source: InstanceId,
+    holds_grip: bool,
+    watch: &mut Watch,
+) -> Result<Problems, Gone> {
+    let skeleton = rig.skeleton.node.get()?;
+    watch.signals(skeleton, &["child_order_changed"]);
+    let rides = |node: &Gd<Node3D>| bone_carrying(node, skeleton).is_some_and(|it| rig.moves(it));
+    let (mut problems, own_name) = (Problems::default(), host.get_name());
+    if let Some(source) = node_by_id(source) {
+        watch.node(&source);
+        if rides(&source) {
+            problems.add(format!(
+                "\"{}\" leads the aim and rides on the bones that turn, so the aim runs away. \
+                 Move it out from under the BoneAttachment3D, to the character's body.",
+                source.get_name()
+            ));
+        }
+    }
+    for ik in ik_chains(skeleton)
+        .into_iter()
+        .filter(|ik| rig.moves(ik.tip))
+    {
+        let (name, is_before) = (ik.node.get_name(), ik.node.get_index() < host.get_index());
+        let moves_gun = carries(skeleton, ik.tip, rig.hand);
+        let target_rides = ik.target.as_ref().map(rides);
+        if is_before && target_rides == Some(true) && !moves_gun && !holds_grip {
+            problems.add(format!(
+                "\"{name}\" reaches for where its target was drawn in the last frame, and the hand \
+                 is then turned a second time. Switch \"{name}\" off, and set grip_node to its target."
+            ));
+        } else if !is_before && (moves_gun || target_rides == Some(false)) {
+            problems.add(format!(
+                "\"{name}\" comes after it, and pulls a hand back from the aim. \
+                 Move \"{own_name}\" below \"{name}\" in the skeleton's children."
+            ));
+        }
+    }
+    let mut earlier = children::<Node>(skeleton).take(host.get_index().max(0) as usize);
+    if let Some(ragdoll) = earlier.find(|node| is_ragdoll(node)) {
+        problems.add(format!(
+            "It comes after \"{0}\", so the hit boxes are not on the body that is drawn. \
+             Move \"{own_name}\" above \"{0}\" in the skeleton's children.",
+            ragdoll.get_name()
+        ));
+    }
+    Ok(problems)
+}

@@ -1,0 +1,53 @@
+//! Finding the walls that a gun is drawn in from.
+
+use boresight_core::aim::{WALL_PROBES, Wall, WallProbe};
+
+use super::target::Target;
+use crate::physics::ray_caster::RayCaster;
+use crate::physics::space::Space;
+
+/// Where physics can't be queried, a probe gets the wall that it met in the last physics tick.
+#[derive(Default)]
+pub struct WallFinder {
+    waiting: [Option<WallProbe>; WALL_PROBES],
+    found: [Option<Wall>; WALL_PROBES],
+}
+
+impl WallFinder {
+    pub fn find(
+        &mut self,
+        probe: WallProbe,
+        space: Option<&Space>,
+        target: &Target,
+        own: &mut RayCaster,
+    ) -> Option<Wall> {
+        let Some(space) = space else {
+            self.waiting[probe.index] = Some(probe);
+            return self.found[probe.index];
+        };
+        let hit = target.with_caster(own, |it, filter| {
+            it.cast(space, probe.from, probe.to, filter)
+        })?;
+        Some(Wall {
+            point: hit.position,
+            normal: hit.normal.try_normalize()?,
+        })
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.waiting[0].is_some()
+    }
+
+    /// Call it before each pass, whose probes take the place of the last one's.
+    pub fn begin(&mut self) {
+        if !self.is_waiting() {
+            self.found = Default::default();
+        }
+        self.waiting = Default::default();
+    }
+
+    /// Casts the probes that are waiting.
+    pub fn catch_up(&mut self, space: &Space, target: &Target, own: &mut RayCaster) {
+        self.found = (self.waiting).map(|probe| self.find(probe?, Some(space), target, own));
+    }
+}

@@ -1,0 +1,75 @@
+//! Posing a skeleton by a clip, with no player. So no method is called and no sound is played.
+
+use godot::classes::animation::TrackType;
+use godot::classes::{Animation, AnimationMixer, Skeleton3D};
+use godot::prelude::*;
+
+use crate::scene::tree::subtree;
+
+/// The clips of every mixer under `root`, each with its name.
+pub fn clips_under(root: &Node) -> Vec<(String, Gd<Animation>)> {
+    let mut clips = Vec::new();
+    for mixer in subtree::<AnimationMixer>(root) {
+        for name in mixer.get_animation_list().as_slice() {
+            let clip = mixer.get_animation(&StringName::from(name));
+            clips.extend(clip.map(|clip| (name.to_string(), clip)));
+        }
+    }
+    clips
+}
+
+/// Puts the pose that a skeleton has back when it is dropped.
+pub struct Poser {
+    skeleton: Gd<Skeleton3D>,
+    original: Vec<(Vector3, Quaternion)>,
+}
+
+impl Poser {
+    pub fn new(skeleton: &Gd<Skeleton3D>) -> Self {
+        let pose = |bone| {
+            (
+                skeleton.get_bone_pose_position(bone),
+                skeleton.get_bone_pose_rotation(bone),
+            )
+        };
+        Self {
+            skeleton: skeleton.clone(),
+            original: (0..skeleton.get_bone_count()).map(pose).collect(),
+        }
+    }
+
+    /// Shows `clip` at this `share` of its length, over the original pose. With none, that alone.
+    pub fn show(&mut self, clip: Option<&Gd<Animation>>, share: f64) {
+        for (bone, &(position, rotation)) in (0..).zip(&self.original) {
+            self.skeleton.set_bone_pose_position(bone, position);
+            self.skeleton.set_bone_pose_rotation(bone, rotation);
+        }
+        let Some(clip) = clip else { return };
+        let time = f64::from(clip.get_length()) * share;
+        for track in 0..clip.get_track_count() {
+            let path = clip.track_get_path(track);
+            let is_bone = path.get_subname_count() == 1 && clip.track_get_key_count(track) > 0;
+            let bone = is_bone.then(|| {
+                self.skeleton
+                    .find_bone(&GString::from(&path.get_subname(0)))
+            });
+            match (bone.filter(|&bone| bone >= 0), clip.track_get_type(track)) {
+                (Some(bone), TrackType::POSITION_3D) => self
+                    .skeleton
+                    .set_bone_pose_position(bone, clip.position_track_interpolate(track, time)),
+                (Some(bone), TrackType::ROTATION_3D) => self
+                    .skeleton
+                    .set_bone_pose_rotation(bone, clip.rotation_track_interpolate(track, time)),
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Drop for Poser {
+    fn drop(&mut self) {
+        if self.skeleton.is_instance_valid() {
+            self.show(None, 0.0);
+        }
+    }
+}

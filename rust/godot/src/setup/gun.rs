@@ -1,0 +1,76 @@
+//! Finding the guns that a skeleton carries.
+
+use std::cmp::Reverse;
+
+use boresight_core::rig::{Marker, Prop};
+use glam::Affine3A;
+use godot::classes::BoneAttachment3D;
+use godot::prelude::*;
+
+use super::Character;
+use crate::scene::tree::{is_within, subtree};
+use crate::skeleton::weapon::{self, Holdings, prop};
+
+/// Something with a mesh or a muzzle, under a `BoneAttachment3D`.
+pub struct Gun {
+    pub node: Gd<Node3D>,
+    pub bone: usize,
+    /// The index of the hand that holds it.
+    pub hand: Option<usize>,
+    pub is_selected: bool,
+    pub attachment: Gd<Node3D>,
+}
+
+/// The attachments that follow the character's skeleton, each with its bone.
+pub fn attachments(character: &Character) -> impl Iterator<Item = (Gd<Node3D>, usize)> {
+    subtree::<BoneAttachment3D>(&character.root)
+        .filter(|node| node.clone().get_skeleton().as_ref() == Some(&character.skeleton))
+        .filter_map(|node| Some((node.clone().upcast(), node.get_bone_idx().try_into().ok()?)))
+}
+
+/// What is selected, and all in `hands` that could be a gun. The likeliest comes first.
+pub fn find_guns(character: &Character, hands: &[usize]) -> Vec<Gun> {
+    let mut guns = Vec::new();
+    for (attachment, bone) in attachments(character) {
+        let hand = hands.iter().position(|&hand| character.carries(hand, bone));
+        guns.extend(
+            Holdings::under(&attachment)
+                .props
+                .into_iter()
+                .map(|node| Gun {
+                    is_selected: is_within(&character.selected, &node.clone().upcast()),
+                    attachment: attachment.clone(),
+                    node,
+                    bone,
+                    hand,
+                }),
+        );
+    }
+    guns.retain(|gun| {
+        let could_be_gun = gun.hand.is_some() && prop(&gun.node) != Prop::Other;
+        (gun.is_selected || could_be_gun)
+            && (gun.marker().is_some() || !weapon::triangles(&gun.node).is_empty())
+    });
+    guns.sort_by_key(|gun| {
+        let is_bare_marker = weapon::marks(&gun.node, Marker::Muzzle);
+        let likelihood = (
+            gun.is_selected,
+            prop(&gun.node),
+            gun.node.is_visible_in_tree(),
+            is_bare_marker,
+        );
+        (Reverse(likelihood), gun.hand)
+    });
+    guns
+}
+
+impl Gun {
+    /// The transform of `node`, which is part of the gun, in its bone's space.
+    pub fn in_bone(&self, node: &Gd<Node3D>) -> Affine3A {
+        weapon::place_in(node, &self.attachment.clone().upcast())
+    }
+
+    pub fn marker(&self) -> Option<Gd<Node3D>> {
+        weapon::find_marker(&self.node, Marker::Muzzle)
+    }
+}

@@ -1,0 +1,231 @@
+//! Finding a gun among the nodes in a hand, and its muzzle, its barrel and its grip.
+
+use boresight_core::geometry::{Axes, Ray, angle_between, is_invertible, rotation_of};
+use boresight_core::rig::{Marker, Prop, find_barrel};
+use glam::{Affine3A, Mat3A, Vec3};
+use godot::classes::{CsgShape3D, Mesh, MeshInstance3D, VisualInstance3D};
+use godot::prelude::*;
+
+use crate::scene::convert::Convert;
+use crate::scene::tree::{ancestors, children, is, subtree};
+
+/// What is under a node that guns come and go under.
+#[derive(Default)]
+pub struct Holdings {
+    /// That node, and those under it that only hold other things.
+    pub holders: Vec<Gd<Node3D>>,
+    /// What they hold, shown or not.
+    pub props: Vec<Gd<Node3D>>,
+}
+
+impl Holdings {
+    pub fn under(holder: &Gd<Node3D>) -> Self {
+        let mut holdings = Self::default();
+        holdings.gather(holder.clone());
+        holdings
+    }
+
+    fn gather(&mut self, holder: Gd<Node3D>) {
+        self.holders.push(holder.clone());
+        for child in children::<Node3D>(&holder).filter(|it| !it.is_queued_for_deletion()) {
+            match is_holder(&child) {
+                true => self.gather(child),
+                false => self.props.push(child),
+            }
+        }
+    }
+
+    /// The gun in use: of the visible ones, one with a marked muzzle, or else the likeliest by name.
+    pub fn drawn_gun(&self) -> Option<Gd<Node3D>> {
+        let top = self.holders.first()?.get_parent()?;
+        let rank = |node: &Gd<Node3D>| {
+            let is_bare_marker = marks(node, Marker::Muzzle);
+            // A marker is often hidden along with the flash that is on it.
+            let is_held = if is_bare_marker {
+                is_shown_above(node, &top)
+            } else {
+                is_shown(node, &top)
+            };
+            let is_marked = find_marker(node, Marker::Muzzle).is_some();
+            let has_mesh = subtree(node).any(|part| mesh_of(&part).is_some());
+            let prop = prop(node);
+            let could_be_gun = is_marked || prop == Prop::Gun || has_mesh && prop != Prop::Other;
+            (is_held && could_be_gun).then_some((is_marked, !is_bare_marker, has_mesh, prop))
+        };
+        let ranked = self
+            .props
+            .iter()
+            .filter_map(|node| Some((rank(node)?, node)));
+        ranked
+            .rev()
+            .max_by_key(|(rank, _)| *rank)
+            .map(|(_, node)| node.clone())
+    }
+}
+
+fn is_holder(node: &Gd<Node3D>) -> bool {
+    let is_named_so = Marker::named(&node.get_name().to_string()) == Some(Marker::Holder);
+    let holds_guns = || children(node).any(|child| prop(&child) == Prop::Gun);
+    prop(node) == Prop::Unknown
+        && mesh_of(node).is_none()
+        && !marks(node, Marker::Muzzle)
+        && !marks(node, Marker::Grip)
+        && node.get_scene_file_path().is_empty()
+        && !children(node).any(|child| marks(&child, Marker::Muzzle))
+        && (is_named_so || node.get_child_count() == 0 || holds_guns())
+}
+
+/// Whether `node` is visible and follows `top`, whether or not that is visible itself.
+fn is_shown(node: &Gd<Node3D>, top: &Gd<Node>) -> bool {
+    node.is_visible() && !node.is_set_as_top_level() && is_shown_above(node, top)
+}
+
+fn is_shown_above(node: &Gd<Node3D>, top: &Gd<Node>) -> bool {
+    let between = ancestors(node).take_while(|node| node != top);
+    between
+        .flat_map(Gd::try_cast::<Node3D>)
+        .all(|node| node.is_visible())
+}
+
+pub fn prop(node: &Gd<Node3D>) -> Prop {
+    Prop::named(&node.get_name().to_string())
+}
+
+fn group_of(kind: Marker) -> &'static str {
+    if kind == Marker::Muzzle {
+        "muzzle"
+    } else {
+        "grip"
+    }
+}
+
+/// Whether `node` is a marker of this `kind`. A mesh that is called "Grip" is only a part of a gun.
+pub fn marks(node: &Gd<Node3D>, kind: Marker) -> bool {
+    node.is_in_group(group_of(kind))
+        || Marker::named(&node.get_name().to_string()) == Some(kind)
+            && !is::<VisualInstance3D>(&node.clone().upcast())
+}
+
+/// The marker of this `kind` on a visible part of `gun`. One in its group goes before one by name.
+pub fn find_marker(gun: &Gd<Node3D>, kind: Marker) -> Option<Gd<Node3D>> {
+    let top = gun.clone().upcast();
+    subtree::<Node3D>(gun)
+        .filter(|node| marks(node, kind) && (node == gun || is_shown_above(node, &top)))
+        .min_by_key(|node| !node.is_in_group(group_of(kind)))
+}
+
+/// The nodes whose being shown or hidden decides which of `holdings` is in use.
+pub fn switches(holdings: &Holdings) -> Vec<Gd<Node3D>> {
+    let mut nodes = holdings.holders.clone();
+    for prop in holdings
+        .props
+        .iter()
+        .filter(|prop| !marks(prop, Marker::Muzzle))
+    {
+        nodes.push(prop.clone());
+        let markers: Vec<_> = subtree(prop)
+            .filter(|it| marks(it, Marker::Muzzle))
+            .collect();
+        // With several muzzles, it may be a whole rack of guns.
+        for marker in markers.iter().filter(|_| markers.len() > 1) {
+            let above = ancestors(marker).take_while(|it| prop.is_ancestor_of(it));
+            nodes.extend(above.flat_map(Gd::try_cast));
+        }
+    }
+    nodes
+}
+
+/// The transform of `node` in the space of its ancestor `top`.
+pub fn place_in(node: &Gd<Node3D>, top: &Gd<Node>) -> Affine3A {
+    let lineage = [node.clone().upcast()].into_iter().chain(ancestors(node));
+    (lineage
+        .take_while(|node| node != top)
+        .flat_map(Gd::try_cast::<Node3D>))
+    .fold(Affine3A::IDENTITY, |below, node| {
+        node.get_transform().convert() * below
+    })
+}
+
+/// The visible triangles of `gun`, in its own space. A flash or a laser at the muzzle is left out.
+pub fn triangles(gun: &Gd<Node3D>) -> Vec<[Vec3; 3]> {
+    let (mut triangles, mut parts) = (Vec::new(), vec![(gun.clone(), Affine3A::IDENTITY)]);
+    while let Some((part, place)) = parts.pop() {
+        let corners = mesh_of(&part)
+            .map(|mesh| mesh.get_faces())
+            .unwrap_or_default();
+        let in_gun = |corner: Vector3| place.transform_point3(corner.convert());
+        triangles.extend(
+            corners
+                .as_slice()
+                .as_chunks()
+                .0
+                .iter()
+                .map(|face| face.map(in_gun)),
+        );
+        let is_part = |child: &Gd<Node3D>| child.is_visible() && !marks(child, Marker::Muzzle);
+        let placed = |child: Gd<Node3D>| (child.clone(), place * child.get_transform().convert());
+        parts.extend(children(&part).filter(is_part).map(placed));
+    }
+    triangles
+}
+
+/// The line of a gun's barrel, measured from its mesh, in the space of the bone in which the gun has
+/// this `place`. `None` if it has no mesh or no size.
+pub fn measure_barrel(gun: &Gd<Node3D>, place: &Affine3A) -> Option<Ray> {
+    // With the gun's own axes, which a gun with no straight part falls back on, and its true shape.
+    let turn = Affine3A::from_quat(rotation_of(&place.matrix3));
+    let upright = turn.inverse() * *place;
+    let mut triangles = triangles(gun);
+    (triangles.as_flattened_mut().iter_mut()).for_each(|it| *it = upright.transform_point3(*it));
+    let barrel = find_barrel(&triangles, Vec3::ZERO).filter(|_| is_invertible(place))?;
+    Some(barrel.transformed(&turn))
+}
+
+/// A transform with its -Z along `barrel`, its +Y towards `up`, and axes of this `size`.
+pub fn marker_along(barrel: Ray, up: Vec3, size: f32) -> Affine3A {
+    let back = -barrel.direction;
+    let up = Axes::new(up, back).map_or(back.any_orthonormal_vector(), |axes| axes.forward());
+    Affine3A {
+        matrix3: Mat3A::from_cols(up.cross(back).into(), up.into(), back.into()) * size,
+        translation: barrel.origin.into(),
+    }
+}
+
+/// The axis of a marker with this `place` that is nearest to `way`.
+pub fn nearest_axis(place: &Affine3A, way: Vec3) -> Vec3 {
+    let along = place.matrix3.inverse() * way;
+    Vec3::AXES[along.abs().max_position()] * along.signum() + Vec3::ZERO
+}
+
+/// The way down the barrel of a muzzle that has this `place` in its bone. It is `given`, unless that
+/// is plainly across the way from the hand to the muzzle, and another axis is along it.
+pub fn barrel_axis(place: &Affine3A, given: Vec3) -> Vec3 {
+    const ACROSS: f32 = 60_f32.to_radians();
+    const ALONG: f32 = 35_f32.to_radians();
+    let outward = Vec3::from(place.translation);
+    let off = |axis| angle_between(place.transform_vector3(axis), outward);
+    let nearest = nearest_axis(place, outward);
+    if off(given) > ACROSS && off(nearest) < ALONG {
+        nearest
+    } else {
+        given
+    }
+}
+
+/// The grip that goes with `gun`: its own, or for a bare muzzle, one beside that.
+pub fn find_grip(gun: &Gd<Node3D>) -> Option<Gd<Node3D>> {
+    let whole = if marks(gun, Marker::Muzzle) {
+        gun.get_parent_node_3d()?
+    } else {
+        gun.clone()
+    };
+    find_marker(&whole, Marker::Grip)
+}
+
+fn mesh_of(node: &Gd<Node3D>) -> Option<Gd<Mesh>> {
+    match_class! { node.clone(),
+        instance @ MeshInstance3D => instance.get_mesh(),
+        shape @ CsgShape3D => shape.get_meshes().get(1)?.try_to().ok(),
+        _ => None,
+    }
+}
