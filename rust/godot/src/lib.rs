@@ -36,6 +36,7 @@ unsafe impl ExtensionLibrary for Extension {
             debug::monitors::unregister();
         }
         if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
+            runtime::shut_down();
             physics::segment::shut_down();
             physics::shapes::shut_down();
             scene::interpolation::shut_down();

@@ -1,8 +1,8 @@
 //! Keeping a node's runtime, and lending it out for one call at a time.
 //!
-//! The godot crate guards each node with a lock that costs two system calls, which is more than a
-//! whole solve. So a node in the tree is listed here by its id, and a frame reaches the runtime
-//! through that list. The node itself is locked only after a property has changed.
+//! The godot crate guards each node with a lock. A node in the tree is listed here by its id, so
+//! that a frame can reach the runtime without that lock, which is taken only after a property has
+//! changed.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -127,4 +127,11 @@ fn host_of<N: RuntimeNode>(node: &Gd<N>) -> Option<Arc<Host<N::Runtime>>> {
         Callable::from_sync_fn("tell_of_thread", tell).call_deferred(&[]);
     }
     None
+}
+
+/// Lets go of every runtime, before the engine ends or the library is unloaded. A reload drops
+/// nodes that never leave the tree, and a runtime that outlived its node would leave signals
+/// connected to unloaded code.
+pub fn shut_down() {
+    IN_TREE.take();
 }

@@ -19,7 +19,7 @@ use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 pub use context::Context;
-pub use host::{Run, Slot};
+pub use host::{Run, Slot, shut_down};
 use problems::Problems;
 pub use setting::Setting;
 
