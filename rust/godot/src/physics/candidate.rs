@@ -10,7 +10,6 @@ use smallvec::SmallVec;
 
 use super::rules::{Rejection, TargetRules};
 use super::shapes::for_each_shape;
-use crate::scene::convert::Convert;
 use crate::scene::frame::Now;
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::{Gone, NodeRef};
@@ -19,7 +18,8 @@ use crate::scene::tree::{body_of, is, is_within};
 /// It is kept from search to search, so that reading it again allocates nothing.
 pub struct Candidate {
     collider: NodeRef<CollisionObject3D>,
-    drawn: Option<InterpolatedNode>,
+    /// It is followed from the first search on, or a move just before a read would be missed.
+    drawn: InterpolatedNode,
     /// Its shapes, in the world.
     pub target: Target<InstanceId>,
     /// The `Part::id` of each shape.
@@ -54,8 +54,8 @@ impl Candidate {
                 place: Vec3::ZERO,
                 shapes: Vec::new(),
             },
+            drawn: InterpolatedNode::new(collider.clone()),
             collider: NodeRef::new(collider),
-            drawn: None,
             shape_ids: SmallVec::new(),
             focus: None,
             admission: None,
@@ -78,13 +78,7 @@ impl Candidate {
     pub fn read(&mut self, now: Now) -> Result<(), Gone> {
         (self.focus, self.admission, self.verdict) = (None, None, None);
         let collider = self.collider.in_tree()?;
-        let world = match now.interpolating {
-            true => (self
-                .drawn
-                .get_or_insert_with(|| InterpolatedNode::new(collider.clone())))
-            .transform(now)?,
-            false => collider.get_global_transform().convert(),
-        };
+        let world = self.drawn.transform(now)?;
         self.target.place = world.translation.into();
         self.shape_ids.clear();
         let shapes = &mut self.target.shapes;
