@@ -32,7 +32,8 @@ class FrameEnd:
 
 
 func _enter_tree():
-	_frame_end.callback = func(): frame_drawn.emit()
+	# The call may come once this node is freed, and a lambda would then read freed memory.
+	_frame_end.callback = _announce_frame
 	get_tree().process_frame.connect(_end_frame_later)
 
 
@@ -157,6 +158,10 @@ func skip(reason):
 
 func _end_frame_later():
 	get_tree().queue_delete(_frame_end)
+
+
+func _announce_frame():
+	frame_drawn.emit()
 
 
 func _run_movers(movers, delta):
