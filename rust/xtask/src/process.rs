@@ -72,8 +72,12 @@ pub fn is_error(line: &str) -> bool {
 }
 
 pub fn is_warning(line: &str) -> bool {
-    // A virtual display has no V-Sync to set.
-    line.contains("WARNING:") && !line.contains("V-Sync")
+    // A virtual display has no V-Sync to set, and on a busy machine Jolt has to wait for its jobs.
+    const HARMLESS: [&str; 2] = [
+        "V-Sync",
+        "Jolt Physics job system exceeded the maximum number of jobs",
+    ];
+    line.contains("WARNING:") && !HARMLESS.iter().any(|text| line.contains(text))
 }
 
 /// A program that is ended when this is dropped.
