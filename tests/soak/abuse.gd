@@ -68,6 +68,16 @@ func end():
 	Boresight.debug_draw = false
 
 
+## Leaves the root with one world, as it began. Each physics space of Jolt's holds over 30 MiB.
+func free_spare_worlds():
+	_last_world = _tree.root.find_world_3d()
+	_tree.root.own_world_3d = false
+	_last_world = null
+	# With threaded physics, a space is freed on the thread.
+	for i in 2:
+		await _tree.physics_frame
+
+
 ## Does one deed, at some point of the coming frame.
 func schedule():
 	match _dice.randi() % 7:

@@ -70,4 +70,5 @@ func _play_round(cast):
 	_limits.forget()
 	_log.forget()
 	if cast == SoakPlan.CHARACTERS:
+		await _abuse.free_spare_worlds()
 		_memory.sample()
