@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use crate::addon::{self, Profile};
 use crate::files::Files;
 use crate::process::{self, PATIENCE};
+use crate::project::Project;
 use crate::workbench::Workbench;
 use crate::{godot, paths};
 
@@ -16,18 +17,26 @@ use crate::{godot, paths};
 pub enum Subject {
     Demo,
     Editor,
+    /// The mannequin of `$BORESIGHT_RIGS`, beside its animator's poses
+    Poses,
 }
 
 /// Renders the manual's pictures into `docs/images/`, and whole screenshots of the editor into
 /// `target/screenshots/`.
 pub fn render(only: Option<Subject>) -> Result<()> {
     addon::build(Profile::Debug)?;
+    let images = paths::root().join("docs/images");
+    if only == Some(Subject::Poses) {
+        let command = Project::open(&godot::find()?, paths::TESTS)?.windowed(30);
+        let mut command = command.context("there is no display, and no xvfb-run")?;
+        command.args(["--script", "res://pictures/aim_poses.gd", "--"]);
+        return run(command.arg(images.join("aim_poses.png")).arg("side"));
+    }
     let bench = Workbench::new(&godot::find()?, Files::new())?;
     let window = || {
         let command = bench.project.windowed(30);
         command.context("there is no display, and no xvfb-run")
     };
-    let images = paths::root().join("docs/images");
     if only != Some(Subject::Editor) {
         run(window()?.args(["--", "--pictures"]).arg(&images))?;
     }

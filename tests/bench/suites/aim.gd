@@ -29,6 +29,8 @@ func run() -> void:
 		"AimCorrector and AimRay, 3 bones": _add_corrector.bind(spine, true),
 		"The same, beyond lod_distance": _add_far_corrector,
 		"AimCorrector, 3 bones, projectile": _add_launcher,
+		"AimCorrector, whole pose": _add_whole_pose,
+		"4 LookAtModifier3D and a TwoBoneIK3D": _add_engine_pose,
 		"1 LookAtModifier3D": _add_look_ats.bind(CHEST, false),
 		"3 LookAtModifier3D": _add_look_ats.bind(spine, false),
 		"3 LookAtModifier3D, sharing the turn": _add_look_ats.bind(spine, true),
@@ -43,6 +45,7 @@ func run() -> void:
 		print_ratio(variant, "Typed GDScript, 3 bones", is_charted)
 		print_ratio(variant, "The bare solve in typed GDScript")
 		print_ratio(variant, "1 LookAtModifier3D")
+	print_ratio("AimCorrector, whole pose", "4 LookAtModifier3D and a TwoBoneIK3D", true)
 
 
 func _build() -> void:
@@ -79,6 +82,38 @@ func _add_launcher(figure: BenchHumanoid) -> void:
 	corrector.projectile_speed = 25.0
 	corrector.projectile_gravity = Vector3.DOWN * 9.8
 	corrector.projectile_damping = 0.1
+
+
+func _add_whole_pose(figure: BenchHumanoid) -> void:
+	var corrector := figure.add_corrector(figure.target)
+	corrector.aim_pose = AimCorrector.POSE_AUTO
+	corrector.arm_share = 0.4
+	corrector.head_follow = 0.6
+	corrector.grip_node = _add_grip(figure).get_path()
+
+
+## The spine and the head look at the target, and the left hand reaches for the gun.
+func _add_engine_pose(figure: BenchHumanoid) -> void:
+	_add_look_ats(figure, BenchHumanoid.SPINE + PackedStringArray(["Head"]), false)
+	var ik := TwoBoneIK3D.new()
+	figure.add_extra(ik, figure.skeleton)
+	ik.setting_count = 1
+	ik.set_root_bone_name(0, "LeftArm")
+	ik.set_middle_bone_name(0, "LeftForearm")
+	ik.set_end_bone_name(0, "LeftHand")
+	ik.set_target_node(0, ik.get_path_to(_add_grip(figure)))
+	ik.set_pole_node(0, ik.get_path_to(figure))
+
+
+## A place on the gun that the left hand can reach.
+func _add_grip(figure: BenchHumanoid) -> Node3D:
+	var grip := Node3D.new()
+	figure.add_extra(grip, figure.muzzles[0])
+	var shoulder := figure.skeleton.get_bone_global_rest(figure.skeleton.find_bone("LeftArm"))
+	var hand := figure.skeleton.get_bone_global_rest(figure.skeleton.find_bone("RightHand"))
+	var place := hand.affine_inverse() * (shoulder.origin + Vector3(-0.15, -0.05, 0.2))
+	grip.position = figure.muzzles[0].transform.affine_inverse() * place
+	return grip
 
 
 ## At full influence, which is their cheapest, the lowest bone makes the whole turn. To share it

@@ -13,7 +13,7 @@ func test_a_corrector_says_that_its_silenced_target_has_gone():
 		await seconds(2.0)
 		check_equal(gunner.corrector.get_status(), AimCorrector.STATUS_INVALID, "status, " + way)
 		check_at_most(gunner.turn(), 0.01, "turn, " + way)
-		check_one_warning(["aim_node"])
+		check("aim_node" in gunner.corrector.get_setup_problems()[0], "the problem, " + way)
 		gunner.free()
 
 

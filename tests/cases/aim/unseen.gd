@@ -51,7 +51,6 @@ func test_one_that_has_long_been_unseen_notices_each_change_in_the_next_frame():
 		await frame()
 		check_equal(corrector.get_status(), change[3], "the status after a change of " + change[1])
 		change[0].set_indexed(change[1], before)
-	check_one_warning(["aim_node", "renamed"])
 
 
 func test_one_that_has_long_been_idle_obeys_a_loaded_state_and_a_step():

@@ -6,6 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::ease::Decay;
+use crate::geometry::falloff;
 
 /// Within this of straight up or down, a procedural pose's yaw fades out.
 pub(super) const POLE: f32 = 25_f32.to_radians();
@@ -13,6 +14,8 @@ pub(super) const POLE: f32 = 25_f32.to_radians();
 pub(super) const NARROW_POLE: f32 = 15_f32.to_radians();
 /// How many times faster than the aim the body may turn back, as the aim passes behind it.
 const UNWIND: f32 = 3.0;
+/// A gun that is held up to about a third of this askew is left to the correction.
+const ASKEW: f32 = 20_f32.to_radians();
 /// An aim that is nearer than this to straight ahead says less about how far the clips follow it.
 const TELLING: f32 = 10_f32.to_radians();
 
@@ -44,9 +47,13 @@ impl Following {
     /// How much of the posture `wanted` a barrel at `angles` has already: the nearest place on the
     /// arc from straight ahead to the aim.
     pub fn measure(angles: Vec2, wanted: Vec2) -> Vec2 {
-        posture_for(angles, Vec2::splat(PI), NARROW_POLE)
+        let followed = posture_for(angles, Vec2::splat(PI), NARROW_POLE)
             .max(wanted.min(Vec2::ZERO))
-            .min(wanted.max(Vec2::ZERO))
+            .min(wanted.max(Vec2::ZERO));
+        // On a steep barrel, a gun that is held a little askew looks like a lot of missing yaw.
+        let doubt = ASKEW * (angles.y.cos().max(0.1).recip() - 1.0) + 1e-6;
+        let missing = wanted.x - followed.x;
+        followed + Vec2::X * missing * falloff(missing.abs(), 0.0, doubt)
     }
 
     /// Learns from `followed` of `wanted`, at `rate` per second. A rate of 0 means at once.

@@ -50,12 +50,14 @@ impl AimSettings {
             rate,
             decay: Decay::at_rate(rate, dt),
             dt,
+            posture: Vec3::ZERO,
         };
         let barrel = chain.barrel();
         let aim = aim.map(|aim| step.limit_swing(aim, chain));
         step.fade_barrel();
         let bend = step.pose(aim, chain, body);
         let target = aim.map(|aim| step.aim_point(aim, chain));
+        let target = target.map(|target| step.lagged(target, chain));
         let mark = step.launch(target, chain, bend);
         let outcome = step.correct(mark, chain);
 
@@ -110,6 +112,8 @@ struct Step<'a> {
     rate: f32,
     decay: Decay,
     dt: f32,
+    /// What [`AimState::posture`] is on its way to.
+    posture: Vec3,
 }
 
 impl Step<'_> {
@@ -147,6 +151,7 @@ impl Step<'_> {
     /// Adds the yaw and pitch that the pose lacks, and returns the spine's part of them.
     fn pose(&mut self, aim: Option<Aim>, chain: &mut Chain, body: &mut Body) -> Bend {
         let (posture, gaze) = aim.map_or_else(Default::default, |aim| self.posture(aim, chain));
+        self.posture = posture;
         self.next.posture = self.state.posture.step(posture, self.switched, self.decay);
         if self.settings.body.head_follow > 0.0 {
             self.next.body.gaze =
@@ -249,6 +254,17 @@ impl Step<'_> {
         let (eased, depth) = depth.step(&sight, min_depth, &mut wait, self.decay, self.dt);
         (self.next.depth, self.next.body.depth_wait) = (eased, wait);
         sight.line.at(depth * sight.metre)
+    }
+
+    /// `target`, as far behind as an automatic pose is that is still fading in. The correction would
+    /// otherwise hurry on ahead of that, and make all of it in the spine.
+    fn lagged(&self, target: Vec3, chain: &Chain) -> Vec3 {
+        let shown = self.next.posture.shown;
+        if !self.settings.body.automatic || shown == self.posture {
+            return target;
+        }
+        let turn = |posture: Vec3| self.axes.turned(posture.z).rotation(posture.truncate());
+        chain.top() + turn(shown) * turn(self.posture).inverse() * (target - chain.top())
     }
 
     /// Adds the turn from `target` to a projectile's launch, and returns what the barrel is to point at.

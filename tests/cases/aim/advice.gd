@@ -1,0 +1,117 @@
+extends TestCase
+## Each of these gives one message that names the cure, and the barrel stays true.
+
+
+func test_a_bad_number_in_a_pose_setting():
+	for property in ["arm_share", "head_follow", "barrel_weight", "grip_weight", "max_turn_speed"]:
+		for value in [NAN, -1.0]:
+			await _check_advice(Marksman.new(self, {"properties": {property: value}}), [property])
+
+
+func test_a_grip_that_is_not_on_the_gun():
+	for place in ["ray", "head", "nowhere"]:
+		var marksman = Marksman.new(self)
+		var node = {"ray": marksman.ray, "head": marksman.parts.Head}.get(place)
+		marksman.corrector.grip_node = marksman.corrector.get_path_to(node) if node else ^"Typo"
+		await _check_advice(marksman, ["grip_node"])
+
+
+func test_a_rig_with_no_second_arm():
+	var marksman = Marksman.new(self, {"bones": _without(["LeftArm", "LeftForearm", "LeftHand"])})
+	add(Marker3D.new(), marksman.gun).name = "Grip"
+	await _check_advice(marksman, ["second arm", "grip_weight"])
+
+
+func test_a_rig_with_no_head():
+	var marksman = Marksman.new(self, {"bones": _without(["Neck", "Head"])})
+	await _check_advice(marksman, ["head_follow"])
+
+
+func test_a_gun_with_no_mesh_and_no_marker():
+	var marksman = Marksman.new(self)
+	marksman.muzzle.free()
+	await frames(10)
+	check_one_warning(['"Rifle"', "no mesh", "Muzzle"])
+	marksman.gun.hide()
+	marksman.arm(marksman.new_gun())
+	await seconds(1.0)
+	check_at_most(marksman.miss(), 0.05, "the next gun's miss")
+
+
+func test_a_procedural_pose_on_one_that_aims():
+	var marksman = Marksman.new(self, {"properties": {"aim_pose": AimCorrector.POSE_PROCEDURAL}})
+	marksman.add_spine_ik().turn = Marksman.look(0, 60)
+	marksman.aim(0, 60)
+	await seconds(1.0)
+	check_one_warning(["POSE_AUTO"])
+
+
+func test_a_camera_that_rides_on_the_head():
+	var marksman = Marksman.new(self)
+	var camera = Props.camera(marksman.parts.Head, Vector3.ZERO)
+	camera.name = "HeadCamera"
+	marksman.ray.source = AimRay.SOURCE_CURRENT_CAMERA
+	marksman.use_ray()
+	await frames(5)
+	check_one_warning(['"HeadCamera"', "rides"])
+
+
+func test_a_hand_ik_on_the_wrong_side():
+	for is_before in [true, false]:
+		var marksman = Marksman.new(self)
+		var ik = SkeletonIK3D.new()
+		ik.name = "HandIk"
+		ik.root_bone = "LeftArm"
+		ik.tip_bone = "LeftHand"
+		marksman.skeleton.add_child(ik)
+		ik.target_node = ik.get_path_to(
+			marksman.add_grip(Vector3.ZERO, "Place") if is_before else marksman.ray
+		)
+		if is_before:
+			marksman.skeleton.move_child(ik, 0)
+		await _check_advice(marksman, ['"HandIk"', "grip_node" if is_before else "below"])
+
+
+func test_a_ragdoll_on_the_wrong_side():
+	var marksman = Marksman.new(self)
+	marksman.skeleton.move_child(add(PhysicalBoneSimulator3D.new(), marksman.skeleton), 0)
+	await _check_advice(marksman, ["hit boxes", "above"])
+
+
+func test_a_ragdoll_by_the_recipe_starts_from_the_drawn_body():
+	var marksman = Marksman.new(self)
+	var ragdoll = add(PhysicalBoneSimulator3D.new(), marksman.skeleton)
+	var boxes = {}
+	for bone in ["Hips", "Spine", "Ribs", "Chest", "Head"]:
+		boxes[bone] = PhysicalBone3D.new()
+		boxes[bone].set("bone_name", bone)
+		boxes[bone].joint_type = PhysicalBone3D.JOINT_TYPE_PIN
+		boxes[bone].collision_mask = 0
+		Props.solid(ragdoll, Vector3.ZERO, SphereShape3D.new(), boxes[bone])
+	marksman.aim(0, 40)
+	await seconds(0.5)
+	check_near(boxes.Head.global_position, marksman.parts.Head.place(), 0.005, "the head's hit box")
+	var chests = [marksman.rotation_of("Chest")]
+	var start = func():
+		ragdoll.physical_bones_start_simulation()
+		marksman.corrector.dead = true
+	marksman.corrector.modification_processed.connect(start, CONNECT_ONE_SHOT)
+	chests += await record(0.06, marksman.rotation_of.bind("Chest"))
+	check(ragdoll.is_simulating_physics(), "the ragdoll did not start")
+	check_at_most(Series.difference(chests[0], chests[-1]), 3.0, "the pop")
+
+
+func _without(names):
+	var bones = Marksman.BONES.duplicate()
+	for bone in names:
+		bones.erase(bone)
+	return bones
+
+
+func _check_advice(marksman, parts):
+	marksman.aim(20, 30)
+	await frames(10)
+	var warning = check_one_warning(parts + ["AimCorrector"])
+	check_equal(Array(marksman.corrector.get_setup_problems()), [warning], "the problems")
+	check_at_most(marksman.miss(), 0.05, "miss, with %s" % [parts])
+	marksman.dismiss()

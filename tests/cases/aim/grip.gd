@@ -1,0 +1,111 @@
+extends TestCase
+## The other hand stays on the gun, and the gun stays out of walls.
+
+
+func test_the_other_hand_keeps_its_place_while_the_aim_races():
+	for options in Marksman.rigs().filter(_has_both_hands_on_the_gun):
+		for way in ["clip", "grip_node", "marker"]:
+			for share in [0.0, 0.4]:
+				var marksman = Marksman.new(self, options)
+				var offset = Vector3.ZERO if way == "clip" else Vector3(0, -0.03, 0.04)
+				var grip = marksman.add_grip(offset, "Foregrip" if way == "marker" else "Place")
+				marksman.corrector.arm_share = share
+				if way == "grip_node":
+					marksman.corrector.grip_node = marksman.corrector.get_path_to(grip)
+				await _check_holds(marksman, grip, "%s, %s, %s" % [marksman.title, way, share])
+				marksman.dismiss()
+
+
+func test_a_grip_out_of_reach_straightens_the_arm_with_no_snap():
+	var marksman = Marksman.new(self)
+	var grip = marksman.add_grip()
+	var start = grip.position
+	await frames(3)
+	each_frame(func(t): grip.position = start + Vector3.FORWARD * 0.25 * t)
+	var bends = await record(1.6, _bend_of.bind(marksman))
+	check_at_most(Series.worst_step(bends), 3.0, "the elbow's step")
+	check_at_most(bends[-1], 5.0, "the elbow's bend")
+
+
+func test_letting_go_eases_the_hand_back_to_its_clip():
+	var marksman = Marksman.new(self)
+	var animated = marksman.posed("LeftHand").origin
+	marksman.arm(marksman.new_gun(0.0))
+	marksman.hand.get_child(0).free()
+	marksman.add_grip(Vector3(0, -0.15, 0.1))
+	marksman.target.jump_to(Vector3(0.1, 1.42, -50))
+	await frames(3)
+	var gap = func(): return marksman.parts.LeftHand.place().distance_to(animated)
+	var gaps = [gap.call()]
+	marksman.corrector.grip_weight = 0.0
+	gaps += await record(1.2, gap)
+	check_at_least(gaps[0], 0.15, "the gap while it holds")
+	check_at_most(Series.worst_step(gaps), gaps[0] / 5, "the step")
+	check_at_most(gaps[-1], 0.002, "the gap after")
+
+
+func test_the_gun_is_drawn_in_at_a_wall_along_it_and_round_a_corner():
+	var size = Vector3(6, 4, 6)
+	var block = AABB(Vector3(-5, -1, -9), size)
+	Props.box(self, block.get_center(), size)
+	var route = [Vector3.ZERO, Vector3(0, 0, -2.65), Vector3(1.4, 0, -2.65), Vector3(1.4, 0, -6)]
+	for options in Marksman.rigs().filter(_has_both_hands_on_the_gun):
+		var marksman = Marksman.new(self, options.merged({"properties": {"avoid_walls": true}}))
+		var grip = marksman.add_grip()
+		marksman.use_ray()
+		await frames(5)
+		check_equal(marksman.corrector.get_wall_avoidance(), 0.0, "the avoidance in the open")
+		var leg = [1]
+		each_tick(
+			func(_t):
+				marksman.position = marksman.position.move_toward(route[leg[0]], 3.0 / 60)
+				if marksman.position == route[leg[0]]:
+					leg[0] = mini(leg[0] + 1, 3)
+		)
+		var rows = await record(3.2, _measure.bind(marksman, grip, block))
+		var column = func(i): return rows.map(func(row): return row[i])
+		check_at_most(Series.worst(column.call(0)), 0.02, "depth in the wall, " + marksman.title)
+		check_at_most(Series.worst(column.call(1)), 0.005, "slip, " + marksman.title)
+		check_at_most(Series.worst_step(column.call(2)), 10.0, "step, " + marksman.title)
+		check_at_least(Series.worst(column.call(3)), 0.3, "avoidance, " + marksman.title)
+		check_at_most(rows[-1][3], 0.01, "the avoidance past the corner")
+		stop_movers()
+		marksman.dismiss()
+
+
+func _has_both_hands_on_the_gun(options):
+	return options.get("rig") != "kaykit_rogue.glb"
+
+
+func _measure(marksman, grip, block):
+	var tip = marksman.muzzle.place()
+	var inside = (tip - block.position).min(block.end - tip)
+	return [
+		inside[inside.min_axis_index()],
+		grip.place().distance_to(marksman.parts.LeftHand.place()),
+		marksman.muzzle.drawn().basis.get_rotation_quaternion(),
+		marksman.corrector.get_wall_avoidance(),
+	]
+
+
+func _check_holds(marksman, grip, what):
+	marksman.use_ray()
+	each_tick(
+		func(t):
+			marksman.rotation.y = TAU * t
+			marksman.ray.basis = Marksman.look(30 * sin(t * 7), 75 * sin(t * 8))
+	)
+	var elbows = []
+	var slip = func():
+		elbows.append(marksman.rotation_of("Chest").inverse() * marksman.rotation_of("LeftArm"))
+		return grip.place().distance_to(marksman.parts.LeftHand.place())
+	check_at_most(Series.worst(await record(0.8, slip)), 0.005, "slip, " + what)
+	check_at_most(Series.worst_step(elbows), 10.0, "the upper arm's step, " + what)
+	stop_movers()
+
+
+func _bend_of(marksman):
+	var places = ["LeftArm", "LeftForearm", "LeftHand"].map(
+		func(it): return marksman.parts[it].place()
+	)
+	return Series.difference(places[1] - places[0], places[2] - places[1])
