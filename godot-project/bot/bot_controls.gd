@@ -1,14 +1,17 @@
 extends Controls
-## Turns to each target in turn and fires a burst. Its AimRay has no camera, so it uses the eyes.
+## Looks at each target in turn. The AimCorrector's `max_turn_speed` swings the gun after the
+## eyes, and the bot fires a burst once the barrel is there.
+
+const TOLERANCE := deg_to_rad(0.02)
 
 ## It shoots at the nodes of this group.
 @export var target_group := &"bot_targets"
 @export var seconds_per_target := 2.5
 @export var burst_seconds := 0.4
-## Per second.
-@export var turn_rate := 9.0
 
 var _time := 0.0
+var _target: Node3D
+var _burst_left := 0.0
 
 @onready var _character: Character = get_parent()
 
@@ -18,9 +21,14 @@ func _process(delta: float) -> void:
 	if targets.is_empty():
 		return
 	_time += delta
-	var target: Node3D = targets[int(_time / seconds_per_target) % targets.size()]
-	var turn := _character.get_turn_to(target.global_position) * (1.0 - exp(-turn_rate * delta))
+	var next: Node3D = targets[int(_time / seconds_per_target) % targets.size()]
+	var turn := _character.get_turn_to(next.global_position)
 	yaw += turn.x
 	pitch += turn.y
-	var in_burst := fmod(_time, seconds_per_target) > seconds_per_target - burst_seconds
-	firing = in_burst and _character.aim_ray.get_collider() == target
+	if next != _target:
+		_target = next
+		_burst_left = burst_seconds
+	var sees_it := _character.aim_ray.get_collider() == _target
+	firing = _burst_left > 0.0 and sees_it and _character.weapons.corrector.is_on_target(TOLERANCE)
+	if firing:
+		_burst_left -= delta

@@ -1,5 +1,5 @@
 extends AnimationTree
-## Plays the clips. They follow the aim's pitch roughly, and the AimCorrector does the rest.
+## Plays the clips. They only face ahead, and the AimCorrector adds the aim.
 
 @export var character: Character
 
@@ -15,7 +15,6 @@ func _process(_delta: float) -> void:
 	var model := character.basis.rotated(Vector3.UP, character.root_offset.get_rotation_offset())
 	var run := model.inverse() * character.velocity / character.run_speed
 	set(&"parameters/legs/blend_position", Vector2(run.x, -run.z))
-	set(&"parameters/pitch/blend_position", character.controls.pitch / Controls.MAX_PITCH)
 
 
 func _on_step_wanted() -> void:

@@ -6,7 +6,6 @@ extends Node
 signal reload_pressed
 signal swap_pressed
 
-## As far up or down as the aim clips reach.
 const MAX_PITCH := deg_to_rad(60.0)
 
 ## +X is right and +Y is back, at most 1 long.

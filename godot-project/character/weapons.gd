@@ -1,6 +1,6 @@
 class_name Weapons
 extends Node
-## Fires, reloads and swaps a character's guns.
+## Fires, reloads and swaps a character's guns. The AimCorrector finds whichever is in the hand.
 
 signal drawn(gun: Gun)
 signal fired
@@ -10,38 +10,35 @@ signal reload_started
 @export var controls: Controls
 @export var aim_ray: AimRay
 @export var corrector: AimCorrector
-@export var guns: Array[Gun] = []
+@export var guns: Array[PackedScene] = []
+## The gun in the hand. The scene starts with the first of `guns` there.
+@export var gun: Gun
 
-var gun: Gun
+var gun_index := 0
 
 @onready var _cooldown: Timer = $Cooldown
 @onready var _reload: Timer = $Reload
 
 
-func _ready() -> void:
-	draw(guns[0])
-
-
 func _process(_delta: float) -> void:
-	if controls.firing and _cooldown.is_stopped() and not is_reloading():
+	if controls.firing and _cooldown.is_stopped() and not is_reloading() and not is_at_wall():
 		if gun.ammo > 0:
 			fire()
 		else:
 			reload()
 
 
-func draw(next: Gun) -> void:
+func swap() -> void:
+	if is_reloading():
+		return
+	gun_index = (gun_index + 1) % guns.size()
+	var next: Gun = guns[gun_index].instantiate()
+	next.transform = gun.transform
+	gun.add_sibling(next)
+	gun.queue_free()
 	gun = next
-	for each in guns:
-		each.visible = each == gun
-	corrector.muzzle_node = corrector.get_path_to(gun.muzzle)
 	corrector.projectile_speed = gun.projectile_speed
 	drawn.emit(gun)
-
-
-func swap() -> void:
-	if not is_reloading():
-		draw(guns[(guns.find(gun) + 1) % guns.size()])
 
 
 func fire() -> void:
@@ -57,14 +54,19 @@ func fire() -> void:
 func reload() -> void:
 	if is_reloading() or gun.ammo == gun.magazine_size:
 		return
-	# The clip points the gun away on purpose, so the correction must let go.
-	corrector.enabled = false
+	# The body keeps following the aim, while the clip has the gun and the left hand.
+	corrector.barrel_weight = 0.0
+	corrector.grip_weight = 0.0
 	_reload.start()
 	reload_started.emit()
 
 
 func is_reloading() -> bool:
 	return not _reload.is_stopped()
+
+
+func is_at_wall() -> bool:
+	return corrector.get_wall_avoidance() > 0.1
 
 
 ## The shot lands where the AimRay says, unless something stands in front of the muzzle.
@@ -85,4 +87,5 @@ func _shoot() -> void:
 
 func _on_reload_timeout() -> void:
 	gun.ammo = gun.magazine_size
-	corrector.enabled = true
+	corrector.barrel_weight = 1.0
+	corrector.grip_weight = 1.0

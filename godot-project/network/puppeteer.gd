@@ -71,7 +71,7 @@ func _send_input() -> void:
 		get_multiplayer_authority(),
 		controls.move.rotated(-controls.yaw),
 		Vector2(atan2(-way.x, -way.z), asin(way.normalized().y)),
-		weapons.guns.find(weapons.gun),
+		weapons.gun_index,
 		controls.firing,
 		weapons.is_reloading()
 	)
@@ -84,7 +84,7 @@ func _work_controls() -> void:
 	controls.yaw = aim.x
 	controls.pitch = aim.y
 	controls.firing = firing
-	if weapons.gun != weapons.guns[gun]:
+	if weapons.gun_index != gun:
 		weapons.swap()
 	if reloading:
 		weapons.reload()

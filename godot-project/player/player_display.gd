@@ -19,9 +19,15 @@ func update(hud: Hud) -> void:
 	var blocked := (
 		weapons.gun is not Launcher and not weapons.corrector.get_muzzle_blocker().is_empty()
 	)
+	blocked = blocked or weapons.is_at_wall()
 	_crosshair.blocked = blocked
+	var view := get_viewport()
+	var has_cursor := player.aim_ray.source == AimRay.SOURCE_CURSOR
+	_crosshair.position = (
+		view.get_mouse_position() if has_cursor else view.get_visible_rect().get_center()
+	)
 	var miss := player.miss_meter.miss
-	# A barrel that pokes through a wall has the aim point behind it, so the angle means nothing.
+	# A gun that is lowered at a wall does not aim, so the angle means nothing.
 	hud.show_miss(
 		"Out of range" if is_nan(miss) else "The barrel misses by", NAN if blocked else miss
 	)

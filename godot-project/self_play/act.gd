@@ -5,6 +5,9 @@ extends Node
 ## The share of the remaining turn that the stick asks for in each frame.
 const STEERING := 0.6
 
+## What is hidden and stopped during this act, to keep a picture plain.
+@export var distractions: Array[Node3D] = []
+
 var player: Character
 var hud: Hud
 var seats: Seats
@@ -18,6 +21,12 @@ func expect(holds: bool, fault: String) -> void:
 	if not holds:
 		faults += 1
 		printerr("FAILED: ", fault)
+
+
+func set_distracting(on: bool) -> void:
+	for node in distractions:
+		node.visible = on
+		node.process_mode = PROCESS_MODE_INHERIT if on else PROCESS_MODE_DISABLED
 
 
 func wait(seconds: float) -> void:
@@ -79,6 +88,30 @@ func photograph(viewport: Viewport) -> Image:
 	await RenderingServer.frame_post_draw
 	RenderingServer.render_loop_enabled = false
 	return viewport.get_texture().get_image()
+
+
+## A picture of the world alone, from `from` towards `at`.
+func photograph_from(from: Vector3, at: Vector3, size: Vector2i) -> Image:
+	var film := SubViewport.new()
+	film.size = size
+	film.msaa_3d = Viewport.MSAA_4X
+	var camera := Camera3D.new()
+	camera.fov = 35.0
+	film.add_child(camera)
+	add_child(film)
+	camera.look_at_from_position(from, at)
+	var image := await photograph(film)
+	film.queue_free()
+	return image
+
+
+## Joins `images`, which are all of one size, from left to right.
+func side_by_side(images: Array[Image]) -> Image:
+	var size := images[0].get_size()
+	var row := Image.create_empty(size.x * images.size(), size.y, false, images[0].get_format())
+	for i in images.size():
+		row.blit_rect(images[i], Rect2i(Vector2i.ZERO, size), Vector2i(size.x * i, 0))
+	return row
 
 
 func save_picture(image: Image, file: String) -> void:

@@ -34,8 +34,9 @@ func _play_round(corrected: bool) -> void:
 	_hits = 0
 	place_player(start)
 	await switch_correction(corrected)
-	for gun in player.weapons.guns:
-		expect(player.weapons.gun == gun, "swapping did not draw the %s" % gun.name)
+	for scene in player.weapons.guns:
+		var gun := player.weapons.gun
+		expect(gun.scene_file_path == scene.resource_path, "swapping drew the %s" % gun.name)
 		if gun is not Launcher:
 			await _shoot_targets()
 			await _reload()
@@ -64,9 +65,7 @@ func _shoot_targets() -> void:
 func _reload() -> void:
 	var weapons := player.weapons
 	await tap(&"reload")
-	await wait(0.7)
-	expect(weapons.corrector.get_status() == AimCorrector.STATUS_OFF, "a reload was corrected")
-	await wait(0.8)
+	await wait(1.5)
 	expect(weapons.gun.ammo == weapons.gun.magazine_size, "reloading did not fill the gun")
 
 

@@ -6,8 +6,6 @@ const FPS := 15
 
 @export var start: Node3D
 @export var target: Target
-## What would move in the background, and so make the file larger.
-@export var distractions: Array[Node3D] = []
 
 var _animation := AnimatedPng.new(FPS)
 
@@ -19,7 +17,6 @@ var _animation := AnimatedPng.new(FPS)
 
 func play() -> void:
 	place_player(start)
-	_set_distracting(false)
 	get_viewport().disable_3d = true
 	await switch_correction(false)
 	await track(target, 1.5)
@@ -30,7 +27,6 @@ func play() -> void:
 	expect(_animation.save(path), "could not write " + path)
 	print(path)
 	get_viewport().disable_3d = false
-	_set_distracting(true)
 
 
 func _process(_delta: float) -> void:
@@ -55,9 +51,3 @@ func _record(seconds: float, actions: Array[StringName]) -> void:
 		await get_tree().process_frame
 		if Engine.get_process_frames() % roundi(1.0 / FPS / get_process_delta_time()) == 0:
 			_animation.add_frame(await photograph(_film))
-
-
-func _set_distracting(on: bool) -> void:
-	for node in distractions:
-		node.visible = on
-		node.process_mode = PROCESS_MODE_INHERIT if on else PROCESS_MODE_DISABLED

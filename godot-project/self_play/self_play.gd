@@ -61,8 +61,10 @@ func _play(acts: Array[Node], picture_folder := "") -> void:
 		act.hud = hud
 		act.seats = seats
 		act.picture_folder = picture_folder
+		act.set_distracting(false)
 		@warning_ignore("redundant_await")
 		await act.play()
+		act.set_distracting(true)
 		faults += act.faults
 	print("Self-play passed." if faults == 0 else "Self-play FAILED: %d fault(s)." % faults)
 	get_tree().quit(0 if faults == 0 else 1)
