@@ -1,6 +1,7 @@
 extends SceneTree
-## Draws the mannequin of `$BORESIGHT_RIGS`: above as its animator posed it, and below as a corrector
-## does from the level pose alone. The arguments are the picture's path, and "side" or "front".
+## Draws the mannequin of `$BORESIGHT_RIGS`: above as its animator posed it, and below as a
+## corrector does from the level pose alone. The arguments are the picture's path, and "side" or
+## "front".
 
 const PITCHES := [80, 45, -45, -80]
 ## How far the animator's own poses aim.

@@ -9,6 +9,7 @@ func test_one_click_gives_a_true_aim():
 	var scene = await Editor.open_new(Cast.armed_trooper(), "trooper")
 	var report = await check_click(AIM, scene)
 	check_says(report, ['"Blaster"', '"RightHand"', "Spine, Chest, UpperChest", '"Camera"'])
+	check_says(report, ["Tried in the clip", "misses by 0.00°", "the feet move 0.0 cm"])
 	check_aims_true(Cast.AIMING, TUBE)
 
 	scene = await Editor.open(scene.scene_file_path)
@@ -25,7 +26,7 @@ func test_any_part_of_the_character_may_be_selected():
 		await Editor.undo()
 
 
-func test_a_visible_gun_is_preferred_and_a_selected_one_replaces_it():
+func test_a_visible_gun_is_preferred_and_a_selected_one_is_fitted_too():
 	var scene = Cast.armed_trooper()
 	scene.find_child("Blaster").hide()
 	Cast.add_gun(scene.find_child("Hand"), "Pistol")
@@ -35,10 +36,52 @@ func test_a_visible_gun_is_preferred_and_a_selected_one_replaces_it():
 	var gun = scene.find_child("Blaster")
 	check_says(await check_click(AIM, gun.get_node("Tube")), ['"Blaster"', "hidden", "selected"])
 	var corrector = Cast.first(scene, "AimCorrector")
-	check_equal(corrector.get_node(corrector.muzzle_node).get_parent(), gun, "the aimed gun")
+	check_equal(corrector.get_muzzle_node().get_parent().name, &"Pistol", "the aimed gun")
 	for type in ["AimRay", "AimCorrector"]:
 		check_equal(Cast.all(scene, type).size(), 1, "the count of " + type)
 	await check_refused(AIM, gun, "set up already")
+
+	gun.show()
+	scene.find_child("Pistol").hide()
+	check_equal(corrector.get_muzzle_node(), gun.get_node("Muzzle"), "the muzzle after a swap")
+
+
+func test_a_selected_gun_is_aimed_though_another_is_visible():
+	var scene = Cast.armed_trooper()
+	Cast.add_gun(scene.find_child("Hand"), "Pistol")
+	scene = await Editor.open_new(scene, "two_shown")
+	for title in ["Pistol", "Blaster"]:
+		await check_click(AIM, scene.find_child(title))
+		var muzzle = Cast.first(scene, "AimCorrector").get_muzzle_node()
+		check_equal(muzzle.get_parent(), scene.find_child(title), "the aimed gun")
+
+
+func test_a_hand_ik_and_a_ragdoll_are_given_their_places():
+	var scene = Cast.armed_trooper()
+	var skeleton = Cast.skeleton_of(scene)
+	var rest = Cast.add(Marker3D.new(), "Rest", scene.find_child("Blaster"))
+	rest.position = Cast.BARREL * 0.1
+	var ik = Cast.add(SkeletonIK3D.new(), "HandIk", skeleton)
+	ik.root_bone = "LeftUpperArm"
+	ik.tip_bone = "LeftHand"
+	ik.target_node = ik.get_path_to(rest)
+	var ragdoll = Cast.add(PhysicalBoneSimulator3D.new(), "Ragdoll", skeleton)
+	scene = await Editor.open_new(scene, "neighbors")
+	var said = ['below "HandIk"', 'above "Ragdoll"', 'Grip: "Rest"', "slips 0.0 cm"]
+	check_says(await check_click(AIM, scene), said)
+	var corrector = Cast.first(scene, "AimCorrector")
+	ragdoll = scene.find_child("Ragdoll")
+	check_equal(corrector.get_index(), ragdoll.get_index() - 1, "its place after a redo")
+	check_aims_true(Cast.AIMING, TUBE)
+
+
+func test_a_trial_that_fails_leaves_the_scene_as_it_was():
+	var scene = Cast.armed_trooper()
+	var look = Cast.add(LookAtModifier3D.new(), "Stare", Cast.skeleton_of(scene))
+	look.bone_name = "RightHand"
+	look.target_node = look.get_path_to(scene.get_node("Camera"))
+	scene = await Editor.open_new(scene, "hopeless")
+	await check_refused(AIM, scene, "no good result")
 
 
 func test_a_marker_and_a_ray_that_are_there_are_used():
@@ -91,11 +134,11 @@ func test_a_character_that_is_instanced_in_a_level():
 	check_equal(Cast.all(level.get_node("Second"), "AimRay"), [], "the other guard's rays")
 
 
-func test_a_tree_that_blends_by_the_aim_keeps_its_pose():
+func test_a_character_with_a_tree_is_tried_in_its_aiming_clip():
 	var scene = await Editor.open("res://character/character.tscn")
 	Cast.first(scene, "AimCorrector").free()
-	check_says(await Editor.click(AIM, scene), ["Authored", '"Rifle"'])
-	check_equal(Cast.first(scene, "AimCorrector").aim_pose, AimCorrector.POSE_AUTHORED, "aim_pose")
+	check_says(await Editor.click(AIM, scene), ['"aim_level"', '"Rifle"', "slips 0.0 cm"])
+	check_equal(Cast.first(scene, "AimCorrector").aim_pose, AimCorrector.POSE_AUTO, "aim_pose")
 
 
 func test_what_is_no_character_is_refused():

@@ -7,7 +7,7 @@ use glam::{Affine3A, Mat3A};
 use godot::prelude::*;
 
 use super::edit::new_node;
-use super::gun::{Gun, attachments, find_guns};
+use super::gun::{Gun, empty_holder, find_guns};
 use super::muzzle::{self, Muzzle};
 use super::trial::{self, Pose};
 use super::{Character, Edit, Refusal, tidy};
@@ -15,7 +15,7 @@ use crate::scene::convert::Convert;
 use crate::scene::tree::{children, find_class, linked};
 use crate::skeleton::muzzle::bone_carrying;
 use crate::skeleton::neighbors::{ik_chains, is_ik, is_ragdoll};
-use crate::skeleton::weapon::{self, Holdings};
+use crate::skeleton::weapon::Holdings;
 
 const POSE_AUTO: i64 = 2;
 /// As an animator shares a steep aim out.
@@ -144,6 +144,11 @@ fn wire_gun(
     };
     let (name, bone) = (gun.node.get_name(), character.bone_name(gun.bone));
     edit.note(format!("Gun: \"{name}\", on the bone \"{bone}\".{choice}"));
+    if !gun.node.is_visible() {
+        edit.note(format!(
+            "\"{name}\" is hidden, and is aimed once it is shown."
+        ));
+    }
     let muzzle = muzzle::on_gun(character, gun, edit)?;
 
     let is_outranked = Holdings::under(&gun.attachment)
@@ -173,15 +178,7 @@ fn wire_empty_hand(
     hand: usize,
     edit: &mut Edit,
 ) -> Option<Muzzle> {
-    let is_empty = |node: &Gd<Node3D>| {
-        Holdings::under(node)
-            .props
-            .iter()
-            .all(|it| weapon::triangles(it).is_empty())
-    };
-    let mut ready = attachments(character)
-        .filter(|(node, bone)| character.carries(hand, *bone) && is_empty(node));
-    if let Some((attachment, _)) = ready.next() {
+    if let Some(attachment) = empty_holder(character, hand) {
         edit.link(corrector, "weapon_node", &attachment);
         edit.note(format!(
             "No gun was found. Whichever the game puts under \"{}\" is aimed.",

@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use boresight_core::rig::{Marker, Prop};
+use boresight_core::rig::{Marker, Prop, Words};
 use glam::Affine3A;
 use godot::classes::BoneAttachment3D;
 use godot::prelude::*;
 
 use super::Character;
-use crate::scene::tree::{is_within, subtree};
+use crate::scene::tree::{children, is_within, subtree};
 use crate::skeleton::weapon::{self, Holdings, prop};
 
 /// Something with a mesh or a muzzle, under a `BoneAttachment3D`.
@@ -26,6 +26,7 @@ pub fn attachments(character: &Character) -> impl Iterator<Item = (Gd<Node3D>, u
     subtree::<BoneAttachment3D>(&character.root)
         .filter(|node| node.clone().get_skeleton().as_ref() == Some(&character.skeleton))
         .filter_map(|node| Some((node.clone().upcast(), node.get_bone_idx().try_into().ok()?)))
+        .filter(|&(_, bone)| bone < character.bones.len())
 }
 
 /// What is selected, and all in `hands` that could be a gun. The likeliest comes first.
@@ -62,6 +63,20 @@ pub fn find_guns(character: &Character, hands: &[usize]) -> Vec<Gun> {
         (Reverse(likelihood), gun.hand)
     });
     guns
+}
+
+/// An attachment in `hand` that waits for the game to put a gun under it.
+pub fn empty_holder(character: &Character, hand: usize) -> Option<Gd<Node3D>> {
+    // An importer leaves an attachment on each last bone, with a node at the bone's end.
+    let is_bone_end = |node: Gd<Node>| Words::of(&node.get_name().to_string()).has(&["end", "nub"]);
+    let is_empty = |node: &Gd<Node3D>| {
+        let props = Holdings::under(node).props;
+        props.iter().all(|it| weapon::triangles(it).is_empty()) && !children(node).any(is_bone_end)
+    };
+    attachments(character)
+        .filter(|(node, bone)| character.carries(hand, *bone) && is_empty(node))
+        .min_by_key(|&(_, bone)| bone != hand)
+        .map(|(node, _)| node)
 }
 
 impl Gun {

@@ -5,6 +5,7 @@ use boresight_core::rig::Marker;
 use glam::Affine3A;
 use godot::classes::node::InternalMode;
 use godot::classes::{Marker3D, Skeleton3D};
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use crate::runtime::link::Link;
@@ -108,12 +109,11 @@ impl Armament {
         let gun = drawn
             .as_ref()
             .and_then(|node| advice.note(Gun::of(node, config, skeleton, watch)));
-        // A gun that has nothing to aim by may be given it later.
-        for node in holdings
-            .holders
-            .iter()
-            .chain(drawn.iter().filter(|_| gun.is_none()))
-        {
+        // A gun that has nothing to aim by may be given it later. In the editor, any gun may.
+        let may_gain_marker =
+            |node: &&Gd<Node3D>| is_editor_hint() || gun.is_none() && drawn.as_ref() == Some(node);
+        let unmarked = holdings.props.iter().filter(may_gain_marker);
+        for node in holdings.holders.iter().chain(unmarked) {
             watch.signals(node, &["child_order_changed"]);
         }
         let switch = |node: Gd<Node3D>| (NodeRef::new(node.clone()), node.is_visible());
