@@ -37,6 +37,7 @@ func switch_to(next: Display) -> void:
 	if display:
 		display.hide()
 	display = next
+	display.visible = visible
 	readouts.clear()
 	areas.light_up(display.area)
 	_hint.text = display.hint

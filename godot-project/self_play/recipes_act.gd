@@ -1,6 +1,6 @@
 extends Act
-## Builds the manual's recipes for two pistols and for a ragdoll on a bare trooper, and measures
-## them. With a folder for pictures, it photographs them too.
+## Builds the manual's recipes for two pistols, a ragdoll and a Mixamo character on a bare trooper,
+## and measures them. With a folder for pictures, it photographs them too.
 
 const TROOPER := preload("res://character/trooper/trooper.tscn")
 const RIFLE := preload("res://weapons/rifle.tscn")
@@ -20,6 +20,15 @@ const PARTS: Dictionary[String, float] = {
 	"RightUpperLeg": -0.42,
 	"RightLowerLeg": -0.48,
 }
+## What Mixamo calls the trooper's bones, where that is another name.
+const MIXAMO_NAMES: Dictionary[String, String] = {
+	"UpperChest": "Spine2",
+	"Chest": "Spine1",
+	"UpperArm": "Arm",
+	"LowerArm": "ForeArm",
+	"UpperLeg": "UpLeg",
+	"LowerLeg": "Leg",
+}
 const MAX_MISS := 0.05
 const MAX_POP := 3.0
 
@@ -38,6 +47,7 @@ func play() -> void:
 	place_player(start)
 	await _two_pistols()
 	await _ragdoll()
+	await _mixamo()
 
 
 func _two_pistols() -> void:
@@ -53,9 +63,7 @@ func _two_pistols() -> void:
 		corrector.grip_weight = 0.0
 	await wait(1.0)
 	for side in targets:
-		var muzzle := guns[side].muzzle.global_transform
-		var way := targets[side].global_position - muzzle.origin
-		var miss := rad_to_deg((-muzzle.basis.z).angle_to(way))
+		var miss := _find_miss(guns[side], targets[side].global_position)
 		print("Two pistols: the %s one misses by %.3f°" % [side.to_lower(), miss])
 		expect(miss <= MAX_MISS, "a pistol missed")
 	if picture_folder:
@@ -84,13 +92,13 @@ func _ragdoll() -> void:
 	var images: Array[Image] = []
 	await _add_picture(images)
 	var alive := _chest.basis.get_rotation_quaternion()
-	corrector.modification_processed.connect(
-		ragdoll.physical_bones_start_simulation, CONNECT_ONE_SHOT
-	)
+	var fall := func() -> void:
+		ragdoll.physical_bones_start_simulation()
+		corrector.dead = true
+	corrector.modification_processed.connect(fall, CONNECT_ONE_SHOT)
 	for frame in 2:
 		await get_tree().process_frame
 	var pop := rad_to_deg(alive.angle_to(_chest.basis.get_rotation_quaternion()))
-	corrector.dead = true
 	for seconds: float in [0.5, 1.5]:
 		await wait(seconds)
 		await _add_picture(images)
@@ -101,6 +109,48 @@ func _ragdoll() -> void:
 	if picture_folder:
 		save_picture(side_by_side(images), "ragdoll.png")
 	_model.queue_free()
+
+
+func _mixamo() -> void:
+	_add_trooper(["idle", "aim_level", "hold_rifle"])
+	var gun := _add_gun(RIFLE, "Right")
+	_name_bones_as_mixamo()
+	(gun.get_parent() as BoneAttachment3D).bone_name = "mixamorig_RightHand"
+	var images: Array[Image] = []
+	await wait(0.1)
+	await _add_picture(images)
+
+	var corrector := Boresight.set_up_aim(_model)
+	expect(corrector != null, "the set-up refused Mixamo's bones")
+	if corrector:
+		corrector.skip_when_unseen = false
+		var aim_ray: AimRay = corrector.get_node(corrector.aim_node)
+		for pitch: float in [40.0, -25.0]:
+			aim_ray.rotation.x = deg_to_rad(pitch)
+			await wait(1.5)
+			var miss := _find_miss(gun, aim_ray.get_aim_point())
+			print("Mixamo's bone names: aiming at %+.0f°, it misses by %.3f°" % [pitch, miss])
+			expect(miss <= MAX_MISS, "the gun missed after set_up_aim()")
+			await _add_picture(images)
+	if picture_folder:
+		save_picture(side_by_side(images), "set_up.png")
+	_model.queue_free()
+
+
+## The clips know the old names, so they go, and leave their pose.
+func _name_bones_as_mixamo() -> void:
+	_model.get_node(^"AnimationPlayer").free()
+	for bone in _skeleton.get_bone_count():
+		var bone_name := _skeleton.get_bone_name(bone)
+		for part in MIXAMO_NAMES:
+			bone_name = bone_name.replace(part, MIXAMO_NAMES[part])
+		_skeleton.set_bone_name(bone, "mixamorig_" + bone_name)
+
+
+## In degrees.
+func _find_miss(gun: Gun, point: Vector3) -> float:
+	var muzzle := gun.muzzle.global_transform
+	return rad_to_deg((-muzzle.basis.z).angle_to(point - muzzle.origin))
 
 
 ## Each of `clips` poses its own bones.

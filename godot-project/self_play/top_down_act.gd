@@ -14,6 +14,7 @@ func play() -> void:
 	place_player(start)
 	await tap(&"top_down")
 	await wait(0.1)
+	expect(player.aim_ray.aim_level, "the view from above did not start")
 	if picture_folder:
 		await _take_picture()
 	else:
