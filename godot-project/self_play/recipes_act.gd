@@ -99,7 +99,7 @@ func _ragdoll() -> void:
 	for frame in 2:
 		await get_tree().process_frame
 	var pop := rad_to_deg(alive.angle_to(_chest.basis.get_rotation_quaternion()))
-	for seconds: float in [0.5, 1.5]:
+	for seconds: float in [0.4, 1.6]:
 		await wait(seconds)
 		await _add_picture(images)
 	print("Ragdoll: a hit box is %.1f mm off, and the chest pops by %.1f°" % [gap * 1000.0, pop])
@@ -203,7 +203,10 @@ func _new_part(bone: String) -> PhysicalBone3D:
 	part.set(&"bone_name", bone)
 	part.joint_type = PhysicalBone3D.JOINT_TYPE_CONE
 	part.body_offset.origin.y = PARTS[bone] / 2.0
-	part.joint_offset.origin.y = -PARTS[bone] / 2.0
+	# A cone joint twists about its X, which has to lie along the bone.
+	part.joint_offset = Transform3D(Basis(Vector3.BACK, PI / 2.0), -part.body_offset.origin)
+	part.set(&"joint_constraints/swing_span", 30.0)
+	part.set(&"joint_constraints/twist_span", 10.0)
 	part.collision_layer = 0
 	part.add_child(shape)
 	return part
@@ -211,8 +214,8 @@ func _new_part(bone: String) -> PhysicalBone3D:
 
 func _add_picture(images: Array[Image]) -> void:
 	if picture_folder:
-		var at := _model.position + Vector3(0.0, 0.95, 0.2)
-		images.append(await photograph_from(at + Vector3(-4.4, 0.8, 0.0), at, Vector2i(280, 300)))
+		var at := _model.position + Vector3(0.0, 0.85, 0.2)
+		images.append(await photograph_from(at + Vector3(-4.8, 0.8, 0.0), at, Vector2i(300, 320)))
 
 
 func _read_chest() -> void:

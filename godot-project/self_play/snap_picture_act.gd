@@ -15,7 +15,11 @@ func play() -> void:
 	_camera.make_current()
 	player.root_offset.debug_draw = true
 	await wait(1.0)
-	await hold(0.17, [&"look_left"])
+	var facing := player.rotation.y
+	Input.action_press(&"look_left")
+	while is_equal_approx(player.rotation.y, facing):
+		await get_tree().process_frame
+	Input.action_release(&"look_left")
 	expect(absf(player.root_offset.get_rotation_offset()) > 0.5, "the picture shows no offset")
 	save_picture(await photograph(get_viewport()), "root_offset.png")
 	player.root_offset.debug_draw = false

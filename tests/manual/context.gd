@@ -8,7 +8,9 @@ var aim_ray: AimRay
 var animation_player: AnimationPlayer
 var animation_tree: AnimationTree
 var corrector: AimCorrector
+var ragdoll: PhysicalBoneSimulator3D
 var root_offset: RootOffsetModifier
+var skeleton: Skeleton3D
 var stabilizer: WalkerTorsoStabilizer
 var stepping: bool
 
