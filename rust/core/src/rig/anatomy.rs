@@ -184,7 +184,10 @@ impl<'a> Anatomy<'a> {
             self.height(bone) - ground < level + (shoulders - level) * 0.25
                 && lowest[bone] - ground < level * 0.6
                 && !self.names[bone].contains(&["cape", "cloak", "hair", "arm"])
+                && !(0..self.bones.len()).any(|it| self.is_hand(it) && self.carries(bone, it))
         };
+        // What hangs from an arm is fingers, however low they reach.
+        let middle = (self.side_of(hand).length() * 0.25).max(shoulders * 0.05);
         let legs_of = |&fork: &usize| {
             let hangs =
                 |&bone: &usize| self.bones[bone].parent == Some(fork) && !path.contains(&bone);
@@ -197,8 +200,32 @@ impl<'a> Anatomy<'a> {
         path.iter()
             .rev()
             .take(3)
+            .filter(|&&fork| self.aside(fork).length() <= middle)
             .find_map(legs_of)
             .unwrap_or_default()
+    }
+
+    /// The bones near the ground, on the body that has `hand`. A cape or an arm may reach as low,
+    /// but it hangs from the shoulders.
+    pub fn feet(&self, hand: usize) -> Vec<usize> {
+        let Some(&shoulder) = self.arm(hand).first() else {
+            return Vec::new();
+        };
+        let bones = 0..self.bones.len();
+        let heights = bones.clone().map(|bone| self.height(bone));
+        let ground = heights.fold(f32::MAX, f32::min);
+        let level = |bone| (self.height(bone) - ground) / (self.height(shoulder) - ground);
+        let trunk: Vec<_> = self.lineage(hand).collect();
+        let limb = |bone| self.lineage(bone).take_while(|it| !trunk.contains(it));
+        bones
+            .filter(|&bone| level(bone) < 0.2 && !self.carries(shoulder, bone))
+            .filter(|&bone| {
+                limb(bone)
+                    .map(level)
+                    .reduce(f32::max)
+                    .is_some_and(|top| top < 0.85)
+            })
+            .collect()
     }
 
     /// Whether `hand` is on a body: a trunk that carries every hand, with a head or legs.
@@ -213,6 +240,7 @@ impl<'a> Anatomy<'a> {
             self.height(bone) < self.height(chest) - reach * 0.25
                 && self.bones[bone].parent.is_some()
                 && !self.carries(bone, chest)
+                && !(hands.iter()).any(|&it| self.carries(bone, it) || self.carries(it, bone))
                 && (!self.carries(chest, bone)
                     || self
                         .legs(first, hand)

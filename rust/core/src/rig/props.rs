@@ -7,8 +7,9 @@ const GUNS: &[&str] = &[
 ];
 #[rustfmt::skip]
 const OTHERS: &[&str] = &[
-    "axe", "blade", "club", "dagger", "gauntlet", "glove", "grenade", "hammer", "knife", "mace",
-    "shield", "shovel", "spear", "sword", "throwable", "torch",
+    "axe", "bat", "baton", "blade", "club", "crowbar", "dagger", "gauntlet", "glove", "greatsword",
+    "grenade", "hammer", "hatchet", "katana", "knife", "longsword", "mace", "machete", "melee",
+    "pickaxe", "scythe", "shield", "shovel", "spear", "sword", "throwable", "torch", "wrench",
 ];
 
 /// What a thing in a character's hand is, going by its name. A likelier gun compares as greater.
@@ -29,6 +30,7 @@ impl Prop {
     /// assert_eq!(Prop::named("GrenadeLauncher"), Prop::Gun);
     /// assert_eq!(Prop::named("AK47"), Prop::Gun);
     /// assert_eq!(Prop::named("Knife_Offhand"), Prop::Other);
+    /// assert_eq!(Prop::named("NailBat2"), Prop::Other);
     /// assert_eq!(Prop::named("ElbowCloak"), Prop::Unknown);
     /// ```
     pub fn named(name: &str) -> Self {

@@ -15,6 +15,7 @@ use crate::scene::convert::Convert;
 use crate::scene::tree::{children, find_class, linked};
 use crate::skeleton::muzzle::bone_carrying;
 use crate::skeleton::neighbors::{ik_chains, is_ik, is_ragdoll};
+use crate::skeleton::step::may_update;
 use crate::skeleton::weapon::Holdings;
 
 const POSE_AUTO: i64 = 2;
@@ -32,6 +33,7 @@ const MOST_SHUFFLE: f32 = 0.01;
 /// Adds and wires what the character that `node` is part of lacks, and returns its corrector.
 pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<Node3D>, Refusal> {
     let character = &Character::around(node)?;
+    check_moment(character)?;
     let hands = character.anatomy().hands();
     let guns = find_guns(character, &hands);
     let hand = (guns.first().map(|gun| gun.bone))
@@ -72,6 +74,24 @@ pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<Node3D>, Refusal> {
         fit_and_try(character, &corrector, hand, muzzle, edit)?;
     }
     Ok(corrector)
+}
+
+fn check_moment(character: &Character) -> Result<(), Refusal> {
+    if !character.root.is_node_ready() {
+        return Err(format!(
+            "\"{}\" is not ready, and can't be given nodes yet. Call it from that node's own \
+             _ready(), or deferred.",
+            character.root.get_name()
+        ));
+    }
+    if !may_update(&character.skeleton) {
+        return Err(
+            "It was called while a skeleton was being updated, as from one of its own \
+                    signals. Call it deferred."
+                .into(),
+        );
+    }
+    Ok(())
 }
 
 /// Below every IK, which reaches for the gun as it is animated, and above a ragdoll and spring bones,
@@ -213,6 +233,11 @@ fn take_over_hand_ik(character: &Character, corrector: &Gd<Node3D>, hand: usize,
         .filter(|ik| character.carries(other_wrist, ik.tip as usize))
     {
         let Some(target) = ik.target.as_ref().filter(is_on_gun) else {
+            edit.note(format!(
+                "\"{}\" is left on. The corrector holds a gun's grip marker by itself, so where \
+                 you fade that IK for a reload, set grip_weight and barrel_weight too.",
+                ik.node.get_name()
+            ));
             continue;
         };
         edit.link(corrector, "grip_node", target);
@@ -298,8 +323,8 @@ fn fit(character: &Character, corrector: &Gd<Node3D>, hand: usize, pose: &Pose, 
         edit.set(corrector, "bones", PackedStringArray::from([name.clone()]));
         edit.set(corrector, "max_angle", PI);
         return edit.note(format!(
-            "No clip points the gun ahead, so the arm \"{name}\" is raised by itself. Once you have \
-             an aiming clip, delete the AimCorrector and set up again."
+            "No clip points the gun ahead, so the arm \"{name}\" is raised by itself. Set enabled \
+             only while the character aims. Once you have an aiming clip, delete the AimCorrector and set up again."
         ));
     }
     if arm.len() == 3 {

@@ -100,9 +100,8 @@ impl Pose {
 /// How much further off, in radians, a clip's barrel counts for its name. `None` rules it out.
 fn handicap(name: &str) -> Option<f32> {
     let words = Words::of(name);
-    let is_restless = words.has(&[
-        "up", "down", "left", "right", "walk", "run", "jump", "crouch", "reload",
-    ]);
+    let is_restless = words.has(&["up", "down", "left", "right", "run"])
+        || words.contains(&["walk", "running", "sprint", "jump", "crouch", "reload"]);
     let kinds: [(&[&str], f32); 3] = [
         (&["aim"], 0.0),
         (
@@ -160,9 +159,9 @@ fn draw(
     });
     let _connection = Connections::to(skeleton, &["skeleton_updated"], read);
     update_now(&mut skeleton.clone());
-    drawn.take().ok_or(
-        "The skeleton could not be posed. Call it outside the skeleton's own signals.".into(),
-    )
+    drawn
+        .take()
+        .ok_or("The skeleton could not be posed. Check that its signals are not blocked.".into())
 }
 
 /// Sweeps the aim of `corrector`, whose gun is in `hand`. It leaves everything as it was.
@@ -215,24 +214,13 @@ impl<'a> Sweep<'a> {
         target: Gd<Node3D>,
     ) -> Self {
         let anatomy = character.anatomy();
-        let (arm, bones) = (anatomy.arm(hand), 0..character.bones.len());
-        let other_arm = anatomy.other_arm(&arm);
-        let height = |bone: usize| character.bones[bone].position.dot(character.axes.up());
-        let ankles = bones.clone().map(height).fold(0.0, f32::max) * 0.15;
-        let shoulders = [arm.first().copied(), other_arm.first().copied()]
-            .into_iter()
-            .flatten();
-        let is_foot = |&bone: &usize| {
-            height(bone) < ankles && !shoulders.clone().any(|it| anatomy.carries(it, bone))
-        };
-        let feet = bones.filter(is_foot).collect();
         Self {
             character,
             corrector: corrector.clone(),
             target,
             hand,
-            other_arm,
-            feet,
+            other_arm: anatomy.other_arm(&anatomy.arm(hand)),
+            feet: anatomy.feet(hand),
         }
     }
 

@@ -68,6 +68,11 @@ pub fn step<M: Modifier>(node: &Gd<M::Node>, delta: f64) {
     });
 }
 
+/// Whether `skeleton` can be updated now, as far as can be told.
+pub fn may_update(skeleton: &Gd<Skeleton3D>) -> bool {
+    STEPS.with(check_moment).is_ok() && !is_updating(skeleton.clone())
+}
+
 /// The engine can't update one skeleton in the middle of another's update, or of its own.
 fn check_moment(steps: &Steps) -> Result<(), Problem> {
     let last = steps

@@ -1,0 +1,200 @@
+extends SetUpCase
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+const RIGS := {
+	"kaykit_rogue.glb": ["1H_Ranged_Shooting", "1H_Crossbow", Vector3.BACK],
+	"toon_soldier.gltf": ["Walk_Shoot", "AK", Vector3.RIGHT],
+	"mannequin.glb": ["Pistol_Aim_Neutral", "DEF-hand.R"],
+	"knight_x100.glb": ["HumanArmature|Idle_swordRight", "Palm.R"],
+	"cesium_man.glb": ["Animation", "Skeleton_arm_joint_R__3_"],
+	"kenney_soldier.glb": ["holding-both", "arm-right"],
+	"mech_george.gltf": ["Shoot", "LowerArm.R"],
+}
+
+var _model: Model
+var _gun: MeshInstance3D
+var _barrel: Probe
+
+
+func test_an_armed_body_aims_with_both_hands_and_still_feet():
+	var scaled = Basis(Vector3.RIGHT, -PI / 2).scaled(Vector3.ONE * 0.01)
+	for options in [{}, {"armature": scaled, "rest_seed": 3}]:
+		var body = _armed(options)
+		var corrector = Boresight.set_up_aim(body)
+		check_equal(corrector.aim_pose, AimCorrector.POSE_AUTO, "aim_pose")
+		check_equal(corrector.get_node(corrector.weapon_node), _gun.get_parent(), "weapon_node")
+		check(corrector.arm_share > 0.0 and corrector.head_follow > 0.0, "a share is not set")
+		check(corrector.skip_when_unseen and corrector.muzzle_node.is_empty(), "the trial stayed")
+		var in_gun = (_model.rest_of("RightHand") * _gun.transform).affine_inverse()
+		var grip = Probe.under(_gun, in_gun * _model.rest_of("LeftHand"))
+		var hand = _model.probe("LeftHand")
+		var foot = _model.probe("RightFoot")
+		await check_aims(body, _barrel, str(options.keys()))
+		check_near(hand.place(), grip.place(), 0.005, "the other hand")
+		check_near(foot.place(), Vector3(0.1, 0.05, 0), 1e-4, "the foot")
+		body.free()
+
+
+func test_each_imported_rig_aims():
+	for file in RIGS:
+		var body = player()
+		var model = RealRig.add_to(self, file, body)
+		if not model:
+			return
+		model.rotation.y = PI
+		body.reset_physics_interpolation()
+		var corrector = Boresight.set_up_aim(body)
+		var muzzle = corrector.get_muzzle_node()
+		if RIGS[file].size() == 3:
+			check_equal(muzzle.get_parent().name, RIGS[file][1], "the gun")
+			check_near(-muzzle.basis.z.normalized(), RIGS[file][2], 0.002, "the barrel")
+		else:
+			check_equal(muzzle.get_parent().bone_name, RIGS[file][1], "the hand")
+		RealRig.play(model, RIGS[file][0])
+		await check_aims(body, Probe.under(muzzle), file)
+		body.free()
+
+
+func test_a_second_call_gives_the_same_corrector_and_changes_nothing():
+	var body = _armed()
+	var corrector = Boresight.set_up_aim(body)
+	var before = snapshot()
+	check_equal(Boresight.set_up_aim(body), corrector, "the result")
+	check(snapshot() == before, "the scene was changed")
+
+
+func test_the_trial_plays_the_aiming_clip_and_leaves_the_pose_as_it_was():
+	var body = _armed()
+	add_clip(_model, "rifle_aim", {"RightArm": 0})
+	add_clip(_model, "idle", {"RightArm": 70})
+	_model.player.play("idle")
+	await frames(2)
+	var poses = func(): return range(Marksman.BONES.size()).map(_model.skeleton.get_bone_pose)
+	var before = poses.call()
+	var corrector = Boresight.set_up_aim(body)
+	check_equal(poses.call(), before, "the pose")
+	check_equal(_model.player.current_animation, "idle", "the clip")
+	check_equal(Array(corrector.bones), [], "bones")
+	_model.player.play("rifle_aim")
+	await check_aims(body, _barrel, "in its aiming clip")
+
+
+func test_the_cap_is_widened_for_a_gun_that_is_held_askew():
+	var body = _armed({}, 35.0)
+	Boresight.set_up_aim(body)
+	await check_aims(body, _barrel, "35° askew")
+
+
+func test_a_long_cape_and_a_low_spine_are_not_taken_for_feet():
+	var caped = Marksman.BONES.merged(
+		{"Cloth": ["Chest", Vector3(0, 1.45, -0.1)], "Hem": ["Cloth", Vector3(0, 0.1, -0.3)]}
+	)
+	var centred = Marksman.BONES.duplicate(true)
+	for bone in centred:
+		centred[bone][1].y -= 1.25
+	for bones in [caped, centred]:
+		var body = _armed({"bones": bones})
+		check(Boresight.set_up_aim(body) != null, "it was refused")
+		await check_aims(body, _barrel, "with %d bones" % bones.size())
+		body.free()
+
+
+func test_the_trial_holds_whatever_state_the_character_is_in():
+	var states = {
+		"hidden": func(body): body.hide(),
+		"disabled": func(body): body.process_mode = PROCESS_MODE_DISABLED,
+		"switched off": func(_body): Boresight.correction_enabled = false,
+		"posed in ticks": func(_body): _model.skeleton.modifier_callback_mode_process = 0,
+		"just moved":
+		func(body): body.transform = Transform3D(Basis(Vector3.UP, 2), Vector3.ONE * 9),
+		"far out": func(body): body.position = Vector3(3000, 0, 3000),
+	}
+	for state in states:
+		var body = _armed()
+		await frames(3)
+		states[state].call(body)
+		check(Boresight.set_up_aim(body) != null, "refused when " + state)
+		check_equal(Boresight.correction_enabled, state != "switched off", "the switch")
+		Boresight.correction_enabled = true
+		body.free()
+
+
+func test_it_takes_a_hand_iks_target_and_goes_above_a_ragdoll():
+	var body = _armed()
+	var place = Probe.under(_gun, Transform3D(Basis(), Vector3(0, -0.08, 0.1)))
+	var ik = add_ik(_model, "LeftArm", "LeftHand")
+	ik.target_node = ik.get_path_to(place)
+	ik.start()
+	var ragdoll = add(PhysicalBoneSimulator3D.new(), _model.skeleton)
+	var corrector = Boresight.set_up_aim(body)
+	check_equal(corrector.get_index(), ragdoll.get_index() - 1, "its place")
+	check(not ik.active, "the IK is still on")
+	var hand = _model.probe("LeftHand")
+	await check_aims(body, _barrel, "with a grip")
+	check_near(hand.place(), place.place(), 0.005, "the other hand")
+
+
+func test_a_trial_that_fails_takes_everything_back():
+	var body = _armed()
+	var ik = add_ik(_model, "LeftArm", "LeftHand")
+	ik.target_node = ik.get_path_to(Probe.under(_gun))
+	# The corrector goes above the ragdoll, so this spoils its work.
+	add(PhysicalBoneSimulator3D.new(), _model.skeleton)
+	var spoiler = add(Marksman.SpineIk.new(), _model.skeleton)
+	spoiler.bone = _model.skeleton.find_bone("Chest")
+	spoiler.turn = Marksman.look(0, 10)
+	check_refused(body, ["the barrel misses by 1", "nothing was changed"])
+
+
+func test_what_is_no_character_is_refused():
+	check_refused(null, ["null"])
+	var loose = Node3D.new()
+	check_refused(loose, ["not in the tree"])
+	loose.free()
+	check_refused(add(Node3D.new()), ["no Skeleton3D"])
+	check_refused(player(Model.new({})), ["no bones"])
+	check_refused(player(Model.new({"Pole": ["", Vector3.ZERO]})), ["no arms"])
+	var flat = _armed()
+	_model.scale.y = 0.0
+	check_refused(flat, ["zero scale"])
+	flat.free()
+	var twins = _armed()
+	add(Model.new(Marksman.BONES), twins)
+	check_refused(twins, ["2 skeletons"])
+
+
+func test_it_works_from_the_characters_ready_and_is_refused_before_that():
+	var body = _armed()
+	remove_child(body)
+	var results = []
+	for node in [_model, body]:
+		node.request_ready()
+		node.ready.connect(func(): results.append(Boresight.set_up_aim(body)))
+	add(body)
+	check_one_warning(['"Player" is not ready', "_ready()"])
+	check(results[0] == null and results[1] is AimCorrector, "the results are %s" % [results])
+	await check_aims(body, _barrel, "from _ready()")
+
+
+func test_a_call_from_the_skeletons_own_update_is_refused():
+	var body = _armed()
+	var other = add(SkeletonModifier3D.new(), _model.skeleton)
+	_model.play_turn("Head", Vector3.UP, {0.0: 0, 1.0: 30})
+	for event in [other.modification_processed, _model.skeleton.skeleton_updated]:
+		var refuse = check_refused.bind(body, ["own signals"])
+		event.connect(refuse, CONNECT_ONE_SHOT)
+		await frames(3)
+		check(not event.is_connected(refuse), "%s was not emitted" % event.get_name())
+
+
+## A player with a gun that has no marker, and points `askew` degrees to the side.
+func _armed(options = {}, askew = 6.0):
+	_model = Model.new(options.get("bones", Marksman.BONES), options)
+	var body = player(_model)
+	var hand = _model.rest_of("RightHand")
+	var held = Transform3D(Basis(Vector3.UP, PI + deg_to_rad(askew)), hand.origin)
+	var place = hand.affine_inverse() * held.translated_local(Vector3(0, 0.06, -0.2))
+	_gun = tube("Rifle", attach(_model, "RightHand"), place)
+	_barrel = Probe.under(_gun, Transform3D(Basis(), Vector3(0, 0, -0.3)))
+	return body
