@@ -120,6 +120,21 @@ func test_the_trial_holds_whatever_state_the_character_is_in():
 		body.free()
 
 
+func test_a_character_that_is_placed_as_it_spawns_or_is_running_passes_its_trial():
+	for moment in [get_tree().process_frame, get_tree().physics_frame]:
+		await moment
+		var spawned = _armed()
+		spawned.transform = Transform3D(Basis(Vector3.UP, 2), Vector3(40, 0, 9))
+		check(Boresight.set_up_aim(spawned) != null, "refused in " + moment.get_name())
+	set_rates(144, 30)
+	var runner = _armed()
+	each_tick(
+		func(t): runner.transform = Transform3D(Basis(Vector3.UP, t * 9), Vector3.LEFT * t * 9)
+	)
+	await frames(12)
+	check(Boresight.set_up_aim(runner) != null, "refused while it runs")
+
+
 func test_it_takes_a_hand_iks_target_and_goes_above_a_ragdoll():
 	var body = _armed()
 	var place = Probe.under(_gun, Transform3D(Basis(), Vector3(0, -0.08, 0.1)))

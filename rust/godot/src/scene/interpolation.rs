@@ -64,6 +64,10 @@ impl InterpolatedNode {
         if !carriers(node.clone()).map(|it| it.instance_id()).eq(ids) {
             self.lineage = lineage_of(node, self.needs_listener);
         }
+        // While such a node is hidden, the engine would answer with where it was in the last tick.
+        if self.lineage.len() == 1 && !node.is_physics_interpolated() {
+            return Ok(node.get_global_transform().convert());
+        }
         let mut first_moved = None;
         for (index, history) in self.lineage.iter().enumerate() {
             first_moved = first_moved.or(history.look(now.frame)?.then_some(index));

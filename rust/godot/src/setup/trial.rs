@@ -15,6 +15,8 @@ use super::muzzle::Muzzle;
 use super::{Character, Edit, Refusal};
 use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::scene::convert::Convert;
+use crate::scene::frame::Now;
+use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::tree::linked;
 use crate::scene::watch::{Connections, Watch};
 use crate::skeleton::bones::update_now;
@@ -179,6 +181,7 @@ pub fn sweep(
         "physics_interpolation_mode",
         PhysicsInterpolationMode::OFF,
     );
+    scaffold.set(&target, "top_level", true);
     let grip = linked(corrector, "grip_node").or_else(|| weapon::find_grip(&muzzle.node));
     scaffold.link(corrector, "aim_node", &target);
     scaffold.link(corrector, "muzzle_node", &muzzle.node);
@@ -233,6 +236,8 @@ impl<'a> Sweep<'a> {
         let (skeleton, axes) = (&self.character.skeleton, self.character.axes);
         let metres = scale_of(&self.character.in_world().matrix3);
         let (mut poser, mut worst) = (Poser::new(skeleton), Figures::default());
+        // A body that has just been moved is not yet drawn where it is.
+        let mut drawn = InterpolatedNode::new(skeleton.clone());
         for moment in MOMENTS {
             poser.show(pose.clip(), moment);
             self.corrector.set("active", &false.to_variant());
@@ -246,7 +251,11 @@ impl<'a> Sweep<'a> {
             {
                 let way = axes.rotation(aim.map(f32::to_radians)) * axes.forward();
                 let point = eyes + way * eyes.length().max(metres.recip()) * 20.0;
-                self.target.set_position(point.convert());
+                let to_world = drawn
+                    .transform(Now::get())
+                    .map_err(|_| "The skeleton has gone.")?;
+                self.target
+                    .set_position(to_world.transform_point3(point).convert());
                 self.corrector.call("reset", &[]);
                 let aimed = draw(skeleton, muzzle, grip)?;
                 let miss = Ray::along(&aimed.muzzle, muzzle.axis.convert())
