@@ -98,6 +98,10 @@ func _outcome(build, role, deed, way):
 	stage.free()
 	if deed != "free":
 		lost.free()
+	# Jolt's thread can log an error if it frees a body while the next scene's shapes are made.
+	# A tick waits for that thread.
+	await get_tree().physics_frame
+	await frame()
 	engine_log.warnings.clear()
 	return outcome
 
