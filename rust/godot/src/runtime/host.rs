@@ -26,7 +26,7 @@ pub(super) const OFF_THREAD: &str = "It works only on the main thread, and does 
 
 thread_local! {
     /// The hosts of the nodes that are in the tree. Only the main thread's has any.
-    static IN_TREE: RefCell<FxHashMap<InstanceId, Box<dyn Any>>> = RefCell::default();
+    static IN_TREE: RefCell<FxHashMap<InstanceId, Arc<dyn Any>>> = RefCell::default();
 }
 
 /// The field in which a node keeps its runtime, which is made when it is first needed.
@@ -53,7 +53,7 @@ impl<R: Runtime> Slot<R> {
     /// Lists the node with this `id` as in the tree, or takes it off the list.
     pub(super) fn set_listed(&self, id: InstanceId, listed: bool) {
         IN_TREE.with_borrow_mut(|hosts| match listed {
-            true => hosts.insert(id, Box::new(self.host())),
+            true => hosts.insert(id, self.host()),
             false => hosts.remove(&id),
         });
     }
@@ -76,6 +76,7 @@ pub trait Run<N: RuntimeNode> {
 impl<N: RuntimeNode> Run<N> for Gd<N> {
     fn try_run<T>(&self, work: impl FnOnce(&mut N::Runtime, &mut Context<N>) -> T) -> Option<T> {
         let host = host_of(self)?;
+        let host: &Host<N::Runtime> = host.downcast_ref()?;
         let mut state = match host.state.try_lock() {
             Ok(state) => state,
             Err(TryLockError::Poisoned(state)) => state.into_inner(),
@@ -106,9 +107,9 @@ impl<N: RuntimeNode> Run<N> for Gd<N> {
     }
 }
 
-fn host_of<N: RuntimeNode>(node: &Gd<N>) -> Option<Arc<Host<N::Runtime>>> {
+fn host_of<N: RuntimeNode>(node: &Gd<N>) -> Option<Arc<dyn Any>> {
     let id = node.instance_id_unchecked();
-    if let Some(host) = IN_TREE.with_borrow(|hosts| hosts.get(&id)?.downcast_ref().cloned()) {
+    if let Some(host) = IN_TREE.with_borrow(|hosts| hosts.get(&id).cloned()) {
         return Some(host);
     }
     let host = node

@@ -22,7 +22,7 @@ impl Now {
         thread_local! {
             static INTERPOLATION: Cell<Option<(u64, bool)>> = const { Cell::new(None) };
         }
-        let engine = Engine::singleton();
+        let engine: &Engine = &Engine::singleton();
         let (frame, in_tick) = (engine.get_process_frames(), engine.is_in_physics_frame());
         let interpolation = match INTERPOLATION.get() {
             Some((read_in, enabled)) if read_in == frame => enabled,

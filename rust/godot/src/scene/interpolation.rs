@@ -56,9 +56,13 @@ impl InterpolatedNode {
 
     /// The global transform as it will be drawn. In a physics tick, that is the tick's own.
     pub fn transform(&mut self, now: Now) -> Result<Affine3A, Gone> {
-        let node = self.node.in_tree()?;
+        let node = self.node.get()?;
+        let spatial: &Node3D = node;
+        if !spatial.is_inside_tree() {
+            return Err(Gone);
+        }
         if !now.interpolating {
-            return Ok(node.get_global_transform().convert());
+            return Ok(spatial.get_global_transform().convert());
         }
         let ids = self.lineage.iter().rev().map(|history| history.node.id());
         if !carriers(node.clone()).map(|it| it.instance_id()).eq(ids) {

@@ -7,6 +7,9 @@ use godot::prelude::*;
 /// Each access checks the instance id. The game's code never runs while a runtime is borrowed, so a
 /// reference into one holds for as long as it can be used. Should one be cloned and kept, the godot
 /// crate's own check turns the slip into an error message.
+///
+/// That check runs again whenever a `Gd` is dereferenced, and takes a lock. For several calls in a
+/// row, dereference it once.
 pub struct NodeRef<T: GodotClass>(Gd<T>);
 
 /// The node has been freed, or has left the tree.

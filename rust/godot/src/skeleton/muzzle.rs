@@ -159,7 +159,7 @@ impl Muzzle {
             None => bone,
         };
         let node = self.nodes.iter().rev().try_fold(attached, |above, node| {
-            let node = node.get()?;
+            let node: &Node3D = node.get()?;
             Ok(as_scaled(node, above * node.get_transform().convert()))
         })?;
         Ok(self.tip.as_deref().map_or(node, |tip| node * *tip))

@@ -6,6 +6,7 @@ use boresight_core::rig::find_spine;
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::limbs::{LimbBones, UpperLimbs};
 use crate::runtime::problems::{Problem, Problems};
@@ -35,7 +36,7 @@ pub struct Rig {
     pub last_muzzle: Option<MuzzlePose>,
     pub visibility: Visibility,
     /// Lowest first, each with its weight.
-    bones: Vec<(Bone, f32)>,
+    bones: SmallVec<[(Bone, f32); 4]>,
     /// One for each of the bones, as of the last solve.
     pub joints: Vec<Joint>,
     pub legs: LimbBones,
@@ -117,7 +118,7 @@ impl Rig {
         if uses_arms || uses_neck {
             self.upper_limbs()?;
         }
-        let skeleton = self.skeleton.node.get()?;
+        let skeleton: &Skeleton3D = self.skeleton.node.get()?;
         self.joints.clear();
         let mut below = None;
         for (bone, weight) in &self.bones {
@@ -134,7 +135,7 @@ impl Rig {
     }
 
     pub fn write_joints(&mut self) -> Result<(), Gone> {
-        let skeleton = self.skeleton.node.get_mut()?;
+        let skeleton: &mut Skeleton3D = self.skeleton.node.get_mut()?;
         // A shoulder may be in the chain too, and its own turn comes first.
         for limb in self
             .upper

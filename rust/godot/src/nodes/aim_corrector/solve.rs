@@ -102,8 +102,8 @@ impl CorrectorRuntime {
             self.grip.cached.expire();
         }
         problems.note(self.find_gun(cx));
-        let (host, config, hand) = (cx.host(), &self.config, self.hand);
-        let find = |watch: &mut _| Rig::find(host, &config.rig, hand, watch);
+        let (config, hand) = (&self.config, self.hand);
+        let find = |watch: &mut _| Rig::find(cx.host(), &config.rig, hand, watch);
         let rig = problems.note(current_rig(
             &mut self.rig,
             cx,
@@ -111,7 +111,7 @@ impl CorrectorRuntime {
             find,
         ));
         if needs_target && cx.is_in_tree() {
-            let find = |watch: &mut _| Target::find(host, &config.aim_node, watch);
+            let find = |watch: &mut _| Target::find(cx.host(), &config.aim_node, watch);
             problems.note(self.target.get_or_find(&config.aim_node, find));
         }
         rig.filter(|_| problems.is_empty()).ok_or(problems)
