@@ -27,6 +27,32 @@ func test_a_grip_out_of_reach_straightens_the_arm_with_no_snap():
 	check_at_most(bends[-1], 5.0, "the elbow's bend")
 
 
+func test_the_hand_follows_a_grip_that_is_fitted_and_taken_off_a_drawn_gun():
+	var marksman = Marksman.new(self)
+	await frames(3)
+	var hand = marksman.parts.LeftHand
+	var bare = hand.place()
+	var grip = marksman.add_grip(Vector3(0, -0.1, 0.1))
+	await seconds(1.5)
+	check_at_most(hand.place().distance_to(grip.place()), 0.01, "gap to the new grip")
+	grip.reparent(self, false)
+	await seconds(1.5)
+	check_at_most(hand.place().distance_to(bare), 0.01, "gap to where it was with none")
+
+
+func test_a_gun_that_is_dropped_and_picked_up_by_top_level_is_aimed_again():
+	var marksman = Marksman.new(self)
+	await frames(3)
+	var held = marksman.gun.transform
+	marksman.gun.top_level = true
+	await frames(3)
+	check_equal(marksman.corrector.get_muzzle_node(), null, "the muzzle of a dropped gun")
+	marksman.gun.top_level = false
+	marksman.gun.transform = held
+	await seconds(1.5)
+	check_at_most(marksman.miss(), 0.05, "miss")
+
+
 func test_letting_go_eases_the_hand_back_to_its_clip():
 	var marksman = Marksman.new(self)
 	var animated = marksman.posed("LeftHand").origin

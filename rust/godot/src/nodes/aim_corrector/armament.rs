@@ -53,7 +53,7 @@ pub struct Armament {
     pub gun: Option<Gun>,
     /// Why a gun that is there can't be aimed.
     pub advice: Problems,
-    /// The nodes that decide which gun is in use, each with whether it was visible.
+    /// The nodes that decide which gun is in use, each with whether it [was held](is_held).
     switches: Vec<(NodeRef<Node3D>, bool)>,
 }
 
@@ -109,14 +109,17 @@ impl Armament {
         let gun = drawn
             .as_ref()
             .and_then(|node| advice.note(Gun::of(node, config, skeleton, watch)));
-        // A gun that has nothing to aim by may be given it later. In the editor, any gun may.
+        // A gun may be given a marker later. One that is measured from its mesh is watched only in
+        // the editor, or each flash that is added to it would have it measured again.
+        let lacks_marker =
+            (gun.as_ref()).is_none_or(|gun| gun.grip.is_none() && gun.muzzle.tip.is_none());
         let may_gain_marker =
-            |node: &&Gd<Node3D>| is_editor_hint() || gun.is_none() && drawn.as_ref() == Some(node);
+            |node: &&Gd<Node3D>| is_editor_hint() || lacks_marker && drawn.as_ref() == Some(node);
         let unmarked = holdings.props.iter().filter(may_gain_marker);
         for node in holdings.holders.iter().chain(unmarked) {
             watch.signals(node, &["child_order_changed"]);
         }
-        let switch = |node: Gd<Node3D>| (NodeRef::new(node.clone()), node.is_visible());
+        let switch = |node: Gd<Node3D>| (NodeRef::new(node.clone()), is_held(&node));
         let switches = weapon::switches(&holdings)
             .into_iter()
             .map(switch)
@@ -130,8 +133,8 @@ impl Armament {
     }
 
     pub fn is_outdated(&self) -> bool {
-        let is_switched = |(node, visible): &(NodeRef<Node3D>, bool)| {
-            !node.get().is_ok_and(|node| node.is_visible() == *visible)
+        let is_switched = |(node, was_held): &(NodeRef<Node3D>, bool)| {
+            !node.get().is_ok_and(|node| is_held(node) == *was_held)
         };
         let is_loose = |gun: &Gun| {
             gun.muzzle.is_cut_loose() || gun.grip.as_ref().is_some_and(Muzzle::is_cut_loose)
@@ -165,7 +168,10 @@ impl Gun {
                 )
             })?));
         }
-        let grip = weapon::find_grip(node).and_then(|it| Muzzle::at_node(it, skeleton, watch).ok());
+        let grip = weapon::find_grip(node).and_then(|grip| {
+            watch.node(&grip);
+            Muzzle::at_node(grip, skeleton, watch).ok()
+        });
         Ok(Self { muzzle, axis, grip })
     }
 
@@ -176,6 +182,11 @@ impl Gun {
             self.muzzle.tip.as_deref().copied(),
         ))
     }
+}
+
+/// A game puts a gun away by hiding it, and may drop it by making it `top_level`.
+fn is_held(node: &Node3D) -> bool {
+    node.is_visible() && !node.is_set_as_top_level()
 }
 
 /// Where the muzzle is in a `gun` with no marker, which has this `place` in its bone.
