@@ -174,6 +174,12 @@ func test_what_is_no_character_is_refused():
 	_model.scale.y = 0.0
 	check_refused(flat, ["zero scale"])
 	flat.free()
+	var tipless = _armed()
+	var marker = add(Marker3D.new(), _gun)
+	marker.name = "Muzzle"
+	marker.scale.x = 0.0
+	check_refused(tipless, ["muzzle", "zero scale"])
+	tipless.free()
 	var twins = _armed()
 	add(Model.new(Marksman.BONES), twins)
 	check_refused(twins, ["2 skeletons"])

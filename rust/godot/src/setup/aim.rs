@@ -2,6 +2,7 @@
 
 use std::f32::consts::PI;
 
+use boresight_core::geometry::is_invertible;
 use boresight_core::rig::find_spine;
 use glam::{Affine3A, Mat3A};
 use godot::prelude::*;
@@ -49,6 +50,7 @@ pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<Node3D>, Refusal> {
                 .into(),
         );
     }
+    check_sizes(character, hand, guns.first())?;
 
     let existing = character.modifier("AimCorrector");
     let corrector = existing
@@ -92,6 +94,23 @@ fn check_moment(character: &Character) -> Result<(), Refusal> {
         );
     }
     Ok(())
+}
+
+fn check_sizes(character: &Character, hand: usize, gun: Option<&Gun>) -> Result<(), Refusal> {
+    let places = [
+        character.root.get_global_transform(),
+        character.skeleton.get_bone_global_rest(hand as i32),
+        character.skeleton.get_bone_global_pose(hand as i32),
+    ];
+    let marker = gun.and_then(|gun| Some(gun.in_bone(&gun.marker()?)));
+    let mut places = places.map(Convert::convert).into_iter().chain(marker);
+    match places.all(|place| is_invertible(&place)) {
+        true => Ok(()),
+        false => Err(
+            "The character, its hand or its muzzle has a zero scale, or a NaN in its transform."
+                .into(),
+        ),
+    }
 }
 
 /// Below every IK, which reaches for the gun as it is animated, and above a ragdoll and spring bones,

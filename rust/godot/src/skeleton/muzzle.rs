@@ -145,6 +145,13 @@ impl Muzzle {
         self.carried_by(skeleton, skeleton.get_bone_global_pose(self.bone).convert())
     }
 
+    /// The transform of the muzzle's node in its bone's space.
+    pub fn in_bone(&self) -> Result<Affine3A, Gone> {
+        (self.nodes.iter().rev()).try_fold(Affine3A::IDENTITY, |above, node| {
+            Ok(above * node.get()?.get_transform().convert())
+        })
+    }
+
     fn carried_by(&self, skeleton: &Skeleton3D, bone: Affine3A) -> Result<Affine3A, Gone> {
         // `set_disable_scale()` takes away the scale that a node has in the world.
         let as_scaled = |node: &Node3D, mut transform: Affine3A| {

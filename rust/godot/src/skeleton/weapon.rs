@@ -191,8 +191,11 @@ pub fn marker_along(barrel: Ray, up: Vec3, size: f32) -> Affine3A {
     }
 }
 
-/// The axis of a marker with this `place` that is nearest to `way`.
+/// The axis of a marker with this `place` that is nearest to `way`. -Z if it has no size.
 pub fn nearest_axis(place: &Affine3A, way: Vec3) -> Vec3 {
+    if !is_invertible(place) {
+        return Vec3::NEG_Z;
+    }
     let along = place.matrix3.inverse() * way;
     Vec3::AXES[along.abs().max_position()] * along.signum() + Vec3::ZERO
 }

@@ -155,8 +155,7 @@ impl Gun {
         let carrier = marker.clone().unwrap_or_else(|| node.clone());
         watch.node(&carrier);
         let mut muzzle = Muzzle::at_node(carrier, skeleton, watch).map_err(fault)?;
-        let bone = skeleton.get_bone_global_pose(muzzle.bone).convert();
-        let place = bone.inverse() * muzzle.transform(skeleton)?;
+        let place = muzzle.in_bone()?;
         let mut axis = Vector3::FORWARD;
         if marker.is_some() {
             axis = weapon::barrel_axis(&place, config.muzzle_axis.convert()).convert();
