@@ -178,6 +178,14 @@ func _is_emitting(node):
 	return _emitters.any(func(emitter): return node == emitter or node.is_ancestor_of(emitter))
 
 
+## A skeleton that leaves a sub-thread's group may still be updated there, which is an engine error.
+func _can_move(node):
+	var threaded = _stage.nodes().filter(func(it): return it.process_thread_group != 0)
+	var has_skeleton = node is Skeleton3D or node.find_children("*", "Skeleton3D", true, false)
+	var is_leaving = has_skeleton and threaded.any(func(top): return top.is_ancestor_of(node))
+	return not (is_leaving or _is_emitting(node))
+
+
 ## The engine itself fails on a zero scale or a NaN in the transform of a collider or a camera.
 func _is_delicate(node):
 	return (node.find_children("*", "", true, false) + [node]).any(
@@ -190,6 +198,11 @@ func _is_delicate(node):
 func _must_stay_apart(node):
 	var is_spoiling = "_do_spoil_transform" in _deeds or "_do_pose_bone" in _deeds
 	return is_spoiling and node is VisualInstance3D
+
+
+## An attachment that is left on a bone that has gone is an error of the engine's own.
+func _lacks_bone(skeleton, node):
+	return node is BoneAttachment3D and maxi(0, node.bone_idx) >= skeleton.get_bone_count()
 
 
 func _any(type):
@@ -272,7 +285,7 @@ func _do_free_in_silence(node):
 
 
 func _do_take_out_in_silence(node):
-	if not _is_emitting(node):
+	if _can_move(node):
 		_note("take_out_in_silence", node)
 		Silence.impose(node, "blocked")
 		_stage.take_out(node)
@@ -294,7 +307,7 @@ func _do_queue_free(node):
 
 
 func _do_take_out(node):
-	if not _is_emitting(node):
+	if _can_move(node):
 		_note("take_out", node)
 		_stage.take_out(node)
 
@@ -305,9 +318,9 @@ func _do_reparent(node):
 		return
 	if _must_stay_apart(node):
 		return
-	if node is BoneAttachment3D and parent is Skeleton3D and parent.get_bone_count() == 0:
+	if parent is Skeleton3D and _lacks_bone(parent, node):
 		return
-	if parent and parent != node and not node.is_ancestor_of(parent) and not _is_emitting(node):
+	if parent and parent != node and not node.is_ancestor_of(parent) and _can_move(node):
 		_note("reparent", node, parent.name)
 		_stage.take_out(node)
 		parent.add_child(node, true)
@@ -427,9 +440,11 @@ func _do_swap_skeleton(_node):
 	if old and old.get_parent() and not _is_emitting(old):
 		_note("swap_skeleton", old)
 		var skeleton = Skeleton3D.new()
-		SoakStage.lay_bones(skeleton, _dice.pick([Gunner.BONES, Mech.BONES]))
+		SoakStage.lay_bones(skeleton, _dice.pick([Gunner.BONES, Mech.BONES, Marksman.BONES]))
 		old.add_sibling(skeleton, true)
 		for child in old.get_children():
+			if _lacks_bone(skeleton, child):
+				child.bone_idx = -1
 			child.reparent(skeleton, false)
 		var its_name = old.name
 		old.free()
@@ -458,16 +473,15 @@ func _do_change_bones(_node):
 	skeleton.callv(change[0], change.slice(1))
 
 
-## An attachment that is left on a bone that has gone is an error of the engine's own.
 func _do_replace_bones(_node):
 	var skeleton = _any("Skeleton3D")
 	if skeleton and not _is_emitting(skeleton):
-		var bones = _dice.pick([Gunner.BONES, Mech.BONES, {}])
+		var bones = _dice.pick([Gunner.BONES, Mech.BONES, Marksman.BONES, {}])
 		_note("replace_bones", skeleton, "with %d" % bones.size())
 		skeleton.clear_bones()
 		SoakStage.lay_bones(skeleton, bones)
 		for child in skeleton.get_children():
-			if child is BoneAttachment3D and not bones:
+			if _lacks_bone(skeleton, child):
 				child.bone_idx = -1
 
 
@@ -522,6 +536,8 @@ func _do_change_time(_node):
 ## A game may carry a character over into the next level.
 func _do_change_scene(node):
 	if _depth == 1 and _emitters.is_empty() and _tree.current_scene and _dice.chance(0.2):
+		if not _can_move(node):
+			return
 		_note("change_scene", node)
 		_stage.take_out(node)
 		_tree.change_scene_to_file("res://soak/level.tscn")

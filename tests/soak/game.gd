@@ -16,6 +16,7 @@ func _process(delta):
 	_time += delta
 	_look(delta)
 	_walk()
+	_handle_guns()
 	var target = _stage.part("Target")
 	if target:
 		target.position.x = -6.0 + 15.0 * sin(_time)
@@ -59,6 +60,22 @@ func _walk():
 	var stabilizer = _stage.part("Walker/Model/Skeleton/Stabilizer")
 	if stabilizer and _dice.chance(0.05):
 		stabilizer.add_aim_input(_dice.randf_range(-2, 2), _dice.randf_range(-0.3, 0.3))
+
+
+## The marksman sweeps his aim over the pillar, reloads and swaps guns.
+func _handle_guns():
+	var eyes = _stage.part("Marksman/Eyes")
+	if eyes:
+		eyes.rotation = Vector3(1.2 * sin(_time * 2.0), -1.2 * sin(_time * 3.0), 0)
+	var corrector = _stage.part("Marksman/Model/Skeleton/Corrector")
+	if corrector and _dice.chance(0.03):
+		corrector.barrel_weight = _dice.pick([0.0, 1.0])
+		corrector.grip_weight = corrector.barrel_weight
+	if _dice.chance(0.03):
+		for gun in ["Rifle", "Pistol"]:
+			var node = _stage.part("Marksman/Model/Skeleton/Hand/" + gun)
+			if node:
+				node.visible = not node.visible
 
 
 func _checked(answer):

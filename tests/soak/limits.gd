@@ -110,9 +110,12 @@ func _is_within_reach(pose):
 	return (pose.origin.abs() + pose.basis.get_scale().abs()).length() < 1e18
 
 
-## A procedural pose, a projectile's lift and making up a root offset are outside the cap.
+## A procedural pose, a projectile's lift, making up a root offset and the limbs' own turns are
+## outside the cap.
 func _judge_cap(corrector, after):
 	if _is_offset or corrector.aim_pose != 0 or corrector.projectile_speed != 0.0:
+		_excuse(corrector)
+	if corrector.avoid_walls or corrector.grip_node or corrector.weapon_node:
 		_excuse(corrector)
 	if not _is_excused(corrector):
 		var turns = range(after.size()).map(_turn_of.bind(after))

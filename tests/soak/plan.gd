@@ -1,7 +1,7 @@
 class_name SoakPlan
 ## The soak's scene as it ought to be: every node of the addon, and a world for them to aim at.
 
-const CHARACTERS := ["Rifleman", "Grenadier", "Walker"]
+const CHARACTERS := ["Rifleman", "Grenadier", "Walker", "Marksman"]
 const WALL_DISTANCE := 40.0
 const SHOT_SPEED := 30.0
 const GRAVITY := Vector3(0, -9.8, 0)
@@ -65,6 +65,35 @@ func _add_grenadier():
 	}
 	var offset = {"translation_mode": RootOffsetModifier.MODE_INTERPOLATE}
 	_add_gunner("Grenadier", Vector3(-6, 0, 0), corrector, offset)
+
+
+## He has the whole pose, two guns of which one is drawn, and a pillar at his side to run them into.
+func _add_marksman():
+	var skeleton = _add_character("Marksman", Vector3(7, 0, 0), Marksman.BONES)
+	_add_box("Pillar", "StaticBody3D", Vector3(7.8, 1.5, -0.4), Vector3(0.6, 3, 1))
+	nodes["Marksman/Eyes"] = ["AimRay", {"position": Marksman.EYES}]
+	nodes[skeleton + "/Corrector"] = [
+		"AimCorrector",
+		{
+			"aim_node": ^"../../../Eyes",
+			"weapon_node": ^"../Hand",
+			"aim_pose": AimCorrector.POSE_AUTO,
+			"arm_share": 0.4,
+			"head_follow": 0.6,
+			"avoid_walls": true,
+			"max_turn_speed": 6.0,
+		},
+	]
+	var hand = skeleton + "/Hand"
+	nodes[hand] = ["BoneAttachment3D", {"bone_idx": Marksman.BONES.keys().find("RightHand")}]
+	for gun in ["Rifle", "Pistol"]:
+		var pose = {"rotation": Vector3(0, PI + 0.1, 0), "visible": gun == "Rifle"}
+		nodes[hand.path_join(gun)] = ["Node3D", pose]
+		nodes[hand.path_join(gun) + "/Muzzle"] = ["Node3D", {"position": Vector3(0, 0.06, -0.45)}]
+	nodes[hand + "/Rifle/LeftGrip"] = ["Node3D", {"position": Vector3(-0.04, 0, -0.12)}]
+	nodes[skeleton + "/OtherHand"] = [
+		"BoneAttachment3D", {"bone_idx": Marksman.BONES.keys().find("LeftHand")}
+	]
 
 
 func _add_gunner(path, place, corrector, offset = null):

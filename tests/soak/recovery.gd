@@ -3,6 +3,8 @@ class_name SoakRecovery
 
 ## In degrees.
 const TRUE_AIM := 0.05
+## In metres.
+const TRUE_GRIP := 0.01
 ## A few frames this many times as long as usual let the slowest filter forget the abuse.
 const HASTE := 600.0
 const WALKERS_MARK := Vector3(5, 8, -SoakPlan.WALL_DISTANCE)
@@ -34,6 +36,8 @@ func check():
 	if _stage.part("Walker"):
 		for path in ["Model/Skeleton/Left/Muzzle", "Model/Skeleton/Right/Muzzle", "Sight"]:
 			_check_barrel("Walker/" + path, WALKERS_MARK)
+	if _stage.part("Marksman"):
+		_check_marksman()
 	if _stage.part("Rifleman"):
 		_check_rifleman()
 		await _test.get_tree().physics_frame
@@ -47,6 +51,15 @@ func _check_rifleman():
 	var wall = Plane(Vector3.FORWARD, SoakPlan.WALL_DISTANCE)
 	var point = wall.intersects_ray(view.origin, -view.basis.z)
 	_check_barrel("Rifleman/Model/Skeleton/Hand/Muzzle", point)
+
+
+func _check_marksman():
+	var point = _stage.part("Marksman/Eyes").global_position
+	point.z = -SoakPlan.WALL_DISTANCE
+	_check_barrel("Marksman/Model/Skeleton/Hand/Rifle/Muzzle", point)
+	var grip = _stage.part("Marksman/Model/Skeleton/Hand/Rifle/LeftGrip").global_position
+	var slip = grip.distance_to(_stage.part("Marksman/Model/Skeleton/OtherHand").global_position)
+	_check(slip <= TRUE_GRIP, "the other hand is %s m from the grip" % slip)
 
 
 ## A shot that falls hits the target if the barrel points above that by as much as it falls.

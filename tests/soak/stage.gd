@@ -65,8 +65,9 @@ func put_right():
 	for path in plan.nodes:
 		_restore_node(path)
 	for node in nodes():
-		if node is CollisionObject3D and part("Rifleman/Eyes"):
-			part("Rifleman/Eyes").remove_exception(node)
+		for eyes in ["Rifleman/Eyes", "Marksman/Eyes"].map(part):
+			if eyes and node is CollisionObject3D:
+				eyes.remove_exception(node)
 
 
 func free_all():
@@ -122,6 +123,10 @@ func _restore_node(path):
 	if node.get_parent() != parent or node.process_thread_group != 0:
 		take_out(node)
 		node.process_thread_group = Node.PROCESS_THREAD_GROUP_INHERIT
+	# What a gun and its markers are is read as they arrive.
+	if path.match("Marksman/*/Hand/*"):
+		if node.name != path.get_file() or node.top_level and path.match("*/Hand/*/*"):
+			take_out(node)
 	if node.get_script():
 		node.set_script(null)
 	if node is Node3D and node.is_scale_disabled():

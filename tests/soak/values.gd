@@ -15,7 +15,7 @@ var filters := []
 
 var _dice: Dice
 var _stage: SoakStage
-var _bones := Gunner.BONES.keys() + Mech.BONES.keys() + ["", "Chets"]
+var _bones := Gunner.BONES.keys() + Mech.BONES.keys() + Marksman.BONES.keys() + ["", "Chets"]
 var _states := []
 
 
@@ -92,7 +92,7 @@ func bone():
 
 
 func _integer():
-	return _dice.pick(INTEGERS) if _dice.chance(0.2) else _dice.randi() % 4
+	return _dice.pick(INTEGERS) if _dice.chance(0.2) else _dice.randi() % 6
 
 
 func _some(maker):
