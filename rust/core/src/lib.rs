@@ -15,6 +15,10 @@ pub mod attack;
 mod ease;
 pub mod geometry;
 pub mod launch;
+#[doc(hidden)]
+pub mod lock;
+#[doc(hidden)]
+pub mod motion;
 pub mod rig;
 pub mod root_offset;
 pub mod snapshot;

@@ -136,6 +136,24 @@ impl RootOffsetState {
     pub fn consume(&mut self, angle: f32) {
         self.yaw -= self.yaw.clamp(-angle.abs(), angle.abs());
     }
+
+    /// Turns the model by the finite `angle`, to the left.
+    #[doc(hidden)]
+    pub fn turn(&mut self, angle: f32) {
+        self.yaw = wrap_angle(self.yaw + angle);
+    }
+
+    /// Where the body was in the last step.
+    #[doc(hidden)]
+    pub fn last_place(&self) -> Option<Vec3> {
+        self.last.map(|(place, _)| place)
+    }
+
+    /// Takes note that the floor, or the whole world, has moved the body by `offset`.
+    #[doc(hidden)]
+    pub fn carry(&mut self, offset: Vec3) {
+        self.last = self.last.map(|(place, forward)| (place + offset, forward));
+    }
 }
 
 impl Snapshot for RootOffsetState {

@@ -63,16 +63,19 @@ func test_a_lunge_stops_before_a_fence_and_a_pit():
 		stage.free()
 
 
-func test_a_dive_comes_down_before_a_pit():
-	Props.box(self, Vector3(0, -0.5, 4.1), Vector3(20, 1, 10))
-	var fighter = Fighter.new(self, LUNGE, Transform3D(Basis(), Vector3.UP * 1.5))
-	fighter.gravity = 20.0
-	Fighter.dummy(self, 3.0)
-	await fighter.next_tick()
-	fighter.attack()
-	await seconds(1.0)
-	check(fighter.is_on_floor(), "it fell")
-	check_near(fighter.position.z, -0.6, 0.1, "where it lands")
+func test_a_falling_or_flying_lunge_is_not_stopped_by_a_ledge_below_it():
+	for gravity in [20.0, 0.0]:
+		var stage = add(Node3D.new())
+		Props.box(stage, Vector3(0, -0.5, 4.1), Vector3(20, 1, 10))
+		var fighter = Fighter.new(stage, LUNGE, Transform3D(Basis(), Vector3.UP * 1.5))
+		fighter.gravity = gravity
+		Fighter.dummy(stage, 2.7).position.y += 1.5
+		await fighter.next_tick()
+		fighter.attack()
+		await fighter.assist.lunge_finished
+		check_near(fighter.position.z, -1.5, 0.15, "where it is at the blow")
+		await frame()
+		stage.free()
 
 
 func test_a_lunge_follows_a_ramp_and_never_flies():

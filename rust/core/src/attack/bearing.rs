@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::lunge::Quarry;
 use super::solid::Solid;
 use crate::geometry::{Stance, angle_between};
 
@@ -47,5 +48,22 @@ impl Stance {
             point,
             nearest,
         })
+    }
+
+    /// Where the nearest of one target's `shapes` lies, about the up axis, once they have moved by
+    /// `shift`. The point to face is the middle of them all, unless the target is a wide one.
+    pub(super) fn bearing_of(&self, shapes: &[Quarry], shift: Vec3) -> Option<Bearing> {
+        let moved = Affine3A::from_translation(shift);
+        let bearings =
+            (shapes.iter()).filter_map(|it| self.bearing(&it.solid, &(moved * it.transform), true));
+        let mut bearing = bearings.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        if shapes.len() > 1 {
+            let middle = Quarry::middle_of(shapes)? + shift;
+            let level = |point: Vec3| self.level(point - self.center);
+            if angle_between(level(middle), level(bearing.point)) < WIDE {
+                (bearing.point, bearing.angle) = (middle, self.turn_to(middle).abs());
+            }
+        }
+        Some(bearing)
     }
 }

@@ -4,7 +4,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::lunge::Lunge;
-use crate::snapshot::Snapshot;
+use super::pursuit::Pursuit;
+use crate::snapshot::{Snapshot, encode};
 
 /// What an assist remembers of the attack under way, and of the one before.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +25,9 @@ pub struct AttackState {
     pub lunge: Option<Lunge>,
     /// The last velocity that the lunge handed out.
     pub velocity: Vec3,
+    /// How the target is followed.
+    #[doc(hidden)]
+    pub pursuit: Pursuit,
 }
 
 impl AttackState {
@@ -33,7 +37,7 @@ impl AttackState {
         let share = match self.turn_left {
             _ if !self.engaged => 0.0,
             left if left > dt * 1.001 => dt / left,
-            left if left > 0.0 || self.lunge.is_some() => 1.0,
+            left if left > 0.0 || self.keeps_facing() => 1.0,
             _ => 0.0,
         };
         self.turn_left = if share < 1.0 {
@@ -47,7 +51,7 @@ impl AttackState {
 
 impl Snapshot for AttackState {
     const TAG: [u8; 4] = *b"BSaa";
-    const VERSION: u8 = 1;
+    const VERSION: u8 = 2;
 
     fn is_sound(&self) -> bool {
         [self.age, self.turn_left]
@@ -55,5 +59,10 @@ impl Snapshot for AttackState {
             .all(|time| (0.0..=f32::MAX).contains(time))
             && self.velocity.is_finite()
             && self.lunge.is_none_or(|lunge| lunge.is_sound())
+            && self.pursuit.is_sound()
+    }
+
+    fn added_since(version: u8) -> Option<Vec<u8>> {
+        (version == 1).then(|| encode(&Pursuit::default()))
     }
 }

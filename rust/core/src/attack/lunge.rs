@@ -25,6 +25,19 @@ impl Quarry {
     fn place(&self) -> Vec3 {
         self.transform.translation.into()
     }
+
+    /// The middle of its bounds.
+    #[doc(hidden)]
+    pub fn middle(&self) -> Vec3 {
+        self.transform.transform_point3(self.solid.middle())
+    }
+
+    /// The mean of the middles of `shapes`. `None` if there are none, or it is not finite.
+    #[doc(hidden)]
+    pub fn middle_of(shapes: &[Self]) -> Option<Vec3> {
+        let middle = shapes.iter().map(Self::middle).sum::<Vec3>() / shapes.len() as f32;
+        middle.is_finite().then_some(middle)
+    }
 }
 
 /// Why a lunge is over.
@@ -41,13 +54,13 @@ pub enum LungeEnd {
 /// [`Self::end_tick`] when everything has moved.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lunge {
-    reach: f32,
-    travel_left: f32,
-    time_left: f32,
+    pub(super) reach: f32,
+    pub(super) travel_left: f32,
+    pub(super) time_left: f32,
     /// As the last tick left them.
-    center: Vec3,
-    target: Vec3,
-    target_velocity: Vec3,
+    pub(super) center: Vec3,
+    pub(super) target: Vec3,
+    pub(super) target_velocity: Vec3,
 }
 
 impl Lunge {
@@ -72,7 +85,7 @@ impl Lunge {
     /// The level velocity for a tick of `dt` seconds: an even pace, straight to where the target
     /// will be within reach when the blow lands. It never backs away.
     pub fn velocity(&self, stance: &Stance, quarry: &Quarry, dt: f32) -> Vec3 {
-        let time_left = (self.time_left / dt).round().max(1.0) * dt;
+        let time_left = self.whole_ticks_left(dt);
         // The target may move before or after the character in a tick.
         let moved = quarry.place() - self.target;
         let lead = if moved == Vec3::ZERO {
@@ -80,29 +93,51 @@ impl Lunge {
         } else {
             moved * (time_left / dt - 1.0)
         };
-        let ahead = Affine3A::from_translation(stance.level(lead)) * quarry.transform;
-        let Some(bearing) = stance.bearing(&quarry.solid, &ahead, true) else {
+        let way = self.way(stance, std::slice::from_ref(quarry), lead, false);
+        Some(way / time_left)
+            .filter(|it| it.is_finite())
+            .unwrap_or_default()
+    }
+
+    /// The time to the blow, as a whole number of ticks of `dt` seconds, and at least one.
+    pub(super) fn whole_ticks_left(&self, dt: f32) -> f32 {
+        (self.time_left / dt).round().max(1.0) * dt
+    }
+
+    /// All the way to where `shapes` are within reach, once they have moved by `lead`. It is level
+    /// unless `vertical` is set.
+    pub(super) fn way(
+        &self,
+        stance: &Stance,
+        shapes: &[Quarry],
+        lead: Vec3,
+        vertical: bool,
+    ) -> Vec3 {
+        let lead = if vertical { lead } else { stance.level(lead) };
+        let Some((bearing, middle)) = stance
+            .bearing_of(shapes, lead)
+            .zip(Quarry::middle_of(shapes))
+        else {
             return Vec3::ZERO;
         };
-
         let to_surface = bearing.nearest - stance.center;
-        let height = to_surface.dot(stance.axes.up());
-        // A dive starts too high to be in reach. It comes down beside its target, not on top.
-        let standoff = (self.reach.powi(2) - height * height)
-            .max(self.reach.powi(2) / 4.0)
-            .sqrt();
-        let gap = (stance.level(to_surface).length() - standoff)
-            .min(self.travel_left)
-            .max(0.0);
-        let heading = stance
-            .level(bearing.point - stance.center)
-            .normalize_or_zero();
-        let backs_away = heading
-            .dot(quarry.transform.transform_point3(quarry.solid.middle()) - stance.center)
-            < 0.0;
-        let velocity = heading * (gap / time_left);
-        if velocity.is_finite() && !backs_away {
-            velocity
+        let (heading, gap) = if vertical {
+            (to_surface, bearing.distance - self.reach)
+        } else {
+            let height = to_surface.dot(stance.axes.up());
+            // A dive starts too high to be in reach. It comes down beside its target, not on top.
+            let standoff = (self.reach.powi(2) - height * height)
+                .max(self.reach.powi(2) / 4.0)
+                .sqrt();
+            (
+                stance.level(bearing.point - stance.center),
+                stance.level(to_surface).length() - standoff,
+            )
+        };
+        let way = heading.normalize_or_zero() * gap.min(self.travel_left).max(0.0);
+        let backs_away = heading.dot(middle - stance.center) < 0.0;
+        if way.is_finite() && !backs_away {
+            way
         } else {
             Vec3::ZERO
         }
@@ -127,11 +162,16 @@ impl Lunge {
         self.target_velocity = (quarry.place() - self.target) / dt;
         (self.center, self.target) = (stance.center, quarry.place());
         (self.time_left < dt / 2.0).then(|| {
-            match stance.bearing(&quarry.solid, &quarry.transform, true) {
-                Some(bearing) if bearing.distance <= self.reach + NEAR_ENOUGH => LungeEnd::Reached,
-                _ => LungeEnd::Missed,
+            match self.reaches(stance, std::slice::from_ref(quarry)) {
+                true => LungeEnd::Reached,
+                false => LungeEnd::Missed,
             }
         })
+    }
+
+    pub(super) fn reaches(&self, stance: &Stance, shapes: &[Quarry]) -> bool {
+        (stance.bearing_of(shapes, Vec3::ZERO))
+            .is_some_and(|it| it.distance <= self.reach + NEAR_ENOUGH)
     }
 
     pub(super) fn is_sound(&self) -> bool {

@@ -17,12 +17,21 @@
 mod bearing;
 mod engagement;
 mod lunge;
+#[doc(hidden)]
+mod plan;
+#[doc(hidden)]
+mod pursuit;
 mod ranking;
 mod solid;
+mod warp;
 
 pub use bearing::Bearing;
 pub use engagement::AttackState;
 pub(crate) use lunge::is_a_step;
 pub use lunge::{Lunge, LungeEnd, Quarry};
+#[doc(hidden)]
+pub use plan::{Limits, Plan, Sighting};
+#[doc(hidden)]
+pub use pursuit::{Ending, Progress, Pursuit};
 pub use ranking::{Priority, Ranking};
 pub use solid::Solid;

@@ -4,6 +4,7 @@
 pub mod aim_corrector;
 pub mod aim_ray;
 pub mod attack;
+pub mod lock_on;
 pub mod root_offset;
 mod singleton;
 pub mod stick;

@@ -1,6 +1,7 @@
 //! The `Boresight` singleton.
 
 use boresight_core::launch::{Arc, Projectile};
+use godot::classes::AnimationMixer;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 
@@ -8,6 +9,7 @@ use super::aim_corrector::AimCorrector;
 use crate::runtime::switches::{CORRECTION_ENABLED, DEBUG_DRAW};
 use crate::scene::convert::Convert;
 use crate::setup::{self, Edit};
+use crate::skeleton::root_motion::root_travel;
 
 /// Switches that apply to every Boresight node, a solver for projectiles, and set-up from code.
 ///
@@ -81,6 +83,23 @@ impl Boresight {
         });
         godot::global::print_verbose(vslice![edit.notes.join("\n")]);
         corrector.ok()?.try_cast().ok()
+    }
+
+    /// How far the root of `clip` has gone over the ground after `until` seconds, in metres, at the
+    /// model's present scale. It is the [member AimAssistParameters.root_travel] of a blow that
+    /// lands then. If `mixer` has no such clip or no `root_motion_track`, it logs why and returns 0.
+    #[func]
+    fn measure_root_travel(
+        &self,
+        mixer: Option<Gd<AnimationMixer>>,
+        clip: StringName,
+        until: f64,
+    ) -> f32 {
+        let mixer = mixer.filter(|_| is_main_thread());
+        let mixer = mixer.ok_or("The mixer is null, or this is another thread. Pass an AnimationPlayer or an AnimationTree.".into());
+        (mixer.and_then(|mixer| root_travel(&mixer, &clip, until)))
+            .inspect_err(|why| godot_warn!("Boresight.measure_root_travel(): {why}"))
+            .unwrap_or(0.0)
     }
 
     #[func]

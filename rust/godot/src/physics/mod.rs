@@ -1,5 +1,6 @@
 //! Physics queries: one ray pipeline and one target search, on any physics set-up.
 
+pub mod actor;
 pub mod cached_ray;
 pub mod candidate;
 mod overlap;

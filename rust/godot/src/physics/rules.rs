@@ -5,7 +5,6 @@ use godot::prelude::*;
 
 use super::segment::Filter;
 use crate::runtime::problems::{Problem, Problems};
-use crate::scene::tree::is;
 
 /// Why a collider is not a candidate.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,6 +12,7 @@ pub enum Rejection {
     OffMask,
     AreasOff,
     BodiesOff,
+    NotMonitorable,
     /// The ground, a part of the character, or out of reach. The debug lines leave it out.
     Ignored,
     Surrounds,
@@ -31,6 +31,7 @@ impl Rejection {
             Self::OffMask => "not on collision_mask",
             Self::AreasOff => "collide_with_areas is off",
             Self::BodiesOff => "collide_with_bodies is off",
+            Self::NotMonitorable => "not monitorable",
             Self::Surrounds => "character is inside it",
             Self::NoHurtbox => "no hurtbox",
             Self::NotInGroup => "not in target_group",
@@ -47,6 +48,8 @@ pub struct TargetRules {
     pub mask: u32,
     pub areas: bool,
     pub bodies: bool,
+    /// Whether all the hurtboxes of one enemy count once.
+    pub actors: bool,
     pub obstacle_mask: u32,
     pub hurtbox_path: Option<NodePath>,
     pub group: Option<StringName>,
@@ -60,6 +63,7 @@ impl Default for TargetRules {
             mask: 0,
             areas: false,
             bodies: false,
+            actors: false,
             obstacle_mask: 0,
             hurtbox_path: None,
             group: None,
@@ -81,30 +85,31 @@ impl TargetRules {
         }
     }
 
-    /// Fails if the physics query passes over `collider`, which is then found only to be explained.
+    /// Fails unless `collider` is of a kind that can be a target, or part of one.
     pub fn matches_query(&self, collider: &Gd<CollisionObject3D>) -> Result<(), Rejection> {
         if collider.get_collision_layer() & self.mask == 0 {
             return Err(Rejection::OffMask);
         }
-        match is::<Area3D>(&collider.clone().upcast()) {
-            true if !self.areas => Err(Rejection::AreasOff),
-            false if !self.bodies => Err(Rejection::BodiesOff),
+        match collider.clone().try_cast::<Area3D>() {
+            Ok(_) if !self.areas => Err(Rejection::AreasOff),
+            Ok(area) if !area.is_monitorable() => Err(Rejection::NotMonitorable),
+            Err(_) if !self.bodies => Err(Rejection::BodiesOff),
             _ => Ok(()),
         }
     }
 
     /// The rules that need no geometry, and run none of the game's code.
-    pub fn admit(&self, collider: &Gd<CollisionObject3D>) -> Result<(), Rejection> {
+    pub fn admit(&self, target: &Node) -> Result<(), Rejection> {
         if self
             .hurtbox_path
             .as_ref()
-            .is_some_and(|path| !collider.has_node(path))
+            .is_some_and(|path| !target.has_node(path))
         {
             Err(Rejection::NoHurtbox)
         } else if self
             .group
             .as_ref()
-            .is_some_and(|group| !collider.is_in_group(group))
+            .is_some_and(|group| !target.is_in_group(group))
         {
             Err(Rejection::NotInGroup)
         } else {
@@ -114,11 +119,11 @@ impl TargetRules {
 
     /// Runs the game's filter, which may free anything, so nothing may be borrowed meanwhile. `None`
     /// if it gave no answer.
-    pub fn passes_filter(&self, collider: &Gd<CollisionObject3D>) -> Option<bool> {
+    pub fn passes_filter(&self, target: &Gd<Node3D>) -> Option<bool> {
         if self.filter.is_null() || !self.filter.is_valid() {
             return Some(self.filter.is_null());
         }
-        let answer = self.filter.callv(&varray![collider]);
+        let answer = self.filter.callv(&varray![target]);
         (!answer.is_nil()).then(|| answer.booleanize())
     }
 

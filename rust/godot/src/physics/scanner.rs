@@ -6,11 +6,14 @@
 use boresight_core::attack::Solid;
 use boresight_core::geometry::Stance;
 use glam::{Affine3A, Vec3};
-use godot::classes::{CollisionObject3D, PhysicsDirectSpaceState3D, Shape3D};
+use godot::classes::{
+    CharacterBody3D, CollisionObject3D, PhysicalBone3D, PhysicsDirectSpaceState3D, Shape3D,
+};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::candidate::Candidate;
+use super::actor::actor_of;
+use super::candidate::{Candidate, Follow};
 use super::overlap::Overlap;
 use super::ray_caster::RayCaster;
 use super::rules::{Rejection, TargetRules};
@@ -19,7 +22,7 @@ use super::space::Space;
 use super::volume::{Cone, Tile, tiles_of};
 use crate::scene::frame::Now;
 use crate::scene::node_ref::NodeRef;
-use crate::scene::tree::{ancestors, node_by_id};
+use crate::scene::tree::{ancestors, is, is_within, node_by_id};
 
 /// Where sight passes through other targets, it passes through this many.
 const MOST_IN_FRONT: usize = 4;
@@ -34,10 +37,22 @@ pub struct Search {
     pub stance: Stance,
     /// Where a target must be seen from, if it must.
     pub viewpoint: Option<Vec3>,
-    /// Whether other targets don't block sight.
-    pub sees_through_targets: bool,
+    pub sees_through: SeeThrough,
+    /// Candidates that will be read as drawn must be followed from the first search on, or a move
+    /// just before a read would be missed.
+    pub follow: Follow,
     /// Whether to find what the rules leave out too, for the debug lines.
     pub explains: bool,
+}
+
+/// What does not block sight, apart from the character and the target.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SeeThrough {
+    Nothing,
+    /// The search's other candidates.
+    Targets,
+    /// Character bodies and ragdolls, which takes no search to know.
+    Characters,
 }
 
 /// The colliders in a volume, and how each has been judged.
@@ -49,6 +64,8 @@ pub struct TargetScanner {
     pub filter_failed: bool,
     /// During a scan, the last one's candidates that it has not found again.
     former: FxHashMap<InstanceId, Candidate>,
+    /// During a scan for actors, the index of each that it has found.
+    actors: FxHashMap<InstanceId, usize>,
     overlap: Overlap,
     /// The last two cones that were scanned, as the engine's shapes.
     cones: Vec<(Cone, Vec<Tile>)>,
@@ -63,7 +80,7 @@ impl TargetScanner {
         let Some(mut space) = self.begin_scan(search) else {
             return;
         };
-        self.gather(&mut space, shape, place, |_| true);
+        self.gather(search, &mut space, shape, place, |_| true);
         let tiled =
             |solid: &Solid| Some((tiles_of(solid), solid.clone())).filter(|it| !it.0.is_empty());
         if let Some((tiles, solid)) = with_solid(shape, || false, tiled).flatten()
@@ -74,7 +91,7 @@ impl TargetScanner {
                 quarries.any(|it| solid.touches(place, &it.solid, &it.transform))
             };
             for (tile, offset) in tiles {
-                self.gather(&mut space, &tile, &(*place * offset), is_inside);
+                self.gather(search, &mut space, &tile, &(*place * offset), is_inside);
             }
         }
         self.former.clear();
@@ -91,17 +108,25 @@ impl TargetScanner {
             |at| self.cones.remove(at).1,
         );
         for (tile, offset) in &tiles {
-            self.gather(&mut space, tile, &(*place * *offset), |_| true);
+            self.gather(search, &mut space, tile, &(*place * *offset), |_| true);
         }
         self.cones.truncate(1);
         self.cones.insert(0, (cone, tiles));
         self.former.clear();
     }
 
+    /// Takes `candidate` as the only one, with no query.
+    pub fn consider(&mut self, search: &Search, candidate: Candidate) {
+        self.candidates.clear();
+        self.candidates.push(candidate);
+        self.caster.set_character(search.character.id());
+    }
+
     fn begin_scan(&mut self, search: &Search) -> Option<Gd<PhysicsDirectSpaceState3D>> {
         let (space, rules) = (search.space.as_ref()?.state()?, &search.rules);
         (self.former).extend(self.candidates.drain(..).map(|it| (it.target.id, it)));
-        match search.explains {
+        self.actors.clear();
+        match search.explains && !rules.actors {
             true => self.overlap.begin(u32::MAX, true, true),
             false => self.overlap.begin(rules.mask, rules.areas, rules.bodies),
         }
@@ -111,25 +136,53 @@ impl TargetScanner {
 
     fn gather(
         &mut self,
+        search: &Search,
         space: &mut PhysicsDirectSpaceState3D,
         shape: &Gd<Shape3D>,
         place: &Affine3A,
         counts: impl Fn(&Gd<CollisionObject3D>) -> bool,
     ) {
+        let (rules, Ok(character)) = (&search.rules, search.character.get()) else {
+            return;
+        };
         self.overlap.for_each(space, shape, place, |id| {
-            let found = self
-                .former
-                .remove(&id)
-                .or_else(|| node_by_id(id).map(Candidate::new));
-            self.candidates
-                .extend(found.filter(|it| it.collider().is_ok_and(&counts)));
+            let Some(collider) = node_by_id(id).filter(&counts) else {
+                return;
+            };
+            let node = match rules.actors {
+                false => collider.clone().upcast(),
+                true if is_within(&collider.clone().upcast(), character)
+                    || rules.matches_query(&collider).is_err() =>
+                {
+                    return;
+                }
+                true => actor_of(&collider, character, rules),
+            };
+            let (id, next) = (node.instance_id_unchecked(), self.candidates.len());
+            let index = if rules.actors {
+                *self.actors.entry(id).or_insert(next)
+            } else {
+                next
+            };
+            if index == next {
+                let mut candidate = self
+                    .former
+                    .remove(&id)
+                    .unwrap_or_else(|| Candidate::new(node));
+                candidate.exclude_all();
+                self.candidates.push(candidate);
+            }
+            self.candidates[index].include(collider, search.follow);
         });
     }
 
     /// Reads where each candidate is now, and drops those that have gone.
-    pub fn read(&mut self, now: Now) {
-        self.candidates
-            .retain_mut(|candidate| candidate.read(now).is_ok());
+    pub fn read(&mut self, search: &Search, now: Now) {
+        self.candidates.retain_mut(|candidate| {
+            let read = candidate.read(now);
+            candidate.drop_zones(search.stance.center);
+            read.is_ok()
+        });
         self.see_through.clear();
         self.filter_failed = false;
     }
@@ -139,10 +192,10 @@ impl TargetScanner {
     pub fn accepts(&mut self, search: &Search, index: usize) -> bool {
         if self.candidates[index].verdict.is_none() {
             let verdict = self.inspect(search, index).and_then(|()| {
-                let collider = self.candidates[index].collider();
+                let node = self.candidates[index].node();
                 let answer = search
                     .rules
-                    .passes_filter(collider.map_err(|_| Rejection::Ignored)?);
+                    .passes_filter(node.map_err(|_| Rejection::Ignored)?);
                 self.filter_failed |= answer.is_none();
                 self.candidates[index].was_filtered = answer != Some(true);
                 (answer == Some(true))
@@ -152,20 +205,35 @@ impl TargetScanner {
             self.candidates[index].verdict = Some(verdict);
         }
         let candidate = &self.candidates[index];
-        candidate.verdict == Some(Ok(())) && candidate.collider().is_ok()
+        candidate.verdict == Some(Ok(())) && candidate.node().is_ok()
     }
 
     /// Judges a candidate by the rules and the line of sight. It runs none of the game's code.
     pub fn inspect(&mut self, search: &Search, index: usize) -> Result<(), Rejection> {
         let admission = self.admit(search, index);
-        if let (Some(space), Some(from)) = (&search.space, search.viewpoint) {
-            let focus = self.candidates[index].focus.filter(|_| admission.is_ok());
-            let mut landmarks = focus.into_iter().flat_map(|focus| focus.landmarks);
+        if search.space.is_some() {
             self.candidates[index].is_hidden =
-                !landmarks.any(|to| self.sees(search, space, index, from, to));
+                !(admission.is_ok() && self.is_in_sight(search, index));
         }
         let is_hidden = search.viewpoint.is_some() && self.candidates[index].is_hidden;
         admission.and((!is_hidden).then_some(()).ok_or(Rejection::Hidden))
+    }
+
+    /// Whether any part of a candidate that has a focus shows. True where that is not, or can't be, tested.
+    pub fn is_in_sight(&mut self, search: &Search, index: usize) -> bool {
+        let (Some(space), Some(eye)) = (&search.space, search.viewpoint) else {
+            return true;
+        };
+        let mut landmarks = 0..;
+        while let Some(point) = landmarks
+            .next()
+            .and_then(|at| self.candidates[index].landmark(at, eye, search.stance.axes.up()))
+        {
+            if self.sees(search, space, index, eye, point) {
+                return true;
+            }
+        }
+        false
     }
 
     fn admit(&mut self, search: &Search, index: usize) -> Result<(), Rejection> {
@@ -191,16 +259,18 @@ impl TargetScanner {
             let Some(obstacle) = hit.collider.and_then(node_by_id::<Node>) else {
                 return false;
             };
-            let lineage = || {
-                ancestors(&obstacle)
-                    .chain([obstacle.clone()])
-                    .map(|it| it.instance_id())
-            };
-            let owner = self.candidates[index].owner();
-            if lineage().any(|id| Some(id) == owner) {
+            if (self.candidates[index].owner()).is_some_and(|owner| is_within(&obstacle, &owner)) {
                 return true;
             }
-            if !(search.sees_through_targets && lineage().any(|id| self.is_a_target(search, id))) {
+            let is_clear = match search.sees_through {
+                SeeThrough::Nothing => false,
+                SeeThrough::Targets => (ancestors(&obstacle).chain([obstacle.clone()]))
+                    .any(|it| self.is_a_target(search, it.instance_id())),
+                SeeThrough::Characters => {
+                    is::<CharacterBody3D>(&obstacle) || is::<PhysicalBone3D>(&obstacle)
+                }
+            };
+            if !is_clear {
                 return false;
             }
             // A ray does not hit a shape that it starts inside.
@@ -213,7 +283,8 @@ impl TargetScanner {
         if self.see_through.is_empty() {
             for index in 0..self.candidates.len() {
                 if self.admit(search, index).is_ok() {
-                    self.see_through.extend(self.candidates[index].owner());
+                    self.see_through
+                        .extend(self.candidates[index].owner().map(|it| it.instance_id()));
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::convert::Infallible;
 
 use boresight_core::attack::{Quarry, Solid};
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use godot::classes::{
     AnimatableBody3D, BoxShape3D, CapsuleShape3D, CollisionObject3D, ConcavePolygonShape3D,
     ConvexPolygonShape3D, CylinderShape3D, Shape3D, SphereShape3D, StaticBody3D,
@@ -34,6 +34,17 @@ pub fn parts_of(collider: &Gd<CollisionObject3D>) -> Vec<Part> {
         parts.push(Part { id, shape, quarry });
     });
     parts
+}
+
+/// The middle of the first collision shape of a `character` at `world`, or else its origin.
+pub fn center_of(character: &Gd<Node3D>, world: &Affine3A) -> Vec3 {
+    let mut center = None;
+    if let Ok(collider) = character.clone().try_cast() {
+        for_each_shape(&collider, world, |_, _, solid, transform| {
+            center.get_or_insert_with(|| transform.transform_point3(solid.middle()));
+        });
+    }
+    center.unwrap_or(world.translation.into())
 }
 
 /// Visits each shape that is switched on, with its [`Part::id`], for a collider at `world`. A static

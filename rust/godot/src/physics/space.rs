@@ -4,6 +4,7 @@ use godot::classes::{PhysicsDirectSpaceState3D, PhysicsServer3D, Shape3D, World3
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
+use crate::runtime::problems::Problem;
 use crate::scene::frame::{Now, physics_is_threaded};
 
 /// A physics world that may be queried just now. A viewport can be given another world at any time,
@@ -16,6 +17,14 @@ impl Space {
     /// Whether physics can be queried. Where it can't, a query waits for `Runtime::end_tick`.
     pub fn is_open(now: Now) -> bool {
         !physics_is_threaded() || now.in_tick && !is_editor_hint()
+    }
+
+    /// Fails where a script's `find_targets()` can't be answered.
+    pub fn check_open(now: Now) -> Result<(), Problem> {
+        Self::is_open(now).then_some(()).ok_or(Problem::new(
+            "find_targets() found nothing, because threaded physics can be queried only in a \
+             physics tick. Call it from _physics_process().",
+        ))
     }
 
     /// The space of `node`, which must be in the tree, if it [is open](Self::is_open).

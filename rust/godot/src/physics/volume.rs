@@ -17,7 +17,7 @@ use crate::scene::convert::Convert;
 const TILE: f32 = 20.0;
 /// A volume as small as an attack's can afford tiles that are fine enough for cells of 25 cm.
 const FINE_TILE: f32 = 7.0;
-/// Bounds the work of one search: along an axis, a larger volume gets larger tiles.
+/// Bounds the work of one search: a longer cone gets longer slices.
 const MOST_TILES: f32 = 8.0;
 
 /// A piece of a volume, and its place in that.
@@ -27,12 +27,20 @@ fn tile_count(length: f32) -> f32 {
     (length / TILE).ceil().clamp(1.0, MOST_TILES)
 }
 
-/// Boxes that fill the bounds of `solid`. There are none if it is small enough as it is.
+/// Boxes that fill the bounds of `solid`. There are none if it is small enough as it is, or so large
+/// that it would take too many.
 pub fn tiles_of(solid: &Solid) -> Vec<Tile> {
     let (low, high) = solid.bounds();
-    let counts =
-        (high - low).map(|length| tile_count(length).max((length / FINE_TILE).ceil().min(3.0)));
-    if counts == Vec3::ONE || !(high - low).is_finite() {
+    let side = if (high - low).max_element() <= FINE_TILE * 3.0 {
+        FINE_TILE
+    } else {
+        TILE
+    };
+    let counts = ((high - low) / side).ceil().max(Vec3::ONE);
+    if counts == Vec3::ONE
+        || counts.element_product() > MOST_TILES.powi(2)
+        || !(high - low).is_finite()
+    {
         return Vec::new();
     }
     let size = (high - low) / counts;

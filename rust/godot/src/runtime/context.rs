@@ -1,6 +1,7 @@
 //! What a runtime is handed for the length of one call.
 
 use godot::prelude::*;
+use smallvec::SmallVec;
 
 use super::host::Run;
 use super::problems::Problems;
@@ -28,7 +29,7 @@ pub struct Context<'a, N: RuntimeNode> {
     pub node: &'a Gd<N>,
     pub now: Now,
     pub(super) common: &'a mut Common,
-    pub(super) effects: Vec<Effect<N>>,
+    pub(super) effects: SmallVec<[Effect<N>; 2]>,
 }
 
 impl<N: RuntimeNode> Context<'_, N> {
@@ -58,6 +59,7 @@ impl<N: RuntimeNode> Context<'_, N> {
     }
 
     /// Runs `effect` as this call ends, with nothing borrowed, unless the node is freed by then.
+    /// One that captures nothing allocates nothing.
     pub fn later(&mut self, effect: impl FnOnce(&mut Gd<N>) + 'static) {
         self.effects.push(Box::new(effect));
     }

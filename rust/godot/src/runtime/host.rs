@@ -91,7 +91,7 @@ impl<N: RuntimeNode> Run<N> for Gd<N> {
             node: self,
             now: Now::get(),
             common,
-            effects: Vec::new(),
+            effects: Default::default(),
         };
         let result = work(runtime, &mut cx);
         let (untold, effects) = (cx.common.reporter.take_untold(), cx.effects);

@@ -35,6 +35,59 @@ impl Now {
             interpolating: interpolation && !in_tick,
         }
     }
+
+    /// The same moment, for reading nodes where physics has them and not where they are drawn.
+    pub fn in_physics(self) -> Self {
+        Self {
+            interpolating: false,
+            ..self
+        }
+    }
+}
+
+/// Says which physics ticks count for a node whose game may `step()` it instead.
+#[derive(Default)]
+pub struct TickClock {
+    /// The first tick that the game's last step does not stand in for.
+    stepped_until: u64,
+    /// The frame of the last tick that was counted.
+    frame: Option<u64>,
+}
+
+impl TickClock {
+    /// A longer step than this is a hitch, and no sign of when the next will come.
+    const MOST_TICKS_IN_A_STEP: u64 = 16;
+
+    /// Takes note of the game's own step of `dt` seconds.
+    pub fn note_step(&mut self, dt: f32, node: &Node, now: Now) {
+        let ticks = f64::from(dt) / node.get_physics_process_delta_time();
+        let covered = ((ticks - 1e-3).ceil() as u64).clamp(1, Self::MOST_TICKS_IN_A_STEP);
+        // A step between two of the engine's ticks may fall on either side of the next one.
+        self.stepped_until = tick() + covered + u64::from(!now.in_tick);
+        self.frame = None;
+    }
+
+    /// Takes note of one of the engine's ticks.
+    pub fn note_tick(&mut self, now: Now) {
+        self.frame = Some(now.frame);
+    }
+
+    /// Forgets the last tick, after a time in which none was noted.
+    pub fn restart(&mut self) {
+        self.frame = None;
+    }
+
+    /// Whether the game's steps stand in for the present tick.
+    pub fn is_stepped(&self) -> bool {
+        tick() < self.stepped_until
+    }
+
+    /// The time that frames have taken since the last tick, which took `dt`. Steps know no frames.
+    pub fn frame_time(&self, dt: f32, node: &Node, now: Now) -> f32 {
+        self.frame.map_or(dt, |frame| {
+            now.frame.saturating_sub(frame) as f32 * node.get_process_delta_time() as f32
+        })
+    }
 }
 
 /// The number of the physics tick that is running, or ran last.

@@ -42,6 +42,16 @@ impl InterpolatedNode {
         Self::start(node.upcast(), true)
     }
 
+    /// For a node that is mostly read where physics has it. Until it is read as drawn, it costs
+    /// nothing to keep.
+    pub fn unfollowed<T: Inherits<Node3D>>(node: Gd<T>) -> Self {
+        Self {
+            node: NodeRef::new(node.upcast()),
+            lineage: Box::default(),
+            needs_listener: false,
+        }
+    }
+
     fn start(node: Gd<Node3D>, needs_listener: bool) -> Self {
         let mut lineage = Box::default();
         if scene_tree().is_some_and(|tree| tree.is_physics_interpolation_enabled()) {

@@ -1,6 +1,6 @@
 //! Questions about a node's relatives.
 
-use godot::classes::{Area3D, PhysicalBone3D, PhysicsBody3D};
+use godot::classes::{Area3D, CollisionObject3D, PhysicalBone3D, PhysicsBody3D};
 use godot::prelude::*;
 
 /// The ancestors of `node`, nearest first.
@@ -40,6 +40,15 @@ pub fn body_of(node: &Node) -> Option<Gd<Node>> {
     ancestors(node)
         .find(|node| is::<PhysicsBody3D>(node) && !is::<PhysicalBone3D>(node))
         .or_else(|| ancestors(node).find(is::<Area3D>))
+}
+
+/// The node under which every collider is `character`'s own: itself if it is one, or else its body.
+pub fn own_root(character: &Gd<Node3D>) -> Gd<Node> {
+    let node = character.clone().upcast();
+    (!is::<CollisionObject3D>(&node))
+        .then(|| body_of(&node))
+        .flatten()
+        .unwrap_or(node)
 }
 
 pub fn is<T: Inherits<Node>>(node: &Gd<Node>) -> bool {

@@ -7,6 +7,7 @@ pub mod modifier;
 pub mod muzzle;
 pub mod neighbors;
 mod preview;
+pub mod root_motion;
 pub mod root_shift;
 pub mod skeleton_ref;
 pub mod step;

@@ -11,6 +11,7 @@ use super::runtime::{CorrectorRuntime, Cx};
 use super::solve::{Scene, Shot};
 use super::target::Target;
 use crate::debug::lines::DebugLines;
+use crate::nodes::lock_on::LockOnAimAssist;
 use crate::physics::cached_ray::Freshness;
 use crate::physics::projectile::{Flight, draw_shot};
 use crate::physics::segment::Filter;
@@ -163,6 +164,12 @@ impl CorrectorRuntime {
                 let (caster, filter) = ray.caster();
                 path.blocker(caster, &space, filter, &Mark::Surface(sample.collider))
             }),
+            Target::Lock(lock) => {
+                let mark =
+                    Mark::Node(LockOnAimAssist::get_target(lock.get().ok()?.clone())?.upcast());
+                self.caster.set_character(character);
+                path.blocker(&mut self.caster, &space, Filter::default(), &mark)
+            }
             Target::Node(drawn) => {
                 path.aim_point = drawn.transform(cx.now).ok()?.translation.into();
                 let mark = Mark::Node(drawn.node.get().ok()?.clone().upcast());

@@ -280,7 +280,11 @@ impl CorrectorRuntime {
         match self.find(wanted, cx).err() {
             Some(problems) if !problems.are_quiet() => Err(problems),
             Some(_) if wanted => Ok(Some(AimCorrector::STATUS_INVALID)),
-            _ => Ok((!wanted || self.gun().is_none()).then_some(AimCorrector::STATUS_OFF)),
+            _ => {
+                let is_idle =
+                    self.gun().is_none() || self.target.cached.get().is_some_and(Target::is_empty);
+                Ok((!wanted || is_idle).then_some(AimCorrector::STATUS_OFF))
+            }
         }
     }
 

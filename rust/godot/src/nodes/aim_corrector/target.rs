@@ -6,6 +6,7 @@ use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
 use crate::nodes::aim_ray::AimRay;
+use crate::nodes::lock_on::LockOnAimAssist;
 use crate::physics::cached_ray::Freshness;
 use crate::physics::ray_caster::RayCaster;
 use crate::physics::segment::Filter;
@@ -19,11 +20,12 @@ use crate::scene::watch::Watch;
 
 const AIM_NODE: Link = Link {
     property: "aim_node",
-    wanted: "an AimRay, or any Node3D to aim at",
+    wanted: "an AimRay, a LockOnAimAssist, or any Node3D to aim at",
 };
 
 pub enum Target {
     Ray(NodeRef<AimRay>),
+    Lock(NodeRef<LockOnAimAssist>),
     Node(InterpolatedNode),
 }
 
@@ -39,16 +41,22 @@ pub struct Aiming {
 impl Target {
     pub fn find(host: &Node, path: &NodePath, watch: &mut Watch) -> Result<Self, Problem> {
         let node: Gd<Node3D> = AIM_NODE.find(host, path, watch)?;
-        Ok(match node.try_cast() {
-            Ok(ray) => Self::Ray(NodeRef::new(ray)),
-            Err(node) => Self::Node(InterpolatedNode::with_listener(node)),
+        Ok(match_class! { node,
+            ray @ AimRay => Self::Ray(NodeRef::new(ray)),
+            lock @ LockOnAimAssist => Self::Lock(NodeRef::new(lock)),
+            node => Self::Node(InterpolatedNode::with_listener(node)),
         })
+    }
+
+    /// Whether it is a lock-on that holds nothing.
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Lock(lock) if lock.get().is_ok_and(|it| it.run(|lock, cx| lock.point(cx.now).is_none())))
     }
 
     pub fn ray(&self) -> Option<&Gd<AimRay>> {
         match self {
             Self::Ray(ray) => ray.get().ok(),
-            Self::Node(_) => None,
+            _ => None,
         }
     }
 
@@ -88,6 +96,16 @@ impl Target {
                     aim: Aim::Point(point),
                     point,
                     source: drawn.node.id(),
+                })
+            }
+            Self::Lock(node) => {
+                let (point, source) =
+                    (node.get()?.run(|lock, _| lock.point(now))).ok_or_else(Problems::default)?;
+                let point = to_local(skeleton, point);
+                Ok(Aiming {
+                    aim: Aim::Point(point),
+                    point,
+                    source,
                 })
             }
             Self::Ray(node) => {

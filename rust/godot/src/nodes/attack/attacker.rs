@@ -2,16 +2,19 @@
 
 use boresight_core::geometry::{Axes, Stance, is_invertible};
 use glam::Vec3;
-use godot::classes::CollisionObject3D;
+use godot::classes::Skeleton3D;
 use godot::prelude::*;
 
 use super::runtime::Cx;
-use crate::physics::shapes::{Part, parts_of};
+use crate::physics::shapes::{Part, center_of, parts_of};
 use crate::runtime::problems::Problem;
 use crate::scene::convert::Convert;
 use crate::scene::node_ref::{Gone, NodeRef};
-use crate::scene::tree::{body_of, node_by_id};
+use crate::scene::tree::{node_by_id, own_root, subtree};
 use crate::skeleton::axes::model_forward;
+
+/// A character with no shape is taken for a ball of this size, in metres.
+pub const BALL_RADIUS: f32 = 0.25;
 
 /// The assist's properties that describe the character.
 #[derive(Default)]
@@ -53,10 +56,12 @@ impl Attacker {
             Err(Gone) => Err(Problem::new("The character left the tree during the call.")),
         };
         let (body, facing) = (read(&self.character)?, read(&self.facing_node)?);
-        let middle = |Part { quarry, .. }| quarry.transform.transform_point3(quarry.solid.middle());
         let center = match &self.center_node {
             Some(node) => read(node)?.translation.into(),
-            None => self.first_part().map_or(body.translation.into(), middle),
+            None => self
+                .character
+                .get()
+                .map_or(Vec3::NAN, |it| center_of(it, &body)),
         };
         let axes = Axes::new(facing.matrix3 * self.forward, body.matrix3.y_axis.into());
         let is_sound = is_invertible(&body) && is_invertible(&facing) && center.is_finite();
@@ -77,29 +82,48 @@ impl Attacker {
         parts_of(&self.character_as()?).into_iter().next()
     }
 
-    /// The node under which every collider is the character's own.
-    pub fn root(&self) -> Option<Gd<Node>> {
-        let (character, is_body) = (
-            self.character.get().ok()?,
-            self.character_as::<CollisionObject3D>().is_some(),
-        );
-        let body = (!is_body).then(|| body_of(character)).flatten();
-        Some(body.unwrap_or_else(|| character.clone().upcast()))
+    /// Half the width of the character's first collision shape.
+    pub fn radius(&self, stance: &Stance) -> f32 {
+        let ahead = stance.center + stance.axes.forward() * 100.0;
+        let front = self
+            .first_part()
+            .and_then(|Part { quarry, .. }| quarry.solid.nearest(&quarry.transform, ahead));
+        front.map_or(BALL_RADIUS, |front| {
+            stance.level(front - stance.center).length()
+        })
     }
 
-    /// Makes `share` of the turn that faces `point`, as the call ends: a script may hear of it.
-    pub fn turn(&self, stance: &Stance, point: Vec3, share: f32, cx: &mut Cx) {
-        let (angle, up, id) = (
-            stance.turn_to(point) * share,
-            stance.axes.up(),
-            self.facing_node.id(),
-        );
-        if angle != 0.0 {
+    /// The node under which every collider is the character's own.
+    pub fn root(&self) -> Option<Gd<Node>> {
+        self.character.get().ok().map(own_root)
+    }
+
+    /// Turns the character by `yaw`, as the call ends: a script may hear of it.
+    pub fn turn(&self, stance: &Stance, yaw: f32, cx: &mut Cx) {
+        let (up, id) = (stance.axes.up(), self.facing_node.id());
+        if yaw != 0.0 && yaw.is_finite() {
             cx.later(move |_| {
                 if let Some(mut node) = node_by_id::<Node3D>(id).filter(|it| it.is_inside_tree()) {
-                    node.global_rotate(up.convert(), angle);
+                    node.global_rotate(up.convert(), yaw);
                 }
             });
         }
+    }
+
+    /// What to tell if the character's model faces away from the way that its attacks go.
+    pub fn check_model(&self) -> Option<Problem> {
+        let skeleton = subtree::<Skeleton3D>(self.facing_node.in_tree().ok()?).next()?;
+        let forward =
+            skeleton.get_global_basis().convert() * model_forward(&skeleton.upcast(), true)?;
+        let alignment = forward
+            .try_normalize()?
+            .dot(self.stance().ok()?.axes.forward());
+        (alignment < -0.7).then(|| {
+            Problem::new(
+                "Attacks search behind the character's model. If the character faces +Z, set \
+             forward_axis to (0, 0, 1). If only its model turns, set facing_node to that. If it \
+             does face -Z, set forward_axis to (0, 0, -1).",
+            )
+        })
     }
 }

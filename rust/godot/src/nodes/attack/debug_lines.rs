@@ -6,7 +6,7 @@ use glam::Vec3;
 use godot::prelude::*;
 
 use super::parameters::AimAssistParameters;
-use super::search::Findings;
+use super::search::{Claim, Findings};
 use crate::debug::lines::DebugLines;
 use crate::physics::rules::Rejection;
 use crate::scene::convert::Convert;
@@ -44,9 +44,11 @@ pub fn lines_of(
     for (rank, found) in findings.targets.iter().enumerate() {
         let (bearing, winner) = (found.bearing, findings.targets[0].bearing);
         let verdict = match rank {
-            0 if findings.kept => "TARGET (kept)",
+            0 if findings.claim == Claim::Locked => "TARGET (locked)",
+            0 if findings.claim == Claim::Kept => "TARGET (kept)",
             0 => "TARGET",
-            _ if findings.kept => "the combo keeps its target",
+            _ if findings.claim == Claim::Locked => "another is locked on",
+            _ if findings.claim == Claim::Kept => "the combo keeps its target",
             _ if bearing.distance > winner.distance && bearing.angle > winner.angle => {
                 "further, less aligned"
             }

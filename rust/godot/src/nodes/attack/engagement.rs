@@ -1,197 +1,286 @@
-//! A character going for its target: the turn and the lunge.
+//! A character going for its target: the turn, and the lunge or the warp.
 
-use boresight_core::attack::{AttackState, Lunge, LungeEnd, Quarry};
-use boresight_core::geometry::Stance;
+use boresight_core::attack::{AttackState, Ending, Plan, Sighting};
+use boresight_core::motion::Elapsed;
 use glam::Vec3;
-use godot::classes::{CharacterBody3D, CollisionObject3D};
+use godot::classes::{CharacterBody3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::attacker::Attacker;
+use super::floor::Floor;
 use super::footing::Footing;
-use super::request::Request;
-use super::runtime::Cx;
-use super::search::Found;
-use crate::physics::shapes::parts_of;
+use super::runtime::{Config, Cx};
+use crate::physics::candidate::Candidate;
+use crate::physics::rules::TargetRules;
 use crate::physics::space::Space;
 use crate::scene::convert::Convert;
 use crate::scene::frame::{Now, tick};
-use crate::scene::node_ref::NodeRef;
+use crate::scene::interpolation::InterpolatedNode;
 
 /// A target is forgotten after this many seconds, and the node then stops ticking.
 const MEMORY: f32 = 60.0;
 
+/// The [`AttackState::shape`] of an attack that goes for whichever of its target's shapes is nearest.
+pub const ANY_SHAPE: u32 = u32::MAX;
+
 pub struct Engagement {
     pub state: AttackState,
-    attacker: Attacker,
-    pub target: NodeRef<CollisionObject3D>,
-    obstacle_mask: u32,
-    footing: Option<Footing>,
+    pub target: Candidate,
+    ground: Ground,
     /// A tick that must not count: one that has been counted, or the attack's first, if the
-    /// character has not asked for a velocity in it.
+    /// character has not asked for a step in it.
     uncounted_tick: Option<u64>,
 }
 
-impl Engagement {
-    /// Turns to `found`, or starts to. `None` if it, or the character, is gone.
-    pub fn begin(request: Request, found: &Found, cx: &mut Cx) -> Option<Self> {
-        let Request {
-            attacker,
-            parameters,
-            rules,
-            ..
-        } = request;
-        let stance = attacker.stance().ok()?;
-        let target = found.collider.in_tree().ok()?.clone();
-        let mut state = AttackState::default();
-        (state.shape, state.engaged, state.turn_left) =
-            (found.shape_id, true, parameters.turn_time);
-        if parameters.turn_time == 0.0 {
-            attacker.turn(&stance, found.bearing.point, 1.0, cx);
-        }
-        state.lunge = (parameters.max_lunge > 0.0).then(|| {
-            Lunge::new(
-                &stance,
-                &found.quarry,
-                parameters.reach,
-                parameters.max_lunge,
-                parameters.hit_time,
-            )
-        });
-        Some(Self::resume(
-            state,
-            attacker,
-            target,
-            rules.obstacle_mask,
-            cx.now,
-        ))
-    }
+/// The character, and what it moves over.
+struct Ground {
+    attacker: Attacker,
+    rules: TargetRules,
+    step_height: f32,
+    floor: Floor,
+    footing: Option<Footing>,
+}
 
+impl Engagement {
+    /// Goes on from `state`. `None` if `target` has no shape of the kind that the state names.
     pub fn resume(
         state: AttackState,
         attacker: Attacker,
-        target: Gd<CollisionObject3D>,
-        obstacle_mask: u32,
+        target: Gd<Node3D>,
+        config: &Config,
         now: Now,
-    ) -> Self {
-        Self {
-            state,
+    ) -> Option<Self> {
+        let target = match state.shape {
+            ANY_SHAPE => Candidate::whole(target, &config.rules, InterpolatedNode::unfollowed),
+            _ => Candidate::lone(target.try_cast().ok()?, InterpolatedNode::unfollowed),
+        };
+        let ground = Ground {
+            floor: Floor::under(&attacker),
             attacker,
-            target: NodeRef::new(target),
-            obstacle_mask,
+            rules: config.rules.clone(),
+            step_height: config.step_height,
             footing: None,
+        };
+        Some(Self {
+            state,
+            target,
+            ground,
             uncounted_tick: now.in_tick.then(tick),
-        }
+        })
+    }
+
+    /// Starts the attack, and turns to the target or begins to. `None` if either of the two is gone.
+    pub fn begin(&mut self, plan: &Plan, cx: &mut Cx) -> Option<()> {
+        let shape = self.state.shape;
+        let seen = self
+            .ground
+            .look(&mut self.target, shape, Elapsed::default(), cx.now)?;
+        let (state, yaw) = AttackState::begin(plan, &seen);
+        (self.state, self.state.shape) = (state, shape);
+        self.ground.attacker.turn(&seen.stance, yaw, cx);
+        Some(())
     }
 
     /// The state, with the nodes named by their paths.
     pub fn saved(&self) -> Option<AttackState> {
-        let paths = [
-            self.attacker.character.in_tree().ok()?.get_path(),
-            self.target.in_tree().ok()?.get_path(),
+        let nodes = [
+            self.ground.attacker.character.in_tree().ok()?,
+            self.target.node().ok()?,
         ];
         let mut state = self.state.clone();
-        state.names = paths.map(|path| path.to_string());
+        state.names = nodes.map(|node| node.get_path().to_string());
         Some(state)
     }
 
     pub fn is_forgotten(&self) -> bool {
-        self.state.lunge.is_none() && (self.state.age > MEMORY || self.target.get().is_err())
+        let is_over = !self.state.is_active() && self.state.velocity == Vec3::ZERO;
+        is_over && (self.state.age > MEMORY || self.target.node().is_err())
     }
 
-    /// Whether a lunge is under way whose target has gone or teleported. `dt` is a tick's length.
-    pub fn is_broken(&self, dt: f32) -> bool {
-        (self.state.lunge).is_some_and(|lunge| {
-            self.look()
-                .is_none_or(|(_, quarry)| lunge.has_lost(&quarry, dt))
-        })
+    /// Whether an attack is under way whose target has gone, teleported or stopped being one.
+    pub fn is_broken(&mut self, tick: Elapsed, now: Now) -> bool {
+        self.state.is_active()
+            && (self
+                .ground
+                .look(&mut self.target, self.state.shape, tick, now))
+            .is_none_or(|seen| self.state.has_lost(&seen, tick.ticks))
     }
 
-    pub fn velocity(&mut self, dt: f32, now: Now) -> Vec3 {
-        let (Some(lunge), Some((stance, quarry))) = (self.state.lunge, self.look()) else {
-            return Vec3::ZERO;
-        };
-        self.uncounted_tick = None;
-        let mut step = lunge.velocity(&stance, &quarry, dt) * dt;
-        if let (Ok(character), Ok(target)) = (self.attacker.character.in_tree(), self.target.get())
-            && let Some(space) = Space::of(character, now)
-        {
-            let footing = || Footing::new(&self.attacker, target, self.obstacle_mask);
-            step = self.footing.get_or_insert_with(footing).clip(
-                &space,
-                &self.attacker,
-                &stance,
-                step,
-            );
+    /// The velocity of a lunge.
+    pub fn velocity(&mut self, tick: Elapsed, now: Now) -> Option<Vec3> {
+        self.take_step(tick, now, |state, seen| {
+            state
+                .root_travel()
+                .is_none()
+                .then(|| state.lunge_step(seen, tick.ticks))
+        })?;
+        Some(self.state.velocity)
+    }
+
+    /// A clip's `motion`, warped. `None` if the attack is not, or no longer, a warped one.
+    pub fn warp(&mut self, motion: Vec3, tick: Elapsed, now: Now) -> Option<Vec3> {
+        self.state.root_travel()?;
+        let mut rise = Vec3::ZERO;
+        let step = self.take_step(tick, now, |state, seen| {
+            rise = motion - seen.stance.level(motion);
+            state.warp_step(seen, motion, tick.ticks)
+        })?;
+        Some(step + rise)
+    }
+
+    /// Hands out the safe part of what `find_step` gives.
+    fn take_step(
+        &mut self,
+        tick: Elapsed,
+        now: Now,
+        find_step: impl FnOnce(&mut AttackState, &Sighting) -> Option<Vec3>,
+    ) -> Option<Vec3> {
+        let seen = self
+            .ground
+            .look(&mut self.target, self.state.shape, tick, now)?;
+        let (mut step, stance) = (find_step(&mut self.state, &seen)?, seen.stance);
+        let Ground {
+            attacker,
+            rules,
+            step_height,
+            footing,
+            ..
+        } = &mut self.ground;
+        if let Some(space) = Space::of(attacker.character.in_tree().ok()?, now) {
+            let find = || {
+                Footing::new(
+                    attacker,
+                    self.target.owner(),
+                    rules.obstacle_mask,
+                    *step_height,
+                )
+            };
+            step = footing
+                .get_or_insert_with(find)
+                .clip(&space, attacker, &stance, step);
         }
-        self.state.velocity = step / dt;
-        self.state.velocity
+        self.uncounted_tick = None;
+        self.state.velocity = Some(step / tick.ticks).filter(|it| it.is_finite())?;
+        Some(step)
     }
 
     /// Whether the engine's present tick is still to be counted. It is true only once in each.
-    pub fn take_tick(&mut self) -> bool {
-        self.uncounted_tick.replace(tick()) != Some(tick())
+    pub fn take_tick(&mut self, now: Now) -> bool {
+        let counts = self.uncounted_tick.replace(tick()) != Some(tick());
+        if !counts && self.state.age == 0.0 {
+            self.ground.floor = Floor::under(&self.ground.attacker);
+            if let Some(seen) =
+                self.ground
+                    .look(&mut self.target, self.state.shape, Elapsed::default(), now)
+            {
+                self.state.rebase(&seen);
+            }
+        }
+        counts
     }
 
-    /// Call it when every body has moved. If that ends the lunge, says whether it reached.
-    pub fn end_tick(&mut self, dt: f32, cx: &mut Cx) -> Option<bool> {
-        self.state.age += dt;
-        let share = self.state.take_turn(dt);
-        if share == 0.0 && self.state.lunge.is_none() {
+    /// Call it when every body has moved. It says if that ends a lunge or a warp.
+    pub fn end_tick(&mut self, tick: Elapsed, cx: &mut Cx) -> Option<Ending> {
+        if !self.state.is_active() {
+            self.state.age += tick.ticks;
+            self.brake();
             return None;
         }
-        let Some((stance, quarry)) = self.look() else {
-            return self.stop().then_some(false);
+        let Some(mut seen) = self
+            .ground
+            .look(&mut self.target, self.state.shape, tick, cx.now)
+        else {
+            self.state.age += tick.ticks;
+            return self.stop().then_some(Ending::Missed);
         };
-        let lunge = self.state.lunge.as_mut();
-        if lunge
-            .as_ref()
-            .is_some_and(|lunge| lunge.has_lost(&quarry, dt))
-        {
-            return self.stop().then_some(false);
+        // A rigid body moves after the tick, so it is taken to be there already, and brakes in the next.
+        let rigid = self
+            .ground
+            .attacker
+            .character_as::<RigidBody3D>()
+            .filter(|it| !it.is_freeze_enabled());
+        let to_come = rigid
+            .map(|body| body.get_linear_velocity().convert() * tick.ticks)
+            .filter(|it| it.is_finite());
+        seen.stance.center += to_come.unwrap_or_default();
+
+        let progress = self.state.end_tick(&seen, tick.ticks);
+        self.ground.attacker.turn(&seen.stance, progress.turn, cx);
+        self.ground.floor = Floor::under(&self.ground.attacker);
+        if progress.ending.is_some() && to_come.is_none() {
+            self.brake();
         }
-        let end = lunge.and_then(|lunge| lunge.end_tick(&stance, &quarry, dt));
-        if let Some(bearing) = stance.bearing(&quarry.solid, &quarry.transform, true) {
-            self.attacker.turn(&stance, bearing.point, share, cx);
-        }
-        end.map(|end| {
-            self.end_lunge();
-            end == LungeEnd::Reached
-        })
+        progress.ending
     }
 
-    /// Ends the turn and the lunge. Returns whether there was a lunge.
+    /// Ends the attack. Returns whether there was a lunge or a warp.
     pub fn stop(&mut self) -> bool {
-        (self.state.engaged, self.state.turn_left) = (false, 0.0);
-        self.end_lunge()
+        let was_lunging = self.state.is_lunging();
+        self.state.stop();
+        self.brake();
+        was_lunging
     }
 
     /// A body keeps its velocity, and would slide on past its target. So the lunge's is taken off
     /// again, unless the game has since set another.
-    fn end_lunge(&mut self) -> bool {
-        let given = std::mem::take(&mut self.state.velocity);
-        if given != Vec3::ZERO
-            && let Ok(stance) = self.attacker.stance()
-            && let Some(mut body) = self.attacker.character_as::<CharacterBody3D>()
-        {
-            let velocity = body.get_velocity().convert();
-            let level = stance.level(velocity);
+    fn brake(&mut self) -> Option<()> {
+        let given =
+            Some(std::mem::take(&mut self.state.velocity)).filter(|it| *it != Vec3::ZERO)?;
+        let (attacker, is_vertical) = (&self.ground.attacker, self.state.is_vertical());
+        let stance = attacker.stance().ok()?;
+        let braked = |velocity: Vector3| {
+            let velocity = velocity.convert();
+            let share = if is_vertical {
+                velocity
+            } else {
+                stance.level(velocity)
+            };
             // Sliding along a wall or up a slope leaves a velocity within this ball.
-            if level.distance(given / 2.0) <= given.length() * 0.51 {
-                body.set_velocity((velocity - level).convert());
-            }
+            (share.distance(given / 2.0) <= given.length() * 0.51)
+                .then(|| (velocity - share).convert())
+        };
+        if let Some(mut body) = attacker.character_as::<CharacterBody3D>() {
+            let velocity = braked(body.get_velocity())?;
+            body.set_velocity(velocity);
+        } else if let Some(mut body) = attacker.character_as::<RigidBody3D>() {
+            let velocity = braked(body.get_linear_velocity())?;
+            body.set_linear_velocity(velocity);
         }
-        self.state.lunge.take().is_some()
+        Some(())
     }
+}
 
-    fn look(&self) -> Option<(Stance, Quarry)> {
-        let target = self
-            .target
-            .in_tree()
-            .ok()
-            .filter(|target| !target.is_queued_for_deletion())?;
-        let part = parts_of(target)
-            .into_iter()
-            .find(|part| part.id == self.state.shape)?;
-        Some((self.attacker.stance().ok()?, part.quarry))
+impl Ground {
+    /// The character and the `shape` of `target` in this `tick`. `None` if either is gone.
+    fn look<'a>(
+        &self,
+        target: &'a mut Candidate,
+        shape: u32,
+        tick: Elapsed,
+        now: Now,
+    ) -> Option<Sighting<'a>> {
+        let stance = self.attacker.stance().ok()?;
+        // A blow lands in the physics world, wherever its target is drawn.
+        target.reread(&self.rules, now.in_physics()).ok()?;
+        target.drop_zones(stance.center);
+        let (shapes, anchor) = match shape {
+            ANY_SHAPE => (&target.target.shapes[..], target.target.place),
+            id => {
+                let quarry =
+                    &target.target.shapes[target.shape_ids.iter().position(|&it| it == id)?];
+                (
+                    std::slice::from_ref(quarry),
+                    quarry.transform.translation.into(),
+                )
+            }
+        };
+        let floor = self.floor.motion(&self.attacker, stance.center, tick.ticks);
+        anchor.is_finite().then_some(Sighting {
+            stance,
+            shapes,
+            anchor,
+            floor,
+            frame_time: tick.frames,
+        })
     }
 }

@@ -2,17 +2,15 @@
 
 use boresight_core::geometry::Stance;
 use glam::{Affine3A, Vec3};
-use godot::classes::{
-    Area3D, CollisionObject3D, PhysicsShapeQueryParameters3D, Shape3D, SphereShape3D,
-};
+use godot::classes::{CollisionObject3D, PhysicsShapeQueryParameters3D, Shape3D, SphereShape3D};
 use godot::prelude::*;
 
-use super::attacker::Attacker;
+use super::attacker::{Attacker, BALL_RADIUS};
 use crate::physics::ray_caster::RayCaster;
 use crate::physics::segment::Filter;
 use crate::physics::space::{Space, wait_for_shape};
 use crate::scene::convert::Convert;
-use crate::scene::tree::{body_of, is};
+use crate::scene::tree::subtree;
 
 /// In metres: the room left to a wall, and from the character's middle to a ledge.
 const WALL_MARGIN: f32 = 0.05;
@@ -21,8 +19,8 @@ const LEDGE_MARGIN: f32 = 0.25;
 /// two such places is a ledge.
 const STRIDE: f32 = 0.15;
 const LEDGE: f32 = 0.4;
-/// With no ground this far below, there is no ledge to keep from.
-const HIGHEST_JUMP: f32 = 10.0;
+/// A character with no ground this far below is in the air, and has no ledge to keep from.
+const AIRBORNE: f32 = 0.3;
 /// The character's shape is lifted by this, so that it does not scrape the ground.
 const LIFT: f32 = 0.05;
 /// The upward part of the normal of a slope of 45°, the steepest that counts as ground.
@@ -33,19 +31,24 @@ const MOST_STRIDES: u32 = 256;
 pub struct Footing {
     caster: RayCaster,
     ground: Filter,
+    step_height: f32,
     /// For the character's shape, against obstacles.
     sweep: Gd<PhysicsShapeQueryParameters3D>,
 }
 
 impl Footing {
-    pub fn new(attacker: &Attacker, target: &Gd<CollisionObject3D>, obstacle_mask: u32) -> Self {
-        let target = target.clone().upcast::<Node>();
-        let its_body = body_of(&target).filter(|_| is::<Area3D>(&target));
-        let own: Array<Rid> = [attacker.root(), its_body.or(Some(target))]
-            .iter()
+    /// Nothing under `target` is in the way.
+    pub fn new(
+        attacker: &Attacker,
+        target: Option<Gd<Node>>,
+        obstacle_mask: u32,
+        step_height: f32,
+    ) -> Self {
+        let colliders = [attacker.root(), target]
+            .into_iter()
             .flatten()
-            .flat_map(colliders_in)
-            .collect();
+            .flat_map(|root| subtree::<CollisionObject3D>(&root));
+        let own: Array<Rid> = colliders.map(|collider| collider.get_rid()).collect();
         let mut sweep = PhysicsShapeQueryParameters3D::new_gd();
         sweep.set_collision_mask(obstacle_mask);
         sweep.set_exclude(&own);
@@ -58,11 +61,12 @@ impl Footing {
         Self {
             caster,
             ground: Filter { mask, areas: false },
+            step_height,
             sweep,
         }
     }
 
-    /// The part of the level `step` that is safe.
+    /// The part of `step` that is safe.
     pub fn clip(
         &mut self,
         space: &Space,
@@ -75,21 +79,37 @@ impl Footing {
             return Vec3::ZERO;
         }
         let (shape, place, half_height) = body_shape(attacker, stance);
-        let (to_ledge, rise) = self.follow_ground(space, stance, heading, length, half_height);
-        let length = length.min(to_ledge);
+        let (up, aside) = (stance.axes.up(), stance.level(heading).length());
+        // A step that leaps off the ground leaves its ledges behind.
+        let (to_ledge, rise) = match heading.dot(up) < WALKABLE / 2.0 && aside > 0.0 {
+            true => self.follow_ground(
+                space,
+                stance,
+                stance.level(heading) / aside,
+                length * aside,
+                half_height,
+            ),
+            false => (f32::INFINITY, 0.0),
+        };
+        let length = length.min(to_ledge / aside);
         if length <= 0.0 {
             return Vec3::ZERO;
         }
-        let motion = (heading + stance.axes.up() * rise) * (length + WALL_MARGIN);
-        let start = Affine3A::from_translation(stance.axes.up() * LIFT) * place;
-        let share = self
-            .sweep(space, stance, &shape, &start, motion)
-            .unwrap_or(1.0);
+        let step_height = self.step_height;
+        let mut free_share = |lift: f32, rise: f32| {
+            let motion = (heading + up * rise) * (length + WALL_MARGIN);
+            let start = Affine3A::from_translation(up * (LIFT + lift)) * place;
+            self.sweep(space, stance, &shape, &start, motion)
+                .unwrap_or(1.0)
+        };
+        let mut share = free_share(0.0, rise);
+        if share < 1.0 && step_height > 0.0 {
+            share = share.max(free_share((step_height - LIFT / 2.0).max(0.0), 0.0));
+        }
         heading * ((length + WALL_MARGIN) * share - WALL_MARGIN).clamp(0.0, length)
     }
 
-    /// How far there is ground, and by how much it rises in each metre. For a character in the
-    /// air, that is the ground that it will come down on.
+    /// How far there is ground, and by how much it rises in each metre.
     fn follow_ground(
         &mut self,
         space: &Space,
@@ -105,8 +125,8 @@ impl Footing {
                     .cast(space, from, from - up * (half_height + depth), self.ground)?;
             Some(hit.position + up * half_height).filter(|_| hit.normal != Vec3::ZERO)
         };
-        let Some(first) = feel(stance.center, HIGHEST_JUMP) else {
-            return (length, 0.0);
+        let Some(first) = feel(stance.center, AIRBORNE) else {
+            return (f32::INFINITY, 0.0);
         };
         let (mut here, mut gone, mut rise) = (first, 0.0, 0.0);
         for _ in 0..MOST_STRIDES {
@@ -180,22 +200,11 @@ fn body_shape(attacker: &Attacker, stance: &Stance) -> (Gd<Shape3D>, Affine3A, f
     });
     shaped.unwrap_or_else(|| {
         let mut ball = SphereShape3D::new_gd();
-        ball.set_radius(0.25);
+        ball.set_radius(BALL_RADIUS);
         (
             ball.upcast(),
-            Affine3A::from_translation(stance.center + up * 0.25),
+            Affine3A::from_translation(stance.center + up * BALL_RADIUS),
             1.0,
         )
     })
-}
-
-fn colliders_in(root: &Gd<Node>) -> Vec<Rid> {
-    let below = root
-        .find_children_ex("*")
-        .type_("CollisionObject3D")
-        .owned(false)
-        .done();
-    let all = below.iter_shared().chain([root.clone()]);
-    all.filter_map(|node| Some(node.try_cast::<CollisionObject3D>().ok()?.get_rid()))
-        .collect()
 }

@@ -3,6 +3,7 @@
 mod attacker;
 pub mod debug_lines;
 mod engagement;
+mod floor;
 mod footing;
 pub mod node;
 pub mod parameters;

@@ -11,17 +11,17 @@ use crate::physics::rules::TargetRules;
 use crate::physics::space::Space;
 use crate::runtime::link::optional;
 use crate::runtime::methods::node_methods;
-use crate::runtime::problems::Problem;
 use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::runtime::{Run, Setting, Slot, lifecycle};
 use crate::scene::convert::Convert;
+use crate::scene::node_ref::NodeRef;
 use crate::scene::watch::DirtyHandle;
 
 /// Makes an attack land: picks the target that the player meant, faces it, and reaches it.
 ///
 /// One node serves all the attack states of a state machine. Call
 /// [method try_retarget_character] when a state is entered, move by [method get_lunge_velocity]
-/// while [method is_lunging], and [method cancel] when the state is left.
+/// while [method is_lunging] or by [method warp_root_motion], and [method cancel] when the state is left.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node3D)]
 pub struct AttackAimAssist {
@@ -42,6 +42,10 @@ pub struct AttackAimAssist {
     /// Whether a body can be a target. The ground and the level's meshes never are.
     #[export]
     collide_with_bodies: Setting<bool>,
+    /// Counts all the hurtboxes of one enemy once. The target is then their nearest body, or else
+    /// the root of their scene. That is what the rules below are asked about, and what is returned.
+    #[export]
+    targets_are_actors: Setting<bool>,
     /// The physics layers of bodies that block sight and lunges. The character and the target's
     /// own body don't.
     #[export(flags_3d_physics)]
@@ -58,6 +62,9 @@ pub struct AttackAimAssist {
     #[var]
     #[init(val = Setting::new(Callable::invalid()))]
     target_filter: Setting<Callable>,
+    /// A [LockOnAimAssist]. While its target is in an attack's shape, that wins, whatever the angle.
+    #[export(node_path = ("LockOnAimAssist"))]
+    lock_on_node: Setting<NodePath>,
 
     /// The character's centre. Empty: the middle of its first collision shape, or else its origin.
     #[export_group(name = "Character")]
@@ -69,6 +76,9 @@ pub struct AttackAimAssist {
     /// The way that the turned node faces, in its own space. Zero: -Z, or +Z for an imported model.
     #[export]
     forward_axis: Setting<Vector3>,
+    /// A kerb up to this high does not stop a lunge. It is for a body that steps up by itself.
+    #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "m"))]
+    step_height: Setting<f32>,
 
     runtime: Slot<AttackRuntime>,
     base: Base<Node3D>,
@@ -91,7 +101,7 @@ impl AttackAimAssist {
     #[signal]
     pub(super) fn retargeted(target: Gd<Node3D>);
 
-    /// Emitted when a lunge ends. `reached` is true if the blow is due and the target is within
+    /// Emitted when a lunge or a warp ends. `reached` is true if the blow is due and the target is within
     /// reach.
     #[signal]
     pub(super) fn lunge_finished(reached: bool);
@@ -111,7 +121,7 @@ impl AttackAimAssist {
         attack: Variant,
         #[opt(default = Vector3::ZERO)] direction: Vector3,
     ) -> Option<Gd<Node3D>> {
-        let request = Request::new(&this, character, &attack, direction)?;
+        let request = Request::new(&this, character, &attack, direction, None)?;
         let request = this.run(|attack, cx| match CORRECTION_ENABLED.is_on() {
             true if Space::is_open(cx.now) => Some(request),
             true => {
@@ -124,6 +134,32 @@ impl AttackAimAssist {
         request?.retarget(&this)
     }
 
+    /// As [method try_retarget_character], for a `target` that the game has chosen. It needs no
+    /// shape, and the target may lie at any angle and on any layer. It returns false, and nothing
+    /// changes, if the target is null or hidden, or [member target_filter] refuses it.
+    #[func(gd_self)]
+    fn try_attack_target(
+        this: Gd<Self>,
+        character: Option<Gd<Node3D>>,
+        attack: Variant,
+        target: Variant,
+    ) -> bool {
+        let target = target
+            .try_to::<Gd<Node3D>>()
+            .ok()
+            .filter(|_| CORRECTION_ENABLED.is_on());
+        let request = target.and_then(|it| {
+            Request::new(
+                &this,
+                character,
+                &attack,
+                Vector3::ZERO,
+                Some(NodeRef::new(it)),
+            )
+        });
+        request.and_then(|it| it.retarget(&this)).is_some()
+    }
+
     /// The candidates of [method try_retarget_character], best first. It changes nothing. With
     /// physics on its own thread, call it in a physics tick.
     #[func(gd_self)]
@@ -133,17 +169,14 @@ impl AttackAimAssist {
         attack: Variant,
         #[opt(default = Vector3::ZERO)] direction: Vector3,
     ) -> Array<Gd<Node3D>> {
-        let too_early = Problem::new(
-            "find_targets() found nothing, because threaded physics can be queried only in a \
-             physics tick. Call it from _physics_process().",
-        );
-        let findings = Request::new(&this, character, &attack, direction).and_then(|request| {
-            this.run(|_, cx| cx.checked(Space::is_open(cx.now).then_some(()).ok_or(too_early)))?;
-            request.search(&this, true)
-        });
+        let findings =
+            Request::new(&this, character, &attack, direction, None).and_then(|request| {
+                this.run(|_, cx| cx.checked(Space::check_open(cx.now)))?;
+                request.search(&this, true)
+            });
         let targets = findings.unwrap_or_default().targets.into_iter();
         targets
-            .filter_map(|found| Some(found.collider.get().ok()?.clone().upcast()))
+            .filter_map(|found| found.node.get().ok().cloned())
             .collect()
     }
 
@@ -170,31 +203,41 @@ impl AttackAimAssist {
         .is_some()
     }
 
-    /// Whether a lunge is under way.
+    /// Whether a lunge or a warp is on its way to the blow.
     #[func(gd_self)]
     fn is_lunging(this: Gd<Self>) -> bool {
         this.run(AttackRuntime::end_broken_lunge);
-        this.run(|attack, _| {
-            attack
-                .engagement
-                .as_ref()
-                .is_some_and(|it| it.state.lunge.is_some())
-        })
+        this.run(|attack, _| (attack.engagement.as_ref()).is_some_and(|it| it.state.is_lunging()))
     }
 
-    /// The level velocity for this physics tick that brings the target within reach just at
+    /// The velocity for this physics tick that brings the target within reach just at
     /// [member AimAssistParameters.hit_time]. It follows a moving target, stops short of walls and
-    /// ledges, and never backs away. Zero when there is no lunge.
+    /// ledges, and never backs away. Zero when there is no lunge. It is level, unless
+    /// [member AimAssistParameters.vertical_lunge] is on.
     ///
-    /// When the lunge ends, this velocity is taken off a [CharacterBody3D] that still has it.
+    /// When the lunge ends, this velocity is taken off a [CharacterBody3D] or a [RigidBody3D] that
+    /// still has it.
     #[func(gd_self)]
     fn get_lunge_velocity(this: Gd<Self>, delta: f32) -> Vector3 {
         if !(delta > 0.0 && delta.is_finite() && Self::is_lunging(this.clone())) {
             return Vector3::ZERO;
         }
-        let velocity =
-            this.run(|attack, cx| Some(attack.engagement.as_mut()?.velocity(delta, cx.now)));
-        velocity.unwrap_or_default().convert()
+        this.run(|attack, cx| attack.lunge_velocity(delta, cx))
+            .unwrap_or_default()
+            .convert()
+    }
+
+    /// Takes the `motion` of a clip's root in this physics tick, in the world. Returns it stretched
+    /// or shortened, so that the target is within reach when the clip has gone
+    /// [member AimAssistParameters.root_travel]. Call it once in each tick.
+    ///
+    /// What the clip travels after the blow is kept, but stops at the target, at walls and at
+    /// ledges. With no warped attack under way, it returns `motion`.
+    #[func(gd_self)]
+    fn warp_root_motion(this: Gd<Self>, motion: Vector3, delta: f32) -> Vector3 {
+        this.run(AttackRuntime::end_broken_lunge);
+        let warped = this.run(|attack, cx| attack.warp(motion.convert(), delta, cx));
+        warped.map_or(motion, Convert::convert)
     }
 
     /// The target of the attack, until [method cancel]. Null if there is none.
@@ -202,15 +245,15 @@ impl AttackAimAssist {
     fn get_target(this: Gd<Self>) -> Option<Gd<Node3D>> {
         this.run(|attack, _| {
             let engagement = attack.engagement.as_ref().filter(|it| it.state.engaged)?;
-            Some(engagement.target.in_tree().ok()?.clone().upcast())
+            engagement.target.node().ok().cloned()
         })
     }
 
-    /// Ends the turn and the lunge. The target is still remembered for
+    /// Ends the turn, and the lunge or the warp. The target is still remembered for
     /// [member AimAssistParameters.keep_target_time].
     #[func(gd_self)]
     fn cancel(this: Gd<Self>) {
-        this.run(AttackRuntime::cancel);
+        this.run(AttackRuntime::leave_attack);
     }
 
     /// Counts one tick of `delta` seconds of the turn and the lunge at once, for rollback. Call it
@@ -232,6 +275,7 @@ impl AttackAimAssist {
                 mask: self.collision_mask.read(changed) as u32,
                 areas: self.collide_with_areas.read(changed),
                 bodies: self.collide_with_bodies.read(changed),
+                actors: self.targets_are_actors.read(changed),
                 obstacle_mask: self.obstacle_mask.read(changed) as u32,
                 hurtbox_path: optional(self.hurtbox_path.read(changed)),
                 group: Some(self.target_group.read(changed)).filter(|group| !group.is_empty()),
@@ -240,6 +284,8 @@ impl AttackAimAssist {
             center_node: optional(self.center_node.read(changed)),
             facing_node: optional(self.facing_node.read(changed)),
             forward_axis: self.forward_axis.read(changed),
+            step_height: self.step_height.read(changed),
+            lock_on_node: optional(self.lock_on_node.read(changed)),
             debug_draw: self.debug_draw.read(changed),
         }
     }

@@ -1,6 +1,6 @@
 //! The `AimAssistParameters` resource.
 
-use boresight_core::attack::{Priority, Ranking};
+use boresight_core::attack::{Limits, Plan, Priority, Ranking};
 use glam::{Affine3A, EulerRot, Quat};
 use godot::classes::{
     ConcavePolygonShape3D, HeightMapShape3D, SeparationRayShape3D, Shape3D, WorldBoundaryShape3D,
@@ -66,21 +66,43 @@ pub struct AimAssistParameters {
     /// How long the turn to the target takes. 0 faces it at once.
     #[export_group(name = "Closing in")]
     #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
-    pub(super) turn_time: f32,
+    turn_time: f32,
     /// From the character's centre to the target's surface, when the blow lands.
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = 1.2)]
-    pub(super) reach: f32,
-    /// The furthest that the character may travel. 0: no lunge.
+    reach: f32,
+    /// The furthest that the character may travel, on top of [member root_travel]. 0: no lunge.
     #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-    pub(super) max_lunge: f32,
+    max_lunge: f32,
     /// From the call to the blow.
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
     #[init(val = 0.2)]
-    pub(super) hit_time: f32,
+    hit_time: f32,
     /// The speed that [method AttackAimAssist.try_slide_forward] gives.
     #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m/s"))]
     pub(super) slide_speed: f32,
+    /// How far the clip's root has gone when the blow lands. Above 0, the character closes in by
+    /// [method AttackAimAssist.warp_root_motion], and not by a lunge.
+    #[export(range = (0.0, 5.0, 0.001, or_greater, suffix = "m"))]
+    root_travel: f32,
+    /// The lunge also climbs and dives, for air attacks.
+    #[export]
+    vertical_lunge: bool,
+
+    /// Keeps facing the target until the blow, even with no lunge.
+    #[export_group(name = "Tracking")]
+    #[export]
+    track_target: bool,
+    /// In radians a second, for the first turn and for the tracking. 0: no limit.
+    #[export(range = (0.0, 1440.0, 1.0, or_greater, radians_as_degrees, suffix = "°/s"))]
+    max_turn_speed: f32,
+    /// For this long before [member hit_time], it no longer follows the target, so that it can be
+    /// dodged. It goes on to where the target was heading.
+    #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
+    commit_time: f32,
+    /// 0: no limit.
+    #[export(range = (0.0, 40.0, 0.1, or_greater, suffix = "m/s"))]
+    max_lunge_speed: f32,
 }
 
 #[godot_api]
@@ -129,6 +151,25 @@ impl AimAssistParameters {
         Some((self.shape.as_ref()?, offset))
     }
 
+    /// For a character of this `radius`.
+    pub(super) fn plan(&self, radius: f32) -> Plan {
+        Plan {
+            turn_time: self.turn_time,
+            reach: self.reach,
+            max_lunge: self.max_lunge,
+            hit_time: self.hit_time,
+            root_travel: self.root_travel,
+            track_target: self.track_target,
+            radius,
+            limits: Limits {
+                max_turn_speed: self.max_turn_speed,
+                commit_time: self.commit_time,
+                max_speed: self.max_lunge_speed,
+                vertical: self.vertical_lunge,
+            },
+        }
+    }
+
     pub(super) fn ranking(&self) -> Ranking {
         Ranking {
             priority: match self.priority {
@@ -152,6 +193,10 @@ impl AimAssistParameters {
             ("max_lunge", self.max_lunge),
             ("hit_time", self.hit_time),
             ("slide_speed", self.slide_speed),
+            ("root_travel", self.root_travel),
+            ("max_turn_speed", self.max_turn_speed),
+            ("commit_time", self.commit_time),
+            ("max_lunge_speed", self.max_lunge_speed),
         ]);
         problems.check_choice(
             "priority",

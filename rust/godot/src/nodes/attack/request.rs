@@ -12,21 +12,24 @@ use super::debug_lines::{SHOWN_FOR, lines_of};
 use super::node::AttackAimAssist;
 use super::parameters::AimAssistParameters;
 use super::runtime::{AttackRuntime, Cx};
-use super::search::{AttackSearch, Findings};
+use super::search::{AttackSearch, Favorites, Findings};
+use crate::physics::candidate::Candidate;
 use crate::physics::rules::TargetRules;
-use crate::physics::scanner::Search;
+use crate::physics::scanner::{Search, SeeThrough};
 use crate::physics::space::Space;
 use crate::runtime::Run;
 use crate::runtime::problems::Problem;
 use crate::scene::convert::Convert;
+use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
 
 /// A call whose arguments and set-up are sound.
 pub struct Request {
     pub attacker: Attacker,
     pub parameters: AimAssistParameters,
-    pub rules: TargetRules,
     direction: Vec3,
+    /// The game's own choice of target, which takes the place of a search.
+    chosen: Option<NodeRef<Node3D>>,
 }
 
 impl Request {
@@ -36,9 +39,10 @@ impl Request {
         character: Option<Gd<Node3D>>,
         attack: &Variant,
         direction: Vector3,
+        chosen: Option<NodeRef<Node3D>>,
     ) -> Option<Self> {
         // This may run a getter of the game's.
-        let parameters = AimAssistParameters::of(attack, true);
+        let parameters = AimAssistParameters::of(attack, chosen.is_none());
         assist.run(|runtime, cx| {
             let parameters = cx.checked(parameters)?.filter(|_| !runtime.is_filtering)?;
             let attacker = runtime.attacker(character, cx)?;
@@ -46,8 +50,8 @@ impl Request {
                 "The direction is not finite. Pass the stick's direction in the world, or leave it out.",
             )))?;
             cx.checked(attacker.stance())?;
-            let rules = runtime.config.rules.clone();
-            Some(Self { attacker, parameters, rules, direction })
+            runtime.check_model(&attacker, cx);
+            Some(Self { attacker, parameters, direction, chosen })
         })
     }
 
@@ -77,30 +81,50 @@ impl Request {
         let found = self.search(assist, false)?.targets.into_iter().next()?;
         assist.run(AttackRuntime::cancel);
         assist.run(|runtime, cx| runtime.engage(self, &found, cx))?;
-        Some(found.collider.get().ok()?.clone().upcast())
+        found.node.get().ok().cloned()
     }
 
     fn scan(&self, runtime: &mut AttackRuntime, cx: &mut Cx) -> Option<AttackSearch> {
         let mut stance = self.attacker.stance().ok()?;
         stance.axes = Axes::new(self.direction, stance.axes.up()).unwrap_or(stance.axes);
         let search = Search {
-            rules: self.rules.clone(),
-            space: Some(Space::of(self.attacker.character.in_tree().ok()?, cx.now)?),
+            rules: runtime.config.rules.clone(),
+            space: Space::of(self.attacker.character.in_tree().ok()?, cx.now),
             character: NodeRef::new(self.attacker.root()?),
             stance,
             viewpoint: self
                 .parameters
                 .require_line_of_sight
                 .then_some(stance.center),
-            sees_through_targets: false,
+            sees_through: SeeThrough::Nothing,
+            follow: InterpolatedNode::unfollowed,
             explains: cx.draws(runtime.config.debug_draw),
         };
-        let scanner = runtime.scanner.take().unwrap_or_default();
-        let mut search = AttackSearch::scan(scanner, search, &self.parameters, cx.now)?;
+        let mut scanner = runtime.scanner.take().unwrap_or_default();
+        if let Some(chosen) = &self.chosen {
+            let target =
+                Candidate::whole(chosen.in_tree().ok()?.clone(), &search.rules, search.follow);
+            scanner.consider(&search, target);
+        } else {
+            let (shape, offset) = self
+                .parameters
+                .volume()
+                .filter(|_| search.space.is_some())?;
+            scanner.scan_shape(&search, shape, &stance.place(&offset));
+        }
         let last = runtime.engagement.as_ref();
         let last = last.filter(|last| last.state.age < self.parameters.keep_target_time);
-        search.last_target = last.map(|last| last.target.id());
+        let favorites = Favorites {
+            locked: runtime.locked_target(cx),
+            kept: last.map(|it| it.target.target.id),
+        };
         runtime.is_filtering = true;
-        Some(search)
+        Some(AttackSearch::measure(
+            scanner,
+            search,
+            &self.parameters,
+            favorites,
+            cx.now,
+        ))
     }
 }

@@ -1,6 +1,8 @@
 //! What an `AttackAimAssist` keeps between calls, and does in each physics tick.
 
-use boresight_core::attack::AttackState;
+use boresight_core::attack::{AttackState, Ending};
+use boresight_core::motion::Elapsed;
+use glam::Vec3;
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 
@@ -9,6 +11,7 @@ use super::engagement::Engagement;
 use super::node::AttackAimAssist;
 use super::request::Request;
 use super::search::Found;
+use crate::nodes::lock_on::LockOnAimAssist;
 use crate::physics::rules::TargetRules;
 use crate::physics::scanner::TargetScanner;
 use crate::physics::space::Space;
@@ -17,12 +20,9 @@ use crate::runtime::problems::{Problem, Problems, check_delta};
 use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::runtime::{Context, Run, Runtime};
 use crate::scene::convert::Convert;
-use crate::scene::frame::tick;
-use crate::scene::tree::node_by_id;
+use crate::scene::frame::TickClock;
+use crate::scene::tree::{body_of, node_by_id};
 use crate::scene::watch::{DirtyHandle, Watch};
-
-/// A longer step than this is a hitch, and no sign of when the next will come.
-const MOST_TICKS_IN_A_STEP: u64 = 16;
 
 const CENTER_NODE: Link = Link {
     property: "center_node",
@@ -32,6 +32,10 @@ const FACING_NODE: Link = Link {
     property: "facing_node",
     wanted: "the Node3D that turns, or clear it",
 };
+const LOCK_ON_NODE: Link = Link {
+    property: "lock_on_node",
+    wanted: "a LockOnAimAssist, or clear it",
+};
 
 /// The node's properties.
 #[derive(Default)]
@@ -40,6 +44,8 @@ pub struct Config {
     pub center_node: Option<NodePath>,
     pub facing_node: Option<NodePath>,
     pub forward_axis: Vector3,
+    pub step_height: f32,
+    pub lock_on_node: Option<NodePath>,
     pub debug_draw: bool,
 }
 
@@ -56,8 +62,11 @@ pub struct AttackRuntime {
     pub is_filtering: bool,
     /// Set while `retargeted` is emitted, so that a call from a handler does not emit it again.
     is_announcing: bool,
-    /// The first physics tick that the game's last `step()` does not stand in for.
-    stepped_until: u64,
+    clock: TickClock,
+    /// The last character whose model has been checked.
+    checked: Option<InstanceId>,
+    /// The values of `root_travel` that a clip has been seen to reach.
+    sound_travels: Vec<f32>,
 }
 
 impl Runtime for AttackRuntime {
@@ -65,11 +74,27 @@ impl Runtime for AttackRuntime {
     type State = AttackState;
 
     fn configure(&mut self, node: &AttackAimAssist, changed: &DirtyHandle) {
-        self.config = node.config(changed);
+        (self.config, self.checked) = (node.config(changed), None);
     }
 
     fn problems(&mut self, cx: &mut Cx) -> Problems {
-        self.anatomy(cx).err().unwrap_or_default()
+        let mut problems = Problems::default();
+        let anatomy = problems.note(self.anatomy(cx));
+        problems.note(self.lock_on(cx));
+        if let Some(anatomy) = anatomy.filter(|it| it.forward_axis.is_none() && cx.is_in_tree()) {
+            // Only a call says who attacks, so it is a call that logs this.
+            let attacker = Attacker::new(
+                body_of(cx.host()).and_then(|it| it.try_cast().ok()),
+                anatomy,
+            );
+            problems.note(
+                attacker
+                    .ok()
+                    .and_then(|it| it.check_model())
+                    .map_or(Ok(()), |it| Err(it.quiet())),
+            );
+        }
+        problems
     }
 
     fn save(&self) -> AttackState {
@@ -81,11 +106,8 @@ impl Runtime for AttackRuntime {
         let nodes = saved_node(cx.host(), character).zip(saved_node(cx.host(), target));
         self.waiting = None;
         self.engagement = nodes.and_then(|(character, target)| {
-            let (attacker, mask) = (
-                self.attacker(Some(character), cx)?,
-                self.config.rules.obstacle_mask,
-            );
-            Some(Engagement::resume(state, attacker, target, mask, cx.now))
+            let attacker = self.attacker(Some(character), cx)?;
+            Engagement::resume(state, attacker, target, &self.config, cx.now)
         });
         cx.set_ticking(true);
     }
@@ -102,12 +124,16 @@ impl Runtime for AttackRuntime {
     }
 
     fn end_tick(&mut self, cx: &mut Cx) {
-        let counts = tick() >= self.stepped_until
-            && self.engagement.as_mut().is_some_and(Engagement::take_tick);
-        self.count_tick(
-            counts.then(|| cx.node.get_physics_process_delta_time() as f32),
-            cx,
-        );
+        let counts = !self.clock.is_stepped()
+            && self
+                .engagement
+                .as_mut()
+                .is_some_and(|it| it.take_tick(cx.now));
+        let tick = self.tick(cx.node.get_physics_process_delta_time() as f32, cx);
+        self.count_tick(counts.then_some(tick), cx);
+        if !self.clock.is_stepped() {
+            self.clock.note_tick(cx.now);
+        }
     }
 }
 
@@ -116,19 +142,43 @@ impl AttackRuntime {
     pub fn attacker(&self, character: Option<Gd<Node3D>>, cx: &mut Cx) -> Option<Attacker> {
         let mut problems = Problems::default();
         let anatomy = problems.note(self.anatomy(cx));
+        problems.note(self.lock_on(cx));
         cx.report(&problems);
         cx.checked(Attacker::new(character, anatomy?))
     }
 
+    /// Tells of a model that faces the other way, the first time that `attacker` attacks.
+    pub fn check_model(&mut self, attacker: &Attacker, cx: &mut Cx) {
+        let id = Some(attacker.character.id());
+        if std::mem::replace(&mut self.checked, id) != id
+            && self.config.forward_axis == Vector3::ZERO
+            && let Some(problem) = attacker.check_model()
+        {
+            cx.report_call(problem);
+        }
+    }
+
+    pub fn locked_target(&self, cx: &Cx) -> Option<Gd<Node>> {
+        Some(LockOnAimAssist::get_target(self.lock_on(cx).ok()??)?.upcast())
+    }
+
     /// Starts the turn and the lunge, and emits `retargeted`.
     pub fn engage(&mut self, request: Request, found: &Found, cx: &mut Cx) -> Option<()> {
-        self.engagement = Some(Engagement::begin(request, found, cx)?);
+        let plan =
+            (request.parameters).plan(request.attacker.radius(&request.attacker.stance().ok()?));
+        let (mut state, target) = (AttackState::default(), found.node.in_tree().ok()?.clone());
+        state.shape = found.shape_id;
+        let mut engagement =
+            Engagement::resume(state, request.attacker, target, &self.config, cx.now)?;
+        engagement.begin(&plan, cx)?;
+        self.engagement = Some(engagement);
+        self.clock.restart();
         cx.set_ticking(true);
         if cx.now.in_tick {
             cx.defer();
         }
         if !std::mem::replace(&mut self.is_announcing, true) {
-            let id = found.collider.id();
+            let id = found.node.id();
             cx.later(move |node| {
                 if let Some(target) = node_by_id::<Node3D>(id) {
                     node.signals().retargeted().emit(&target);
@@ -146,24 +196,61 @@ impl AttackRuntime {
         }
     }
 
-    /// Cancels a lunge whose target has gone or teleported.
+    /// Cancels at the game's word. A clip often ends its state before a wrong `root_travel` can time out.
+    pub fn leave_attack(&mut self, cx: &mut Cx) {
+        let state = self
+            .engagement
+            .as_ref()
+            .map(|it| &it.state)
+            .filter(|it| it.has_fallen_short());
+        if let Some(travel) = state
+            .and_then(AttackState::root_travel)
+            .filter(|it| !self.sound_travels.contains(it))
+        {
+            cx.report_call(unreached(travel));
+        }
+        self.cancel(cx);
+    }
+
+    /// Cancels an attack whose target has gone, teleported or stopped being one.
     pub fn end_broken_lunge(&mut self, cx: &mut Cx) {
-        let dt = cx.node.get_physics_process_delta_time() as f32;
-        if self.engagement.as_ref().is_some_and(|it| it.is_broken(dt)) {
+        let tick = Elapsed::even(cx.node.get_physics_process_delta_time() as f32);
+        if self
+            .engagement
+            .as_mut()
+            .is_some_and(|it| it.is_broken(tick, cx.now))
+        {
             self.cancel(cx);
         }
     }
 
+    pub fn lunge_velocity(&mut self, dt: f32, cx: &Cx) -> Option<Vec3> {
+        let tick = self.tick(dt, cx);
+        self.engagement.as_mut()?.velocity(tick, cx.now)
+    }
+
+    /// `None` leaves `motion` as it is.
+    pub fn warp(&mut self, motion: Vec3, dt: f32, cx: &mut Cx) -> Option<Vec3> {
+        if !(motion.length().is_finite() && (0.0..=f32::MAX).contains(&dt)) {
+            cx.report_call(Problem::new(
+                "warp_root_motion() was given a NaN, an infinity or a negative delta, and returned \
+                 no motion. Mend the script that works out its arguments.",
+            ));
+            return Some(Vec3::ZERO);
+        }
+        let tick = self.tick(dt, cx);
+        self.engagement
+            .as_mut()
+            .filter(|_| dt > 0.0)?
+            .warp(motion, tick, cx.now)
+    }
+
     /// Counts a tick of the game's own, in place of the engine's for as long as they keep coming.
     pub fn step(&mut self, delta: f64, cx: &mut Cx) {
-        let Some(dt) = cx.checked(check_delta(delta)) else {
-            return;
-        };
-        let ticks = f64::from(dt) / cx.node.get_physics_process_delta_time();
-        let covered = ((ticks - 1e-3).ceil() as u64).clamp(1, MOST_TICKS_IN_A_STEP);
-        // A step between two of the engine's ticks may fall on either side of the next one.
-        self.stepped_until = tick() + covered + u64::from(!cx.now.in_tick);
-        self.count_tick(Some(dt), cx);
+        if let Some(dt) = cx.checked(check_delta(delta)) {
+            self.clock.note_step(dt, cx.host(), cx.now);
+            self.count_tick(Some(Elapsed::even(dt)), cx);
+        }
     }
 
     /// Pushes a slow character forward at up to `speed`. `None` if it does not.
@@ -187,12 +274,36 @@ impl AttackRuntime {
             .then(|| body.set_velocity((velocity - level + stance.axes.forward() * push).convert()))
     }
 
-    /// Runs the attack on by `dt`, if there is one, and carries out a call that has waited.
-    fn count_tick(&mut self, dt: Option<f32>, cx: &mut Cx) {
-        if let Some(reached) =
-            (self.engagement.as_mut().zip(dt)).and_then(|(it, dt)| it.end_tick(dt, cx))
-        {
-            cx.later(move |node| node.signals().lunge_finished().emit(reached));
+    fn tick(&self, dt: f32, cx: &Cx) -> Elapsed {
+        Elapsed {
+            ticks: dt,
+            frames: self.clock.frame_time(dt, cx.host(), cx.now),
+        }
+    }
+
+    /// Runs the attack on by `tick`, if there is one, and carries out a call that has waited.
+    fn count_tick(&mut self, tick: Option<Elapsed>, cx: &mut Cx) {
+        if let Some((engagement, tick)) = self.engagement.as_mut().zip(tick) {
+            let travel = engagement.state.root_travel();
+            let ending = engagement.end_tick(tick, cx);
+            if engagement.state.is_active() && !self.config.rules.filter.is_null() {
+                cx.later(ask_filter);
+            }
+            match (ending, travel) {
+                (Some(Ending::Stalled), Some(travel)) => cx.report_call(unreached(travel)),
+                (Some(Ending::Reached), Some(travel)) if !self.sound_travels.contains(&travel) => {
+                    self.sound_travels.truncate(63);
+                    self.sound_travels.insert(0, travel);
+                }
+                _ => {}
+            }
+            if let Some(ending) = ending {
+                cx.later(move |node| {
+                    node.signals()
+                        .lunge_finished()
+                        .emit(ending == Ending::Reached)
+                });
+            }
         }
         self.engagement.take_if(|it| it.is_forgotten());
         if let Some(request) = self.waiting.take_if(|_| Space::is_open(cx.now)) {
@@ -205,10 +316,22 @@ impl AttackRuntime {
         cx.set_ticking(self.engagement.is_some() || self.waiting.is_some());
     }
 
+    /// A fault here leaves attacks to pick their own targets.
+    fn lock_on(&self, cx: &Cx) -> Result<Option<Gd<LockOnAimAssist>>, Problem> {
+        let path = self
+            .config
+            .lock_on_node
+            .as_ref()
+            .filter(|_| cx.is_in_tree());
+        path.map(|path| LOCK_ON_NODE.find(cx.host(), path, &mut Watch::default()))
+            .transpose()
+    }
+
     /// Checks the set-up, and finds the nodes that it names.
     fn anatomy(&self, cx: &Cx) -> Result<Anatomy, Problems> {
         let (config, mut problems) = (&self.config, Problems::default());
         config.rules.check(&mut problems);
+        problems.check_amounts(&[("step_height", config.step_height)]);
         let mut find = |link: Link, path: &Option<NodePath>| {
             let path = path.as_ref().filter(|_| cx.is_in_tree())?;
             problems.note(link.find(cx.host(), path, &mut Watch::default()))
@@ -237,4 +360,30 @@ impl AttackRuntime {
             .stance()
             .ok()
     }
+}
+
+/// Cancels the attack if the game's filter now refuses its target.
+fn ask_filter(assist: &mut Gd<AttackAimAssist>) {
+    let asked = assist.run(|attack, _| {
+        let target = attack.engagement.as_ref()?.target.node().ok()?.clone();
+        (!std::mem::replace(&mut attack.is_filtering, true))
+            .then(|| (attack.config.rules.clone(), target))
+    });
+    if let Some((rules, target)) = asked {
+        let is_refused = rules.passes_filter(&target) == Some(false);
+        assist.run(|attack, cx| {
+            attack.is_filtering = false;
+            if is_refused {
+                attack.cancel(cx);
+            }
+        });
+    }
+}
+
+fn unreached(travel: f32) -> Problem {
+    Problem::new(format!(
+        "An attack has a root_travel of {travel} m, but the motion that warp_root_motion() was given \
+         never went that far forward, so its blow never came. Pass it the clip's motion in every \
+         tick, and set root_travel by Boresight.measure_root_travel()."
+    ))
 }

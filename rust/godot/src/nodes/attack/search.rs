@@ -1,30 +1,46 @@
 //! Finding and ranking an attack's targets.
 
-use boresight_core::attack::{Bearing, Quarry};
-use godot::classes::CollisionObject3D;
+use boresight_core::attack::Bearing;
 use godot::prelude::*;
 
+use super::engagement::ANY_SHAPE;
 use super::parameters::AimAssistParameters;
 use crate::physics::candidate::{Candidate, Focus};
 use crate::physics::rules::Rejection;
 use crate::physics::scanner::{Search, TargetScanner};
 use crate::scene::frame::Now;
 use crate::scene::node_ref::NodeRef;
+use crate::scene::tree::is_within;
 
 /// A target, and the part of it that counts.
 pub struct Found {
-    pub collider: NodeRef<CollisionObject3D>,
+    pub node: NodeRef<Node3D>,
     pub shape_id: u32,
-    pub quarry: Quarry,
     pub bearing: Bearing,
+}
+
+/// What puts a target ahead of the ranking, strongest first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Claim {
+    Locked,
+    /// A combo keeps it.
+    Kept,
+    #[default]
+    None,
+}
+
+/// The targets that have a [`Claim`].
+pub struct Favorites {
+    pub locked: Option<Gd<Node>>,
+    pub kept: Option<InstanceId>,
 }
 
 #[derive(Default)]
 pub struct Findings {
     /// Best first.
     pub targets: Vec<Found>,
-    /// Whether the first is there for having been the last target.
-    pub kept: bool,
+    /// Why the first is first.
+    pub claim: Claim,
     /// Filled only for the debug lines.
     pub rejected: Vec<(Bearing, Rejection)>,
 }
@@ -33,58 +49,80 @@ pub struct Findings {
 pub struct AttackSearch {
     pub scanner: TargetScanner,
     pub search: Search,
-    /// The target that a combo keeps.
-    pub last_target: Option<InstanceId>,
     /// The candidates that have a shape, by their indices.
-    measured: Vec<(usize, Bearing)>,
+    measured: Vec<(usize, Claim)>,
+    /// One for each of `measured`.
+    bearings: Vec<Bearing>,
 }
 
 impl AttackSearch {
-    /// Finds and measures the colliders in the attack's shape.
-    pub fn scan(
+    /// Measures the candidates that `scanner` has found.
+    pub fn measure(
         mut scanner: TargetScanner,
         search: Search,
         parameters: &AimAssistParameters,
+        favorites: Favorites,
         now: Now,
-    ) -> Option<Self> {
-        let (shape, offset) = parameters.volume()?;
-        scanner.scan_shape(&search, shape, &search.stance.place(&offset));
+    ) -> Self {
         // A blow lands in the physics world, wherever its target is drawn.
-        scanner.read(Now {
-            interpolating: false,
-            ..now
-        });
-        let candidates = scanner.candidates.iter_mut().enumerate();
-        let measured = candidates
-            .filter_map(|(index, candidate)| {
-                Some((index, measure(candidate, &search, parameters)?))
-            })
-            .collect();
-        Some(Self {
+        scanner.read(&search, now.in_physics());
+        let measure = |(index, candidate): (usize, &mut Candidate)| {
+            let is_locked = |actor| {
+                candidate
+                    .node()
+                    .is_ok_and(|it| is_within(&it.clone().upcast(), actor))
+            };
+            let claim = match favorites.kept {
+                _ if favorites.locked.as_ref().is_some_and(is_locked) => Claim::Locked,
+                Some(id) if id == candidate.target.id => Claim::Kept,
+                _ => Claim::None,
+            };
+            let max_angle = if claim == Claim::Locked {
+                f32::INFINITY
+            } else {
+                parameters.max_angle
+            };
+            Some((
+                (index, claim),
+                focus(candidate, &search, max_angle, parameters.planar)?,
+            ))
+        };
+        let (measured, bearings) = scanner
+            .candidates
+            .iter_mut()
+            .enumerate()
+            .filter_map(measure)
+            .unzip();
+        Self {
             scanner,
             search,
-            last_target: None,
             measured,
-        })
+            bearings,
+        }
     }
 
     /// The best target alone, which costs the fewest rays and calls of the game's filter.
     pub fn best(&mut self, parameters: &AimAssistParameters) -> Findings {
-        let is_last = |&place: &usize| self.is_last(place);
-        let last = (0..self.measured.len())
-            .find(is_last)
-            .filter(|&place| self.accepts(place));
-        let bearings: Vec<_> = self.measured.iter().map(|&(_, bearing)| bearing).collect();
-        let mut best = last;
-        // The filter may free one target while it is asked about another.
-        while best.is_none_or(|place| !self.accepts(place)) {
-            best = parameters
-                .ranking()
-                .best(&bearings, |place| self.accepts(place));
-            if best.is_none() {
-                break;
+        let Self {
+            scanner,
+            search,
+            measured,
+            bearings,
+        } = self;
+        let mut best_with = |claim| loop {
+            let mut accepts = |place: usize| {
+                measured[place].1 == claim && scanner.accepts(search, measured[place].0)
+            };
+            measured.iter().find(|it| it.1 == claim)?;
+            // The filter may free one target while it is asked about another.
+            match parameters.ranking().best(bearings, &mut accepts) {
+                Some(place) if !accepts(place) => {}
+                best => break best,
             }
-        }
+        };
+        let best = [Claim::Locked, Claim::Kept, Claim::None]
+            .into_iter()
+            .find_map(&mut best_with);
         Findings {
             targets: best
                 .and_then(|place| self.found(place))
@@ -96,64 +134,58 @@ impl AttackSearch {
 
     /// Every target, and for the debug lines, why each other collider is none.
     pub fn all(&mut self, parameters: &AimAssistParameters) -> Findings {
-        let mut passed: Vec<_> = (0..self.measured.len())
-            .filter(|&place| self.accepts(place))
-            .collect();
+        let mut passed: Vec<_> = (0..self.measured.len()).collect();
         // The filter may free one target while it is asked about another.
-        passed.retain(|&place| self.accepts(place));
-        let bearings: Vec<_> = passed.iter().map(|&place| self.measured[place].1).collect();
+        for _ in 0..2 {
+            passed.retain(|&place| self.scanner.accepts(&self.search, self.measured[place].0));
+        }
+        let bearings: Vec<_> = passed.iter().map(|&place| self.bearings[place]).collect();
         let mut order: Vec<_> = (parameters.ranking().order(&bearings).into_iter())
             .map(|at| passed[at])
             .collect();
-        let last = order
-            .iter()
-            .position(|&place| self.is_last(place))
-            .unwrap_or(0);
-        if last > 0 {
-            order[..=last].rotate_right(1);
-        }
-        let rejection = |&(index, bearing): &(usize, Bearing)| {
+        order.sort_by_key(|&place| self.measured[place].1);
+        let rejection = |(&(index, _), &bearing): (&(usize, Claim), &Bearing)| {
             let reason = self.scanner.candidates[index].verdict?.err()?;
             (self.search.explains && reason != Rejection::Ignored).then_some((bearing, reason))
         };
         Findings {
+            claim: order
+                .first()
+                .map_or(Claim::None, |&place| self.measured[place].1),
             targets: order
                 .into_iter()
                 .filter_map(|place| self.found(place))
                 .collect(),
-            kept: last > 0,
-            rejected: self.measured.iter().filter_map(rejection).collect(),
+            rejected: self
+                .measured
+                .iter()
+                .zip(&self.bearings)
+                .filter_map(rejection)
+                .collect(),
         }
     }
 
-    fn is_last(&self, place: usize) -> bool {
-        Some(self.scanner.candidates[self.measured[place].0].target.id) == self.last_target
-    }
-
-    fn accepts(&mut self, place: usize) -> bool {
-        self.scanner.accepts(&self.search, self.measured[place].0)
-    }
-
     fn found(&self, place: usize) -> Option<Found> {
-        let (index, bearing) = self.measured[place];
-        let candidate = &self.scanner.candidates[index];
-        let shape = candidate.focus?.shape;
+        let candidate = &self.scanner.candidates[self.measured[place].0];
         Some(Found {
-            collider: NodeRef::new(candidate.collider().ok()?.clone()),
-            shape_id: candidate.shape_ids[shape],
-            quarry: candidate.target.shapes[shape].clone(),
-            bearing,
+            node: NodeRef::new(candidate.node().ok()?.clone()),
+            shape_id: match candidate.is_whole() || self.search.rules.actors {
+                true => ANY_SHAPE,
+                false => candidate.shape_ids[candidate.focus?.shape],
+            },
+            bearing: self.bearings[place],
         })
     }
 }
 
 /// Focuses on the candidate's nearest shape within the angle, or failing that on its nearest.
-fn measure(
+fn focus(
     candidate: &mut Candidate,
     search: &Search,
-    parameters: &AimAssistParameters,
+    max_angle: f32,
+    planar: bool,
 ) -> Option<Bearing> {
-    let is_outside = |bearing: &Bearing| bearing.angle > parameters.max_angle + 1e-5;
+    let is_outside = |bearing: &Bearing| bearing.angle > max_angle + 1e-5;
     let bearings = candidate
         .target
         .shapes
@@ -162,9 +194,7 @@ fn measure(
         .filter_map(|(shape, it)| {
             Some((
                 shape,
-                search
-                    .stance
-                    .bearing(&it.solid, &it.transform, parameters.planar)?,
+                search.stance.bearing(&it.solid, &it.transform, planar)?,
             ))
         });
     let (shape, bearing) = bearings.min_by(|(_, a), (_, b)| {

@@ -136,6 +136,18 @@ impl RootOffsetModifier {
         });
     }
 
+    /// For a clip with root motion to turn the model by `angle`, positive to the left. Unlike
+    /// [method consume_rotation], it can turn the model away from the body too.
+    #[func(gd_self)]
+    fn apply_root_rotation(this: Gd<Self>, angle: f32) {
+        this.run(|offset, cx| match angle.is_finite() {
+            true => offset.timeline.amend(cx.now.frame, |state| state.turn(angle)),
+            false => cx.report_call(Problem::new(
+                "apply_root_rotation() was given a NaN or an infinity, and did nothing. Pass a finite angle.",
+            )),
+        });
+    }
+
     /// Runs the history on by one tick of `delta` seconds at once, for rollback. It updates the
     /// whole skeleton, so bone attachments move too. Step a character's nodes in the order in which
     /// they run, from `_physics_process` or `_process`.

@@ -7,7 +7,7 @@ use godot::classes::{Area3D, CharacterBody3D, RigidBody3D, Skeleton3D, StaticBod
 use godot::prelude::*;
 
 use crate::scene::convert::Convert;
-use crate::scene::frame::Now;
+use crate::scene::frame::{Now, tick};
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
 use crate::scene::tree::{ancestors, is};
@@ -17,6 +17,10 @@ pub struct Platform {
     /// What the character is a child of. Its space is the one in which the body's motion counts.
     carrier: Option<InterpolatedNode>,
     body: Option<NodeRef<CharacterBody3D>>,
+    /// The frame of the last pass, and the physics ticks by the end of the frame before and by then.
+    ticks: Option<(u64, u64, u64)>,
+    /// Whether the body has been seen to move in a frame that had no tick.
+    moves_in_frames: bool,
 }
 
 impl Platform {
@@ -40,6 +44,8 @@ impl Platform {
         Self {
             carrier: carrier.map(InterpolatedNode::new),
             body: body.and_then(|body| body.try_cast().ok()).map(NodeRef::new),
+            ticks: None,
+            moves_in_frames: false,
         }
     }
 
@@ -57,8 +63,18 @@ impl Platform {
             })
     }
 
-    /// The most that the floor can have moved the body in `dt` seconds. `up` is in `space`.
-    pub fn carried(&self, space: &Affine3A, up: Vec3, dt: f32) -> Carried {
+    /// What the floor has done to a body that `has_moved` in a step of `dt` seconds. The shift is
+    /// exact. A floor turns a body only if the game has it so, so the yaw is the most that it can
+    /// be. `is_even` says that the body is seen to move in every step. `up` is in `space`.
+    pub fn carried(
+        &mut self,
+        space: &Affine3A,
+        up: Vec3,
+        dt: f32,
+        has_moved: bool,
+        is_even: bool,
+        now: Now,
+    ) -> Carried {
         let Some(Ok(body)) = self.body.as_ref().map(NodeRef::get) else {
             return Carried::default();
         };
@@ -69,14 +85,28 @@ impl Platform {
         if velocity == Vector3::ZERO && spin == Vector3::ZERO
             || !(velocity.is_finite() && spin.is_finite())
         {
+            self.ticks = None;
             return Carried::default();
         }
         // Bodies move in whole ticks, however short the frame.
-        let tick = (body.get_physics_process_delta_time() as f32).max(1e-6);
-        let span = (dt / tick - 1e-3).ceil().max(1.0) * tick * 1.01;
+        let length = (body.get_physics_process_delta_time() as f32).max(1e-6);
+        let most_ticks = (dt / length - 1e-3).ceil().max(1.0);
+        let before = match self.ticks {
+            Some((frame, before, _)) if frame == now.frame => before,
+            Some((.., latest)) => latest,
+            None => tick().saturating_sub(most_ticks as u64),
+        };
+        self.ticks = Some((now.frame, before, tick()));
+        let ticks = (tick() - before) as f32;
+        self.moves_in_frames |= has_moved && ticks == 0.0 && !is_even;
+        let span = match is_even || self.moves_in_frames {
+            _ if !has_moved => 0.0,
+            true => dt,
+            false => ticks.min(most_ticks + 1.0) * length,
+        };
         let to_space = space.matrix3.transpose();
         Carried {
-            yaw: (to_space * spin.convert()).dot(up) * span,
+            yaw: (to_space * spin.convert()).dot(up) * most_ticks * length * 1.01,
             shift: to_space * velocity.convert() * span,
         }
     }

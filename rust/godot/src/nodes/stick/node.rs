@@ -68,6 +68,10 @@ pub struct StickAimAssist {
     /// Whether a body can be a target. The ground and the level's meshes never are.
     #[export]
     collide_with_bodies: Setting<bool>,
+    /// Counts all the hurtboxes of one enemy once. The target is then their nearest body, or else
+    /// the root of their scene.
+    #[export]
+    targets_are_actors: Setting<bool>,
     /// The physics layers of bodies that block sight. The player's and the targets' own don't.
     #[export(flags_3d_physics)]
     #[init(val = Setting::new(1))]
@@ -123,7 +127,7 @@ impl StickAimAssist {
         Vector2::new(turn.x, turn.y)
     }
 
-    /// The collider that the last [method adjust_look] helped with, or null.
+    /// The collider or the actor that the last [method adjust_look] helped with, or null.
     #[func(gd_self)]
     fn get_target(this: Gd<Self>) -> Option<Gd<Node3D>> {
         this.run(|stick, _| stick.target())
@@ -148,6 +152,7 @@ impl StickAimAssist {
                 mask: self.collision_mask.read(changed) as u32,
                 areas: self.collide_with_areas.read(changed),
                 bodies: self.collide_with_bodies.read(changed),
+                actors: self.targets_are_actors.read(changed),
                 obstacle_mask: self.obstacle_mask.read(changed) as u32,
                 hurtbox_path: None,
                 group: Some(self.target_group.read(changed)).filter(|group| !group.is_empty()),

@@ -2,7 +2,6 @@
 
 use boresight_core::stick::{StickAssist, StickInput, StickState};
 use glam::Vec2;
-use godot::classes::CollisionObject3D;
 use godot::prelude::*;
 
 use super::debug_lines::lines_of;
@@ -15,6 +14,7 @@ use crate::runtime::link::saved_node;
 use crate::runtime::problems::{Problem, Problems};
 use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::runtime::{Context, Run, Runtime};
+use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::tree::node_by_id;
 use crate::scene::watch::{Cached, DirtyHandle};
 
@@ -91,14 +91,20 @@ impl Runtime for StickRuntime {
 
     fn restore(&mut self, state: Self::State, cx: &mut Cx) {
         self.state = state.renamed(|path| {
-            let target: Gd<CollisionObject3D> = saved_node(cx.host(), &path)?;
+            let target: Gd<Node3D> = saved_node(cx.host(), &path)?;
             // With threaded physics, the next call may come before the next scan.
             let (id, scanner) = (
                 target.instance_id(),
                 &mut self.sightings.get_or_insert_default().scanner,
             );
             if !scanner.candidates.iter().any(|it| it.target.id == id) {
-                scanner.candidates.push(Candidate::new(target));
+                let rules = &self.config.rules;
+                scanner.candidates.push(match target.clone().try_cast() {
+                    Ok(collider) if !rules.actors => {
+                        Candidate::lone(collider, InterpolatedNode::new)
+                    }
+                    _ => Candidate::whole(target, rules, InterpolatedNode::new),
+                });
             }
             Some(id)
         });

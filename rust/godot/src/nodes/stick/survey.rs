@@ -8,9 +8,10 @@ use godot::prelude::*;
 use super::runtime::Config;
 use super::viewer::Viewer;
 use crate::physics::candidate::Focus;
-use crate::physics::scanner::{Search, TargetScanner};
+use crate::physics::scanner::{Search, SeeThrough, TargetScanner};
 use crate::physics::volume::Cone;
 use crate::scene::frame::Now;
+use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
 
 /// The most that the search allows for the view to turn, beyond the outer angle.
@@ -61,7 +62,8 @@ impl Survey {
             },
             viewpoint: Some(view.sight.origin),
             // Otherwise one that crossed in front would steal the assist.
-            sees_through_targets: true,
+            sees_through: SeeThrough::Targets,
+            follow: InterpolatedNode::new,
             explains,
         };
         Some(Self {
@@ -90,7 +92,7 @@ impl Survey {
         let rotation = Quat::from_rotation_arc(Vec3::Z, view.sight.direction).normalize();
         let place = Affine3A::from_rotation_translation(rotation, view.sight.origin);
         scanner.scan_cone(&self.search, cone, &place);
-        scanner.read(now);
+        scanner.read(&self.search, now);
 
         glimpses.clear();
         for (index, candidate) in scanner.candidates.iter_mut().enumerate() {
@@ -139,8 +141,6 @@ impl Survey {
     pub fn targets(&self) -> impl Iterator<Item = &Target<InstanceId>> {
         let chosen = self.chosen.iter().flatten();
         let chosen = chosen.map(|&index| &self.sightings.scanner.candidates[index]);
-        chosen
-            .filter(|it| it.collider().is_ok())
-            .map(|it| &it.target)
+        chosen.filter(|it| it.node().is_ok()).map(|it| &it.target)
     }
 }

@@ -1,0 +1,126 @@
+//! Counting an attack's progress in its clip's own travel.
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::plan::Sighting;
+
+/// The blow lands at this share of the travel, since a figure that is typed in has been rounded.
+const NEARLY_ALL: f32 = 0.995;
+/// The seconds for which a clip's root may stand still before the blow: before its first move, and
+/// after it.
+const LONGEST_WIND_UP: f32 = 3.0;
+const LONGEST_PAUSE: f32 = 1.5;
+/// A root that has stood still for this many seconds may well have come to its clip's end.
+const SETTLED: f32 = 0.25;
+/// For this many seconds after the blow, the clip's travel is kept out of the target.
+const FOLLOW_THROUGH: f32 = 3.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Warp {
+    travel: f32,
+    radius: f32,
+    /// Where the clip has taken its root: to the left, and forward.
+    root: Vec2,
+    /// The furthest that it has been from its start, up to `travel`.
+    progress: f32,
+    /// What the clip went beyond `travel` in the blow's own tick. It is made up afterwards.
+    excess: f32,
+    /// The seconds since `progress` last grew.
+    still_for: f32,
+}
+
+impl Warp {
+    pub fn new(travel: f32, radius: f32) -> Self {
+        Self {
+            travel,
+            radius,
+            ..Self::default()
+        }
+    }
+
+    /// Takes in one tick of the clip's `motion`. Returns its share of all that was left to go.
+    pub fn advance(&mut self, seen: &Sighting, motion: Vec3) -> f32 {
+        let axes = seen.stance.axes;
+        self.root += Vec2::new(motion.dot(axes.left()), motion.dot(axes.forward()));
+        // A step back in the wind-up is no progress.
+        let gone = if self.root.y > 0.0 {
+            self.root.length()
+        } else {
+            0.0
+        };
+        if gone <= self.progress {
+            return 0.0;
+        }
+        let progress = if gone >= self.travel * NEARLY_ALL {
+            self.travel
+        } else {
+            gone
+        };
+        let share = (progress - self.progress) / (self.travel - self.progress);
+        (self.progress, self.excess, self.still_for) =
+            (progress, (gone - self.travel).max(0.0), 0.0);
+        share
+    }
+
+    /// The level `motion` of a tick after the blow, cut short where it would enter the target.
+    pub fn follow_through(&mut self, seen: &Sighting, motion: Vec3) -> Vec3 {
+        let (stance, Some(heading)) = (&seen.stance, motion.try_normalize()) else {
+            return Vec3::ZERO;
+        };
+        let step = motion + heading * std::mem::take(&mut self.excess);
+        let Some(bearing) = stance.bearing_of(seen.shapes, Vec3::ZERO) else {
+            return step;
+        };
+        let near = if bearing.distance > 0.0 {
+            bearing.nearest
+        } else {
+            bearing.point
+        };
+        let approach = step.dot((near - stance.center).normalize_or_zero());
+        let room = (bearing.distance - self.radius).max(0.0);
+        if approach > room {
+            step * (room / approach)
+        } else {
+            step
+        }
+    }
+
+    pub fn wait(&mut self, dt: f32) {
+        self.still_for += dt;
+    }
+
+    pub fn has_landed(&self) -> bool {
+        self.progress >= self.travel
+    }
+
+    /// Whether the root has moved, and has since come to rest short of the blow.
+    pub fn has_settled_short(&self) -> bool {
+        self.progress > 0.0 && !self.has_landed() && self.still_for >= SETTLED
+    }
+
+    /// Whether it has waited long enough: for the blow, or for the end of the follow-through.
+    pub fn has_run_out(&self) -> bool {
+        self.still_for
+            > match self.progress {
+                _ if self.has_landed() => FOLLOW_THROUGH,
+                0.0 => LONGEST_WIND_UP,
+                _ => LONGEST_PAUSE,
+            }
+    }
+
+    pub fn travel(&self) -> f32 {
+        self.travel
+    }
+
+    pub fn is_sound(&self) -> bool {
+        let amounts = [
+            self.travel,
+            self.radius,
+            self.progress,
+            self.excess,
+            self.still_for,
+        ];
+        amounts.iter().all(|it| (0.0..=f32::MAX).contains(it)) && self.root.is_finite()
+    }
+}
