@@ -18,8 +18,6 @@ use crate::scene::watch::{Cached, Watch};
 
 /// One shape of a collider.
 pub struct Part {
-    /// Finds it again for as long as the collider keeps it.
-    pub id: u32,
     pub shape: Gd<Shape3D>,
     pub quarry: Quarry,
 }
@@ -28,10 +26,10 @@ pub struct Part {
 pub fn parts_of(collider: &Gd<CollisionObject3D>) -> Vec<Part> {
     let world = collider.get_global_transform().convert();
     let mut parts = Vec::new();
-    for_each_shape(collider, &world, |id, shape, solid, transform| {
+    for_each_shape(collider, &world, |_, shape, solid, transform| {
         let (shape, solid) = (shape.clone(), solid.clone());
         let quarry = Quarry { solid, transform };
-        parts.push(Part { id, shape, quarry });
+        parts.push(Part { shape, quarry });
     });
     parts
 }
@@ -47,7 +45,7 @@ pub fn center_of(character: &Gd<Node3D>, world: &Affine3A) -> Vec3 {
     center.unwrap_or(world.translation.into())
 }
 
-/// Visits each shape that is switched on, with its [`Part::id`], for a collider at `world`. A static
+/// Visits each shape that is switched on, with an id that finds it again, for a collider at `world`. A static
 /// body's mesh, height map or plane is the level, and is left out.
 pub fn for_each_shape(
     collider: &Gd<CollisionObject3D>,
