@@ -4,7 +4,7 @@ use godot::classes::EditorInterface;
 use godot::prelude::*;
 
 use super::scene;
-use crate::setup::{Change, Character, Edit, Refusal, aim, walker};
+use crate::setup::{Change, Character, Edit, Refusal, aim, attack, walker};
 
 pub struct Command {
     pub title: &'static str,
@@ -24,6 +24,11 @@ pub const COMMANDS: &[Command] = &[
         title: "Set up walker",
         suits: is_character,
         set_up: walker::set_up,
+    },
+    Command {
+        title: "Set up attack assist",
+        suits: |node| attack::Fighter::around(node).is_ok(),
+        set_up: attack::set_up,
     },
 ];
 

@@ -6,11 +6,13 @@ use godot::prelude::*;
 
 use super::gizmo::Overlay;
 use super::menu::Menus;
+use super::root_travel::BoresightRootTravel;
 
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = EditorPlugin)]
 struct BoresightEditorPlugin {
     menus: Option<Menus>,
+    inspector: Option<Gd<BoresightRootTravel>>,
     overlay: Overlay,
     base: Base<EditorPlugin>,
 }
@@ -22,11 +24,17 @@ impl IEditorPlugin for BoresightEditorPlugin {
         plugin.set_force_draw_over_forwarding_enabled();
         plugin.set_input_event_forwarding_always_enabled();
         let menus = Menus::add_to(&mut plugin);
+        let inspector = BoresightRootTravel::new_gd();
+        plugin.add_inspector_plugin(&inspector);
         drop(plugin);
+        self.inspector = Some(inspector);
         self.menus = Some(menus);
     }
 
     fn exit_tree(&mut self) {
+        if let Some(inspector) = self.inspector.take() {
+            self.base_mut().remove_inspector_plugin(&inspector);
+        }
         if let Some(menus) = self.menus.take() {
             menus.remove_from(&mut self.base_mut());
         }

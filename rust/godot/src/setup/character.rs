@@ -76,22 +76,26 @@ impl Character {
         self.in_world().transform_point3(self.bones[bone].position)
     }
 
-    /// The current camera under the character, or else the first. One in a viewport of its own is
-    /// for a map or a scope.
     pub fn camera(&self) -> Option<Gd<Camera3D>> {
-        let is_own_view = |camera: &Gd<Camera3D>| {
-            let mut between = ancestors(camera).take_while(|node| self.root.is_ancestor_of(node));
-            !between.any(|node| is::<SubViewport>(&node))
-        };
-        subtree::<Camera3D>(&self.root)
-            .filter(is_own_view)
-            .min_by_key(|camera| !camera.is_current())
+        camera_under(&self.root)
     }
 
     /// The skeleton's first child of `class`.
     pub fn modifier(&self, class: &str) -> Option<Gd<Node3D>> {
         children::<Node3D>(&self.skeleton).find(|child| child.is_class(class))
     }
+}
+
+/// The current camera under `root`, or else the first. One in a viewport of its own is
+/// for a map or a scope.
+pub fn camera_under(root: &Node) -> Option<Gd<Camera3D>> {
+    let is_own_view = |camera: &Gd<Camera3D>| {
+        let mut between = ancestors(camera).take_while(|node| root.is_ancestor_of(node));
+        !between.any(|node| is::<SubViewport>(&node))
+    };
+    subtree::<Camera3D>(root)
+        .filter(is_own_view)
+        .min_by_key(|camera| !camera.is_current())
 }
 
 /// The skeleton that `node` hangs from, or else the one under it or under its body.

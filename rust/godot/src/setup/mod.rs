@@ -2,12 +2,16 @@
 //! properties and methods. What is guessed from shapes and names is in `boresight_core::rig`.
 
 pub mod aim;
+#[cfg(feature = "editor")]
+pub mod attack;
 mod character;
 mod clips;
 mod edit;
 mod gun;
 mod muzzle;
 mod trial;
+#[cfg(feature = "editor")]
+mod turning;
 #[cfg(feature = "editor")]
 pub mod walker;
 

@@ -7,6 +7,7 @@ mod aim;
 mod attack;
 mod canvas;
 mod handle;
+mod lock_on;
 mod overlay;
 mod shot;
 mod stick;
@@ -60,6 +61,7 @@ impl Gizmo {
             "AimRay" => aim::draw_ray(self, node),
             "WalkerTorsoStabilizer" => walker::draw(self, node),
             "StickAimAssist" => stick::draw(self, node),
+            "LockOnAimAssist" => lock_on::draw(self, node),
             "AttackAimAssist" => attack::draw_assist(self, node),
             _ => attack::draw_attack(
                 self,
