@@ -103,6 +103,14 @@ func add(node, parent = self):
 	return node
 
 
+## Frees `stage` between two cases of a test, and stops what moved things on it.
+func strike(stage):
+	stop_movers()
+	await frame()
+	stage.free()
+	await frames(2)
+
+
 func is_threaded():
 	return OS.has_feature("threaded")
 

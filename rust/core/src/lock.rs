@@ -116,7 +116,8 @@ impl LockState {
 
     /// Takes note of a tick with no target. Returns whether to search for one.
     pub fn is_search_due(&mut self, dt: f32) -> bool {
-        let is_due = self.search_in <= dt;
+        // The nearest tick, so that rounding does not stretch the interval.
+        let is_due = self.search_in < dt * 1.5;
         self.search_in = if is_due {
             SEARCH_INTERVAL
         } else {

@@ -93,6 +93,45 @@ func test_a_clip_hands_back_what_it_has_turned():
 		check_near(gunner.root_yaw(), step[1], 0.001, "the yaw")
 
 
+func test_a_clips_signed_turn_turns_the_model_that_way():
+	var gunner = _gunner(STAY)
+	await frames(3)
+	gunner.rotation_degrees.y = -40
+	await frames(2)
+	for step in [[10, 10.0], [-30, -20.0], [-50, -70.0]]:
+		gunner.offset.apply_root_rotation(deg_to_rad(step[0]))
+		await frame()
+		check_near(gunner.root_yaw(), step[1], 0.001, "the yaw")
+	gunner.offset.apply_root_rotation(NAN)
+	await frame()
+	check_one_warning(["apply_root_rotation()", "NaN"])
+	check_near(gunner.root_yaw(), -70.0, 0.001, "the yaw after a NaN")
+
+
+func test_a_step_on_a_fast_deck_is_eased_as_on_still_ground():
+	for fps in [30, 60, 144]:
+		set_rates(fps)
+		var runs = []
+		for speed in [0.0, 10.0]:
+			var stage = add(Node3D.new())
+			var deck = Props.box(
+				stage, Vector3.DOWN * 0.5, Vector3(9, 1, 9), AnimatableBody3D.new()
+			)
+			var gunner = Gunner.new(stage).with_offset({"translation_mode": INTERPOLATE})
+			var ride = func(t):
+				deck.position.x = speed * maxf(t - 0.2, 0.0)
+				gunner.velocity = Vector3(-2.0 if t > 1.21 and t < 1.41 else 0.0, -1, 0)
+				gunner.move_and_slide()
+			each_tick(ride)
+			await seconds(1.0)
+			var lag = func(): return gunner.root.place().x - gunner.eyes.place().x
+			runs.append(await record(0.8, lag))
+			check_near(gunner.position.x, speed * 1.6 - 0.4, 0.4, "the way carried")
+			await strike(stage)
+		check_at_least(Series.worst(runs[0]), 0.1, "the lag on still ground")
+		check_at_most(Series.worst_gap(runs[0], runs[1]), 0.05, "the gap at %d fps" % fps)
+
+
 func test_a_teleport_or_a_reset_leaves_no_offset():
 	for way in ["teleport", "reset", "inactive"]:
 		var gunner = _gunner(STAY)

@@ -224,6 +224,12 @@ impl AttackState {
             && self.pursuit.warp.is_some_and(|it| it.has_settled_short())
     }
 
+    /// Whether the blow of a warp is overdue, and its clip's root has yet to move at all.
+    pub fn has_never_moved(&self) -> bool {
+        self.lunge.is_some_and(|it| it.time_left == 0.0)
+            && self.pursuit.warp.is_some_and(|it| !it.has_moved())
+    }
+
     pub(super) fn keeps_facing(&self) -> bool {
         self.lunge.is_some() && self.pursuit.role != Role::Time || self.pursuit.swing_left > 0.0
     }

@@ -90,13 +90,17 @@ impl Warp {
         self.still_for += dt;
     }
 
+    pub fn has_moved(&self) -> bool {
+        self.progress > 0.0
+    }
+
     pub fn has_landed(&self) -> bool {
         self.progress >= self.travel
     }
 
     /// Whether the root has moved, and has since come to rest short of the blow.
     pub fn has_settled_short(&self) -> bool {
-        self.progress > 0.0 && !self.has_landed() && self.still_for >= SETTLED
+        self.has_moved() && !self.has_landed() && self.still_for >= SETTLED
     }
 
     /// Whether it has waited long enough: for the blow, or for the end of the follow-through.

@@ -2,7 +2,7 @@
 
 use boresight_core::geometry::{Axes, Stance, is_invertible};
 use glam::Vec3;
-use godot::classes::Skeleton3D;
+use godot::classes::{AnimationMixer, Skeleton3D};
 use godot::prelude::*;
 
 use super::runtime::Cx;
@@ -108,6 +108,16 @@ impl Attacker {
                 }
             });
         }
+    }
+
+    /// Whether the character has animation mixers, and none of them gives root motion.
+    pub fn lacks_root_motion(&self) -> bool {
+        let mixers = self
+            .root()
+            .into_iter()
+            .flat_map(|it| subtree::<AnimationMixer>(&it));
+        let untracked = mixers.map(|it| it.get_root_motion_track().is_empty());
+        untracked.reduce(|a, b| a && b).unwrap_or(false)
     }
 
     /// What to tell if the character's model faces away from the way that its attacks go.

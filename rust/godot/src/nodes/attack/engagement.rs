@@ -13,6 +13,7 @@ use super::runtime::{Config, Cx};
 use crate::physics::candidate::Candidate;
 use crate::physics::rules::TargetRules;
 use crate::physics::space::Space;
+use crate::runtime::problems::Problem;
 use crate::scene::convert::Convert;
 use crate::scene::frame::{Now, tick};
 use crate::scene::interpolation::InterpolatedNode;
@@ -95,6 +96,27 @@ impl Engagement {
     pub fn is_forgotten(&self) -> bool {
         let is_over = !self.state.is_active() && self.state.velocity == Vec3::ZERO;
         is_over && (self.state.age > MEMORY || self.target.node().is_err())
+    }
+
+    /// Whether a warp's blow is overdue, and its clip seems unable to bring it.
+    pub fn is_hopeless(&self) -> bool {
+        self.state.has_fallen_short()
+            || self.state.has_never_moved() && self.ground.attacker.lacks_root_motion()
+    }
+
+    /// What to tell when the clip has not gone a warp's `travel`.
+    pub fn shortfall(&self, travel: f32) -> Problem {
+        Problem::new(match self.ground.attacker.lacks_root_motion() {
+            true => "An attack has a root_travel, but no AnimationPlayer or AnimationTree of the \
+                     character has a root_motion_track, so its blow never came. Set that to the \
+                     root bone's track, or set root_travel to 0 for a lunge."
+                .into(),
+            false => format!(
+                "An attack has a root_travel of {travel} m, but the motion that warp_root_motion() \
+                 was given never went that far forward, so its blow never came. Pass it the clip's \
+                 motion in every tick, and set root_travel by Boresight.measure_root_travel()."
+            ),
+        })
     }
 
     /// Whether an attack is under way whose target has gone, teleported or stopped being one.

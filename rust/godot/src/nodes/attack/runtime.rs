@@ -198,16 +198,12 @@ impl AttackRuntime {
 
     /// Cancels at the game's word. A clip often ends its state before a wrong `root_travel` can time out.
     pub fn leave_attack(&mut self, cx: &mut Cx) {
-        let state = self
-            .engagement
-            .as_ref()
-            .map(|it| &it.state)
-            .filter(|it| it.has_fallen_short());
-        if let Some(travel) = state
-            .and_then(AttackState::root_travel)
-            .filter(|it| !self.sound_travels.contains(it))
+        if let Some(engagement) = &self.engagement
+            && let Some(travel) = engagement.state.root_travel()
+            && !self.sound_travels.contains(&travel)
+            && engagement.is_hopeless()
         {
-            cx.report_call(unreached(travel));
+            cx.report_call(engagement.shortfall(travel));
         }
         self.cancel(cx);
     }
@@ -290,7 +286,9 @@ impl AttackRuntime {
                 cx.later(ask_filter);
             }
             match (ending, travel) {
-                (Some(Ending::Stalled), Some(travel)) => cx.report_call(unreached(travel)),
+                (Some(Ending::Stalled), Some(travel)) => {
+                    cx.report_call(engagement.shortfall(travel))
+                }
                 (Some(Ending::Reached), Some(travel)) if !self.sound_travels.contains(&travel) => {
                     self.sound_travels.truncate(63);
                     self.sound_travels.insert(0, travel);
@@ -378,12 +376,4 @@ fn ask_filter(assist: &mut Gd<AttackAimAssist>) {
             }
         });
     }
-}
-
-fn unreached(travel: f32) -> Problem {
-    Problem::new(format!(
-        "An attack has a root_travel of {travel} m, but the motion that warp_root_motion() was given \
-         never went that far forward, so its blow never came. Pass it the clip's motion in every \
-         tick, and set root_travel by Boresight.measure_root_travel()."
-    ))
 }
