@@ -5,10 +5,14 @@ extends SceneTree
 
 const Rig := preload("rig.gd")
 const FighterClips := preload("fighter_clips.gd")
+const PATH := "res://fighter/clips.tres"
 
 
 func _initialize() -> void:
 	var skeleton := Rig.new_skeleton()
-	ResourceSaver.save(FighterClips.new(skeleton).build(), "res://fighter/clips.tres")
+	# Scenes refer to the file by its UID, which saving would drop.
+	var uid := ResourceLoader.get_resource_uid(PATH)
+	ResourceSaver.save(FighterClips.new(skeleton).build(), PATH)
+	ResourceSaver.set_uid(PATH, uid)
 	skeleton.free()
 	quit()

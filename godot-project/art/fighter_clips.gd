@@ -32,6 +32,18 @@ const ATTACKS: Dictionary[String, Array] = {
 		[Vector3(20, 32, 0.45), Vector3(-0.08, 1.0, 0.72), Vector3(0, -12, 0)],
 		[Vector3(25, 42, 0.52), Vector3(-0.08, 0.7, 0.62), Vector3(0, -35, 0)],
 	],
+	"rise":
+	[
+		[Vector3(-35, 20, 0.3), Vector3(-0.4, 0.8, -0.1), Vector3(-30, -60, 0)],
+		[Vector3(20, -6, 0.3), Vector3(-0.1, 1.55, 0.5), Vector3(0, 35, 0)],
+		[Vector3(30, -16, 0.3), Vector3(-0.1, 1.85, 0.2), Vector3(0, 100, 0)],
+	],
+	"chop":
+	[
+		[Vector3(-35, -12, 0.2), Vector3(-0.3, 1.85, -0.1), Vector3(0, 140, 0)],
+		[Vector3(20, 22, 0.45), Vector3(-0.08, 1.15, 0.72), Vector3(0, 5, 0)],
+		[Vector3(25, 36, 0.45), Vector3(-0.08, 0.8, 0.62), Vector3(0, -30, 0)],
+	],
 	"throw":
 	[
 		[Vector3(50, -8, -0.2), Vector3(-0.3, 1.05, 0.3), Vector3(-20, 30, 0)],
@@ -39,17 +51,51 @@ const ATTACKS: Dictionary[String, Array] = {
 		[Vector3(-60, 20, 0.4), Vector3(-0.35, 1.0, -0.3), Vector3(-130, -10, 0)],
 	],
 }
+## The attacks with root motion: when the feet leave the ground, when they land with the blow, and
+## how far the root goes in between.
+const LEAPS: Dictionary[String, Vector3] = {
+	"slash": Vector3(0.15, 0.3, 0.8),
+	"backhand": Vector3(0.15, 0.3, 0.6),
+	"thrust": Vector3(0.15, 0.3, 1.0),
+	"chop": Vector3(0.6, 0.85, 1.6),
+}
+## Seconds from a leap's blow to the end of its clip.
+const RECOVERY := 0.4
+const ROLL_DISTANCE := 3.0
+## The trooper has no root bone, so the whole skeleton is the root.
+const ROOT := ^"Skeleton3D"
 
 
 func build() -> AnimationLibrary:
 	_bake("idle", BODY, 2.0, 2, _breathe)
 	_bake("run", BODY, 0.54, 12, _charge)
+	_bake("strafe_forward", BODY, 0.6, 12, _strafe.bind(Vector3.MODEL_FRONT, 0.0))
+	_bake("strafe_back", BODY, 0.6, 12, _strafe.bind(Vector3.MODEL_REAR, -15.0))
+	_bake("strafe_left", BODY, 0.6, 12, _strafe.bind(Vector3.MODEL_LEFT, 45.0))
+	_bake("strafe_right", BODY, 0.6, 12, _strafe.bind(Vector3.MODEL_RIGHT, -55.0))
 	_bake("jump", BODY, 1.0, 0, _tuck)
+	_key_root(_bake("roll", BODY, 0.5, 10, _roll), 0.0, 0.45, ROLL_DISTANCE)
 	for attack in ATTACKS:
 		var keys := ATTACKS[attack]
-		var poses := [GUARD, keys[0], keys[1], keys[2], keys[2], GUARD]
-		_bake(attack, BODY, 0.5, 5, _attack.bind(poses)).loop_mode = Animation.LOOP_NONE
+		if attack in LEAPS:
+			var leap := LEAPS[attack]
+			var length := leap.y + RECOVERY
+			var clip := _bake(attack, BODY, length, roundi(length * 20), _leap.bind(keys, leap))
+			_key_root(clip, leap.x, leap.y, leap.z)
+		else:
+			var poses := [GUARD, keys[0], keys[1], keys[2], keys[2], GUARD]
+			_bake(attack, BODY, 0.5, 5, _attack.bind(poses)).loop_mode = Animation.LOOP_NONE
 	return _library
+
+
+## Makes `clip` play once, and carry its root forward between the times `from` and `to`.
+func _key_root(clip: Animation, from: float, to: float, distance: float) -> void:
+	clip.loop_mode = Animation.LOOP_NONE
+	var track := clip.add_track(Animation.TYPE_POSITION_3D)
+	clip.track_set_path(track, ROOT)
+	clip.position_track_insert_key(track, 0.0, Vector3.ZERO)
+	clip.position_track_insert_key(track, from, Vector3.ZERO)
+	clip.position_track_insert_key(track, to, Vector3.MODEL_FRONT * distance)
 
 
 func _breathe(phase: float) -> void:
@@ -63,6 +109,22 @@ func _charge(phase: float) -> void:
 	_rig.orient("Chest", Rig.turn(12.0 * sway, -12))
 	_rig.orient("Head", Basis.IDENTITY)
 	_wield(Vector3(-0.36, 1.0, 0.1 + 0.15 * sway), Vector3(-15, 35, 0), 20.0 * sway)
+
+
+func _strafe(phase: float, direction: Vector3, hips_yaw: float) -> void:
+	_run(phase, direction * 0.85, hips_yaw)
+	_rig.orient("Chest", Rig.turn(GUARD[0].x, -GUARD[0].y))
+	_rig.orient("Head", Basis.IDENTITY)
+	_wield(GUARD[1], GUARD[2], GUARD[0].x)
+
+
+func _roll(phase: float) -> void:
+	var curl := minf(sin(phase * PI) * 2.0, 1.0)
+	_stand(GUARD[0].lerp(Vector3(0, 75, 0.05), curl), 0.5 * curl)
+	_rig.orient("Head", Rig.turn(0, -110.0 * curl))
+	_wield(GUARD[1], GUARD[2].lerp(Vector3(-90, 0, 0), curl), 0.0)
+	_rig.shift("Hips", Vector3(0, -0.1 - 0.35 * curl, 0))
+	_rig.orient("Hips", Rig.turn(0, -360.0 * smoothstep(0.0, 1.0, phase) - 30.0 * curl))
 
 
 func _tuck(_phase: float) -> void:
@@ -80,14 +142,42 @@ func _attack(phase: float, poses: Array) -> void:
 	_wield(wrist, blade, body.x)
 
 
-func _stand(body: Vector3) -> void:
-	_rig.shift("Hips", Vector3(0, -0.03 - 0.36 * absf(body.z), 0.2 * absf(body.z)))
+## The feet are planted, except while the root travels and for the hop back on guard.
+func _leap(phase: float, keys: Array, leap: Vector3) -> void:
+	var time := phase * (leap.y + RECOVERY)
+	var flight := _progress(time, leap.x, leap.y)
+	var back := _progress(time, leap.y + RECOVERY / 2.0, leap.y + RECOVERY)
+	var pose := _mix(GUARD, keys[0], _progress(time, 0.0, minf(leap.x, 0.3)))
+	pose = _mix(pose, keys[1], _progress(time, leap.y - 0.1, leap.y))
+	pose = _mix(pose, keys[2], _progress(time, leap.y, leap.y + 0.1))
+	pose = _mix(pose, GUARD, back)
+	var blow: Vector3 = keys[1][0]
+	pose[0].z = lerpf(GUARD[0].z, blow.z, flight - back)
+	var lift := 0.2 * sin(flight * PI) + 0.06 * sin(back * PI)
+	_stand(pose[0], lift, lift * 0.6)
+	_wield(pose[1], pose[2], pose[0].x)
+
+
+func _progress(time: float, from: float, to: float) -> float:
+	return clampf(inverse_lerp(from, to, time), 0.0, 1.0)
+
+
+func _mix(from: Array[Vector3], to: Variant, weight: float) -> Array[Vector3]:
+	var pose: Array[Vector3] = []
+	for i in from.size():
+		var goal: Vector3 = to[i]
+		pose.append(from[i].lerp(goal, weight))
+	return pose
+
+
+func _stand(body: Vector3, feet_lift := 0.0, hips_lift := 0.0) -> void:
+	_rig.shift("Hips", Vector3(0, hips_lift - 0.03 - 0.36 * absf(body.z), 0.2 * absf(body.z)))
 	_rig.orient("Hips", Rig.turn(body.x * 0.4, -body.y * 0.4))
 	_rig.orient("Chest", Rig.turn(0, -body.y) * Rig.turn(body.x))
 	_rig.orient("Head", Rig.turn(body.x * 0.15, -body.y * 0.3))
 	for side in Rig.SIDES:
 		var x := Rig.SIDES[side]
-		var ankle := Vector3(0.17 * x, 0.1, body.z * x + 0.05)
+		var ankle := Vector3(0.17 * x, 0.1 + feet_lift, body.z * x + 0.05)
 		_rig.reach(side + "Foot", Transform3D(Rig.turn(12.0 * x), ankle), Vector3(0.2 * x, 0, 1))
 
 

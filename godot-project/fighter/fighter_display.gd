@@ -13,4 +13,5 @@ func update(hud: Hud) -> void:
 	hud.show_headline("Attacks that landed", text, share >= GOOD_SHARE)
 	hud.readouts.show_value("With assist", "%d of %d" % [score.landed[true], score.made[true]])
 	hud.readouts.show_value("Without", "%d of %d" % [score.landed[false], score.made[false]])
+	hud.readouts.show_value("Hits taken", str(fighter.hurtbox.hits))
 	hud.readouts.show_value("State", fighter.states.current.name)

@@ -33,7 +33,7 @@ func _measure(assisted: bool) -> float:
 		var spot := dummies[i % dummies.size()].global_position - way * random.randf_range(1.2, 2.8)
 		await stand_at(Transform3D(facing, spot))
 		_hold_keys(Vector2.UP.rotated(-snappedf(bearing, PI / 4.0)).round())
-		if await attack(&"attack", 0.35):
+		if await attack(&"attack", 0.45):
 			landed += 1
 		_hold_keys(Vector2.ZERO)
 	var share := landed / float(ATTACKS)

@@ -21,7 +21,7 @@ func play() -> void:
 	var before := nearest.hits
 	var states: Array[StringName] = []
 	for i in 3:
-		await attack(&"attack", 0.33)
+		await attack(&"attack", 0.45)
 		states.append(fighter.states.current.name)
 	var hits := nearest.hits - before
 	print("%s: %d hits on the nearest of the crowd" % [", ".join(states), hits])

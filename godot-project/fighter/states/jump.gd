@@ -4,6 +4,8 @@ extends State
 @export var speed := 4.2
 ## Radians a second.
 @export var turn_rate := 8.0
+## Takes the place of the dive while it has a target.
+@export var rise: AttackState
 
 
 func physics_update(delta: float) -> void:
@@ -13,4 +15,4 @@ func physics_update(delta: float) -> void:
 	if character.is_on_floor():
 		go_to(^"Idle")
 	elif character.controls.take(&"attack"):
-		go_to(^"Dive")
+		go_to(^"Rise" if character.aim_assist.find_targets(character, rise) else ^"Dive")
