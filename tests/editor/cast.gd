@@ -40,6 +40,29 @@ static func armed_trooper():
 	return body
 
 
+## A body whose model is at twice its size, with an attack in its metadata "slash".
+## Its root goes 2 m in a second in the clip "slash". It waits half of that time in "late".
+static func swordsman():
+	var body = CharacterBody3D.new()
+	body.name = "Swordsman"
+	body.set_meta("slash", AimAssistParameters.new())
+	var model = add(Node3D.new(), "Model", body)
+	model.scale = Vector3.ONE * 2.0
+	add(Node3D.new(), "Root", model)
+	var library = AnimationLibrary.new()
+	var paths = {"slash": [0, 1, 2], "late": [0, 0, 2], "idle": [0, 0, 0]}
+	for title in paths:
+		var clip = Animation.new()
+		clip.track_set_path(clip.add_track(Animation.TYPE_POSITION_3D), "Root")
+		for key in 3:
+			clip.position_track_insert_key(0, key * 0.5, Vector3.BACK * paths[title][key])
+		library.add_animation(title, clip)
+	var mixer = add(AnimationPlayer.new(), "Clips", model)
+	mixer.add_animation_library("", library)
+	mixer.root_motion_track = "Root"
+	return body
+
+
 static func add_gun(hand, title):
 	var gun = add(Node3D.new(), title, hand)
 	var along = Basis.looking_at(BARREL)

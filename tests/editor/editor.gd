@@ -75,6 +75,17 @@ static func click(title, node):
 	return await dismiss(title)
 
 
+## Shows `attack` in the inspector, presses its button for root_travel, and returns the open menu.
+static func clip_menu(attack):
+	EditorInterface.edit_resource(attack)
+	await frames(5)
+	var buttons = EditorInterface.get_inspector().find_children("*", "MenuButton", true, false)
+	var found = buttons.filter(func(it): return it.text.begins_with("Root Travel"))[0]
+	found.show_popup()
+	await frames(2)
+	return found.get_popup()
+
+
 static func pick(menu, title):
 	for index in menu.item_count:
 		if menu.get_item_text(index) == title:

@@ -4,6 +4,7 @@ extends TestCase
 ## What a test in the editor extends.
 
 const AIM := "Set up aim correction"
+const ATTACK := "Set up attack assist"
 const WALKER := "Set up walker"
 
 
@@ -43,13 +44,19 @@ func check_same_text(text, expected, what):
 func check_aims_true(clips, barrels):
 	var scene = EditorInterface.get_edited_scene_root().scene_file_path
 	var listed = barrels.keys().map(func(gun): return [gun, var_to_str(barrels[gun])])
-	var order = JSON.stringify({"scene": scene, "clips": clips, "barrels": listed})
-	var arguments = ["--headless", "--no-header", "--fixed-fps", "60", "--quit-after", "1000"]
-	arguments += ["--path", ProjectSettings.globalize_path("res://")]
-	arguments += ["--script", "res://addons/tests/editor/play.gd", "--", order.uri_encode()]
-	var output = []
-	OS.execute(OS.get_executable_path(), arguments, output, true)
-	var said = output[0].strip_edges()
+	var said = play("play.gd", {"clips": clips, "barrels": listed})
 	check(said.begins_with("miss ") and "\n" not in said, "the game logged:\n" + said)
 	var what = "the miss of %s in %s" % [", ".join(barrels.keys()), scene.get_file()]
 	check_at_most(said.get_slice("miss ", 1).to_float(), 0.05, what)
+
+
+## Runs the saved scene as a game, with `script` as its main loop. Returns what that printed.
+func play(script, order):
+	order.scene = EditorInterface.get_edited_scene_root().scene_file_path
+	var arguments = ["--headless", "--no-header", "--fixed-fps", "60", "--quit-after", "1000"]
+	arguments += ["--path", ProjectSettings.globalize_path("res://")]
+	arguments += ["--script", "res://addons/tests/editor/" + script]
+	arguments += ["--", JSON.stringify(order).uri_encode()]
+	var output = []
+	OS.execute(OS.get_executable_path(), arguments, output, true)
+	return output[0].strip_edges()

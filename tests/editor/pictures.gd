@@ -20,6 +20,7 @@ func _take_all():
 	await _set_up()
 	await _walker()
 	await _attack()
+	await _lock_on()
 	await _others()
 	# A sky that has not been drawn leaks.
 	EditorInterface.close_scene()
@@ -83,6 +84,26 @@ func _attack():
 	EditorInterface.edit_resource(scene.get_node("States/Slash").aim_assist_parameters)
 	await Editor.look(Vector3(7, 6, -1), Vector3(0, 0.3, -1.8))
 	_save("parameters")
+
+
+func _lock_on():
+	var scene = await Editor.open_new(Cast.player(Cast.TROOPER), "knight")
+	await Editor.select(scene)
+	Editor.pick(Editor.toolbar_menu(), EditorCase.ATTACK)
+	await Editor.frames(5)
+	_save("attack_set_up")
+	await Editor.dismiss(EditorCase.ATTACK)
+	var lock = Cast.first(scene, "LockOnAimAssist")
+	lock.max_range = 8.0
+	lock.break_range = 10.0
+	lock.max_angle = deg_to_rad(25)
+	await _show(lock, Vector3(19, 15, 0), Vector3(1.5, 0, 0))
+	_save("editor_lock_on", _middle())
+
+	scene = await Editor.open_new(Cast.swordsman(), "swordsman")
+	var menu = await Editor.clip_menu(scene.get_meta("slash"))
+	_save("root_travel")
+	menu.hide()
 
 
 func _others():

@@ -37,7 +37,8 @@ func test_a_faulty_node_draws_without_an_error():
 	var scene = Cast.player(Cast.TROOPER)
 	scene.set_editable_instance(scene.get_node("Model"), true)
 	scene = await Editor.open_new(scene, "faulty")
-	for type in ["AimCorrector", "WalkerTorsoStabilizer", "StickAimAssist", "AttackAimAssist"]:
+	var assists = ["StickAimAssist", "AttackAimAssist", "LockOnAimAssist"]
+	for type in ["AimCorrector", "WalkerTorsoStabilizer"] + assists:
 		for parent in [scene, Cast.skeleton_of(scene)]:
 			var node = Cast.add(ClassDB.instantiate(type), type, parent)
 			await Editor.select(node)
@@ -63,6 +64,28 @@ func test_a_stick_assist():
 		assist, "outer_angle", _arc(Vector3.ZERO, arm, Vector3.RIGHT), deg_to_rad(8)
 	)
 	await _check_handle(assist, "max_range", _line(Vector3.ZERO), 11.0)
+
+
+func test_a_lock_on():
+	var scene = CharacterBody3D.new()
+	scene.name = "Knight"
+	Cast.add(CollisionShape3D.new(), "Shape", scene).shape = CapsuleShape3D.new()
+	scene.get_node("Shape").position = Vector3.UP
+	Cast.add(Camera3D.new(), "Camera", scene).position = Vector3(4, 2, 0)
+	scene.get_node("Camera").rotation.y = PI / 2
+	Cast.add(LockOnAimAssist.new(), "Lock", scene)
+	scene = await Editor.open_new(scene, "lock")
+	var lock = scene.get_node("Lock")
+	await Editor.select(lock)
+	await Editor.look(Vector3(0, 50, 2), Vector3.ZERO)
+	await _check_handle(lock, "max_range", _line(Vector3.UP), 12.0)
+	await _check_handle(lock, "break_range", _line(Vector3.UP, Vector3.BACK), 22.0)
+	var cone = _arc(Vector3.UP, Vector3.FORWARD * 20.0, Vector3.UP)
+	await _check_handle(lock, "max_angle", cone, deg_to_rad(100))
+	lock.camera_node = "../Camera"
+	await Editor.frames(3)
+	cone = _arc(Vector3(4, 2, 0), Vector3.LEFT * 20.0, Vector3.UP)
+	await _check_handle(lock, "max_angle", cone, deg_to_rad(30))
 
 
 func test_a_walker():

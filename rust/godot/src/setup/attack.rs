@@ -175,8 +175,9 @@ impl Fighter {
             }
             (Err(refusal), _) => return Err(refusal),
         };
-        if !is_invertible(&fighter.root.get_global_transform().convert()) {
-            let name = fighter.root.get_name();
+        let is_flat = |node: &Gd<Node3D>| !is_invertible(&node.get_global_transform().convert());
+        if let Some(flat) = fighter.carriers().into_iter().rfind(is_flat) {
+            let name = flat.get_name();
             return Err(format!("\"{name}\", or a node above it, has a zero scale."));
         }
         Ok(fighter)
