@@ -1,12 +1,13 @@
 extends FighterAct
 ## Faces the duelist's attack in several ways, and counts the blows that the hurtbox escapes.
 
-const TRIES := 6
+const TRIES := 4
 
 @export var mark: Node3D
 @export var duelist: Duelist
 
 @onready var _post := duelist.global_position
+@onready var _rest: Timer = duelist.get_node(^"Rest")
 
 
 func play() -> void:
@@ -32,7 +33,7 @@ func _count(title: String, roll_time: float) -> int:
 	var dodged := 0
 	for i in TRIES:
 		var side: Array[StringName] = [&"move_left" if i % 2 else &"move_right"]
-		await _await_attack(mark.global_transform.translated_local(Vector3.FORWARD * 0.15 * i))
+		await _await_attack(mark.global_transform.translated_local(Vector3.FORWARD * 0.25 * i))
 		var hits := fighter.hurtbox.hits
 		if is_inf(roll_time):
 			await hold(1.0, side)
@@ -53,5 +54,6 @@ func _await_attack(spot: Transform3D) -> void:
 	duelist.look_at_from_position(_post, spot.origin)
 	await stand_at(spot)
 	fighter.lock_on.lock_to(duelist)
+	_rest.stop()
 	while not duelist.is_attacking():
 		await get_tree().physics_frame
