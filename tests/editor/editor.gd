@@ -81,6 +81,8 @@ static func clip_menu(attack):
 	await frames(5)
 	var buttons = EditorInterface.get_inspector().find_children("*", "MenuButton", true, false)
 	var found = buttons.filter(func(it): return it.text.begins_with("Root Travel"))[0]
+	EditorInterface.get_inspector().scroll_vertical += found.global_position.y - 400
+	await frames(2)
 	found.show_popup()
 	await frames(2)
 	return found.get_popup()

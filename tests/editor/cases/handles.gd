@@ -84,7 +84,7 @@ func test_a_lock_on():
 	await _check_handle(lock, "max_angle", cone, deg_to_rad(100))
 	lock.camera_node = "../Camera"
 	await Editor.frames(3)
-	cone = _arc(Vector3(4, 2, 0), Vector3.LEFT * 20.0, Vector3.UP)
+	cone = _arc(Vector3(4, 2, 0), Vector3.LEFT * 24.0, Vector3.UP)
 	await _check_handle(lock, "max_angle", cone, deg_to_rad(30))
 
 

@@ -107,6 +107,7 @@ fn add_clips(menu: &mut PopupMenu, mixer: &Gd<AnimationMixer>, hit_time: f64) {
         }
         if let Some(heading) = heading.take() {
             menu.add_separator_ex().label(&heading).done();
+            menu.set_item_disabled(-1, true);
         }
         menu.add_item(&format!("{clip}: {by_blow:.2} m"));
         menu.set_item_metadata(-1, &by_blow.to_variant());

@@ -39,9 +39,10 @@ pub fn draw(gizmo: &mut Gizmo, node: Gd<Node>) -> Option<()> {
         ("max_range", ahead, Color::GREEN),
         ("break_range", -ahead, Color::TOMATO),
     ] {
+        // A whole fan has one spoke, opposite its middle.
         gizmo
             .lines
-            .fan(center, direction * amount(&node, property), up, PI, color);
+            .fan(center, -direction * amount(&node, property), up, PI, color);
         let track = Track::Line(Ray {
             origin: center,
             direction,
@@ -51,7 +52,8 @@ pub fn draw(gizmo: &mut Gizmo, node: Gd<Node>) -> Option<()> {
             .push(Handle::new(&node, property, track, (0.0, 200.0), color));
     }
 
-    let length = amount(&node, "max_range");
+    // Range is measured from the origin, which a camera may be well behind.
+    let length = amount(&node, "max_range") + (center - eye).dot(sight.direction).max(0.0);
     gizmo.cone(sight, length, amount(&node, "max_angle"), CONE);
     let track = Track::Arc {
         apex: eye,
