@@ -158,6 +158,10 @@ func _filter(_target):
 	return _dice.chance(0.9)
 
 
+func _score(target):
+	return _values.number() if _filter(target) else 0.0
+
+
 ## It only asks. The engine allows few changes while it is telling a node that it has moved.
 func _pry():
 	if _deeds and Thread.is_main_thread() and not _is_rearranging:
@@ -258,10 +262,12 @@ func _do_roll_back(_node):
 
 
 func _do_filter(_node):
-	var assist = _any(_dice.pick(["StickAimAssist", "AttackAimAssist"]))
+	var assist = _any(_dice.pick(["StickAimAssist", "AttackAimAssist", "LockOnAimAssist"]))
 	if assist:
 		_note("target_filter", assist)
 		assist.target_filter = _filter
+		if assist is LockOnAimAssist and _dice.chance(0.5):
+			assist.target_score = _score
 
 
 ## The engine refuses to free a node that is being called, though it frees one with its parent.

@@ -15,6 +15,7 @@ func _init(dice, stage):
 func _process(delta):
 	_time += delta
 	_look(delta)
+	_lock_on(delta)
 	_walk()
 	_handle_guns()
 	var target = _stage.part("Target")
@@ -29,7 +30,16 @@ func _process(delta):
 func _physics_process(delta):
 	var assist = _stage.part("Rifleman/Attack")
 	if assist and _dice.chance(0.03):
-		assist.try_retarget_character(_stage.part("Rifleman"), _stage.resources[&"Slash"])
+		var attack = _stage.resources[_dice.pick([&"Slash", &"Thrust"])]
+		if _dice.chance(0.3):
+			assist.try_attack_target(_stage.part("Rifleman"), attack, _stage.part("FarDummy"))
+		else:
+			assist.try_retarget_character(_stage.part("Rifleman"), attack)
+	if is_instance_valid(assist):
+		var motion = Vector3.FORWARD * maxf(0.1 * sin(_time * 9.0), 0.0)
+		var warped = _checked(assist.warp_root_motion(motion, delta))
+		if warped != motion and _stage.part("Rifleman"):
+			_stage.part("Rifleman").position += warped
 	if is_instance_valid(assist) and assist.is_lunging() and is_instance_valid(assist):
 		var velocity = _checked(assist.get_lunge_velocity(delta))
 		if _stage.part("Rifleman"):
@@ -49,6 +59,13 @@ func _look(delta):
 	for view in ["Rifleman/Eyes", "Rifleman/Camera"].map(_stage.part):
 		if view:
 			view.rotation += Vector3(look.y, look.x, 0)
+
+
+func _lock_on(delta):
+	if _stage.part("Rifleman/Lock") and _dice.chance(0.05):
+		_stage.part("Rifleman/Lock").try_lock()
+	if _stage.part("Rifleman/Lock"):
+		_stage.part("Rifleman/Lock").add_switch_input(Vector2(sin(_time * 4.0), 0), delta)
 
 
 func _walk():

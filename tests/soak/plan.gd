@@ -15,6 +15,18 @@ const RESOURCES := {
 	],
 	&"Reach": ["SphereShape3D", {"radius": 8.0}],
 	&"Slash": ["AimAssistParameters", {"shape": &"Reach", "max_lunge": 2.0, "slide_speed": 3.0}],
+	&"Thrust":
+	[
+		"AimAssistParameters",
+		{
+			"shape": &"Reach",
+			"max_lunge": 2.0,
+			"root_travel": 0.5,
+			"max_turn_speed": 6.0,
+			"commit_time": 0.1,
+			"max_lunge_speed": 20.0,
+		},
+	],
 }
 
 ## The class and the properties of each node, by its path, parents first.
@@ -53,7 +65,14 @@ func _add_rifleman():
 	nodes["Rifleman/Stick"] = [
 		"StickAimAssist", {"aim_node": ^"../Eyes", "collision_mask": Fighter.HURT}
 	]
-	nodes["Rifleman/Attack"] = ["AttackAimAssist", {"collision_mask": Fighter.HURT}]
+	nodes["Rifleman/Lock"] = [
+		"LockOnAimAssist", {"camera_node": ^"../Camera", "collision_mask": Fighter.HURT}
+	]
+	nodes["Rifleman/Lock/Reticle"] = ["Node3D", {}]
+	nodes["Rifleman/Attack"] = [
+		"AttackAimAssist",
+		{"collision_mask": Fighter.HURT, "lock_on_node": ^"../Lock", "step_height": 0.2},
+	]
 
 
 func _add_grenadier():

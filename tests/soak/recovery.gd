@@ -42,7 +42,9 @@ func check():
 		_check_rifleman()
 		await _test.get_tree().physics_frame
 		_check_stick()
+		_check_lock()
 		_check_attack()
+		_check_warp()
 		await _test.frame()
 
 
@@ -80,6 +82,26 @@ func _check_stick():
 		stick.adjust_look(Vector2.ZERO, Vector2.ZERO, 1.0)
 	var share = stick.adjust_look(Vector2(1e-4, 0), Vector2.ZERO, 1.0).x / 1e-4
 	_check(absf(share - 0.5) < 0.01, "%s of the look gets through over a target" % share)
+
+
+func _check_lock():
+	var lock = _stage.part("Rifleman/Lock")
+	lock.try_lock()
+	for case in [[Vector2.LEFT, "FarDummy"], [Vector2.RIGHT, "Dummy"]]:
+		var target = lock.switch_target(case[0])
+		_check(target == _stage.part(case[1]), "the lock switches to %s" % target)
+	var reticle = _stage.part("Rifleman/Lock/Reticle").global_position
+	_check(reticle.is_equal_approx(_stage.part("Dummy").position), "the reticle is at %s" % reticle)
+
+
+## Half of the clip's travel takes it half of the 2.3 m to `reach`.
+func _check_warp():
+	var rifleman = _stage.part("Rifleman")
+	var assist = _stage.part("Rifleman/Attack")
+	assist.try_retarget_character(rifleman, _stage.resources[&"Thrust"])
+	var way = assist.warp_root_motion(-rifleman.basis.z * 0.25, 1.0).length()
+	_check(absf(way - 1.15) < 0.01, "a warp goes %s m" % way)
+	assist.cancel()
 
 
 func _check_attack():

@@ -55,7 +55,7 @@ func remember(state):
 ## `info` describes a property or an argument of `object`, as ClassDB does.
 func make(info, object):
 	var makers = {
-		TYPE_NIL: _attack,
+		TYPE_NIL: _object.bind("Node3D") if info.name == "target" else _attack,
 		TYPE_BOOL: _dice.chance.bind(0.5),
 		TYPE_INT: _integer,
 		TYPE_FLOAT: number,
@@ -119,7 +119,8 @@ func _object(type):
 
 
 func _attack():
-	return _stage.resources[&"Slash"] if _dice.chance(0.8) else _dice.pick([_object("Object"), 7])
+	var attack = _stage.resources[_dice.pick([&"Slash", &"Thrust"])]
+	return attack if _dice.chance(0.8) else _dice.pick([_object("Object"), 7])
 
 
 ## A game may change a node's array in place, or give it another.

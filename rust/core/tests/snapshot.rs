@@ -5,9 +5,11 @@ mod common;
 use std::fmt::Debug;
 
 use boresight_core::aim::{Aim, AimSettings, AimState, Chain, Joint, Sight, SightState, Sounding};
-use boresight_core::attack::{AttackState, Lunge, Quarry, Solid};
+use boresight_core::attack::{AttackState, Limits, Plan, Quarry, Sighting, Solid};
 use boresight_core::geometry::{Axes, Ray, Stance};
 use boresight_core::glam::{Affine3A, Mat3A, Vec2, Vec3};
+use boresight_core::lock::LockState;
+use boresight_core::motion::Elapsed;
 use boresight_core::root_offset::{Carried, Mode, RootOffsetSettings, RootOffsetState};
 use boresight_core::snapshot::{self, Refusal, Snapshot};
 use boresight_core::stick::{StickAssist, StickInput, StickState, Target, View};
@@ -154,14 +156,47 @@ impl Subject for WalkerState {
 impl Subject for AttackState {
     fn play(&mut self, frame: u8, dt: f32) -> bool {
         let (stance, quarry) = (stance(frame), ball(frame));
-        if frame == 0 {
+        let seen = Sighting {
+            stance,
+            shapes: std::slice::from_ref(&quarry),
+            anchor: quarry.middle(),
+            floor: Affine3A::IDENTITY,
+            frame_time: dt,
+        };
+        // A lunge, and then a warp.
+        if frame == 0 || frame == 5 {
+            let plan = Plan {
+                turn_time: 0.1,
+                reach: 1.2,
+                max_lunge: 3.0,
+                hit_time: 0.2,
+                root_travel: f32::from(frame) * 0.1,
+                track_target: false,
+                radius: 0.3,
+                limits: Limits {
+                    max_turn_speed: 3.0,
+                    commit_time: 0.1,
+                    max_speed: 20.0,
+                    vertical: false,
+                },
+            };
+            *self = Self::begin(&plan, &seen).0;
             self.names = ["/root/Hero", "/root/Foe"].map(String::from);
-            (self.engaged, self.turn_left) = (true, 0.1);
-            self.lunge = Some(Lunge::new(&stance, &quarry, 1.2, 3.0, 0.4));
         }
-        let velocity = (self.lunge).map_or(Vec3::ZERO, |it| it.velocity(&stance, &quarry, dt));
-        (self.lunge).take_if(|lunge| lunge.end_tick(&stance, &quarry, dt).is_some());
-        velocity.is_finite() && self.take_turn(dt).is_finite()
+        let alone = (self.lunge).map_or(Vec3::ZERO, |it| it.velocity(&stance, &quarry, dt));
+        let warped = self.warp_step(&seen, stance.axes.forward() * 0.06, dt);
+        let step = warped.unwrap_or_else(|| self.lunge_step(&seen, dt));
+        (alone + step).is_finite() && self.end_tick(&seen, dt).turn.is_finite()
+    }
+}
+
+impl Subject for LockState {
+    fn play(&mut self, frame: u8, dt: f32) -> bool {
+        self.names = ["/root/Foe", "/root/Foe/Head"].map(String::from);
+        self.is_search_due(dt);
+        self.flicks(Vec2::X * f32::from(frame % 5 == 3), dt);
+        let hidden_for = self.hold(ball(frame).middle(), frame > 3, Elapsed::even(dt));
+        hidden_for.is_finite() && self.velocity().is_finite()
     }
 }
 
@@ -244,7 +279,7 @@ fn check_damage<S: Subject>() {
     assert_eq!(refusal(&later), Some(Refusal::OtherVersion));
     let others = every_kind().into_iter().filter(|other| *other != bytes);
     let refusals: Vec<_> = others.map(|other| refusal(&other)).collect();
-    assert_eq!(refusals, [Some(Refusal::OtherKind); 5]);
+    assert_eq!(refusals, [Some(Refusal::OtherKind); 6]);
 }
 
 fn check_each_number<S: Subject>() {
@@ -281,6 +316,65 @@ fn check_edits<S: Subject>(frames: u8, edits: &[(Index, f32)], dt: f32) {
         }
     }
     assert!(is_accepted::<S>(&bytes, frames, dt));
+}
+
+fn from_hex(text: &str) -> Vec<u8> {
+    let byte = |at: usize| u8::from_str_radix(&text[at..at + 2], 16).unwrap();
+    (0..text.len()).step_by(2).map(byte).collect()
+}
+
+/// Loads `golden`, which must then be saved as the very same bytes.
+fn golden<S: Snapshot>(golden: &str) -> S {
+    let state = snapshot::load(&from_hex(golden)).unwrap();
+    assert_eq!(snapshot::save(&state), from_hex(golden));
+    state
+}
+
+#[test]
+fn an_attack_of_the_first_version_loads_as_a_plain_lunge() {
+    let hex = "\
+         4253616101172f726f6f742f52656865617273616c2f46696768746572152f726f6f742f5265686561727361\
+         6c2f44756d6d790001adaaaa3e00000000019a99993f21851b408688883e000000006666663f85eb11bfcc5b\
+         a6bf6666663f838864c000000000000000000000000036ea1ec000000000b875b7c01767baa8";
+    let state: AttackState = snapshot::load(&from_hex(hex)).unwrap();
+    assert_eq!(
+        state.names,
+        ["/root/Rehearsal/Fighter", "/root/Rehearsal/Dummy"]
+    );
+    assert!(state.is_lunging() && (state.age - 20.0 / 60.0).abs() < 1e-5);
+    assert_eq!(state.pursuit, AttackState::default().pursuit);
+    assert_eq!(snapshot::load(&snapshot::save(&state)), Ok(state));
+}
+
+#[test]
+fn an_attack_of_the_second_version_keeps_its_layout() {
+    let hex = "\
+         42536161020a2f726f6f742f4865726f092f726f6f742f466f6500014360e53d00000000019a99993fcecc4c\
+         405639b43d0000000000000000cdcc0c3fcdcc0c3f0000803f0000c040030048400000000000000000000000\
+         00000000000000000000004040cdcccc3d0000a041000071e2f63d013033533f0000803f0000c04003004840\
+         0000000000000000000000000000000000000000ef37863c0003004840000000000000000000000000000000\
+         0000000000ef37863c0000000000010000003f9a99993e0000c0313e0ad73e3e0ad73e000000006f12833c02\
+         86dfb7";
+    let mut state: AttackState = golden(hex);
+    assert_eq!(state.root_travel(), Some(0.5));
+    assert!(state.is_lunging() && (state.age - 7.0 * 0.016).abs() < 1e-5);
+    // The clip has gone 0.42 m or a little less, so two ticks are left.
+    let lunging = [12, 13].map(|frame| state.play(frame, 0.016) && state.is_lunging());
+    assert_eq!(lunging, [true, false]);
+}
+
+#[test]
+fn a_lock_keeps_its_layout() {
+    let hex = "\
+         42536c6f01092f726f6f742f466f650e2f726f6f742f466f652f48656164a69b443dcdcccc3df2fd543d019a\
+         99993e0000803f0000c040030048400000000000000000000000000000000000000000ca37863c0003004840\
+         0000000000000000000000000000000000000000ca37863c000000000072f54851";
+    let mut state: LockState = golden(hex);
+    assert_eq!(state.names, ["/root/Foe", "/root/Foe/Head"]);
+    assert!(state.velocity().distance(Vec3::X * 0.05 / 0.016) < 1e-3);
+    assert!(!state.flicks(Vec2::X, 0.016), "the last flick is forgotten");
+    let hidden_for = state.hold(ball(7).middle(), true, Elapsed::even(0.016));
+    assert!((hidden_for - 4.0 * 0.016).abs() < 1e-6);
 }
 
 macro_rules! fuzz {
@@ -322,5 +416,6 @@ fuzz! {
     root_offset: RootOffsetState,
     walker: WalkerState,
     attack: AttackState,
+    lock: LockState,
     stick: StickState<String>,
 }

@@ -109,7 +109,7 @@ func test_a_clips_signed_turn_turns_the_model_that_way():
 
 
 func test_a_step_on_a_fast_deck_is_eased_as_on_still_ground():
-	for fps in [30, 60, 144]:
+	for fps in [30, 45, 60, 144]:
 		set_rates(fps)
 		var runs = []
 		for speed in [0.0, 10.0]:
@@ -119,14 +119,14 @@ func test_a_step_on_a_fast_deck_is_eased_as_on_still_ground():
 			)
 			var gunner = Gunner.new(stage).with_offset({"translation_mode": INTERPOLATE})
 			var ride = func(t):
-				deck.position.x = speed * maxf(t - 0.2, 0.0)
+				deck.position.x = speed * clampf(t - 0.2, 0.0, 1.4)
 				gunner.velocity = Vector3(-2.0 if t > 1.21 and t < 1.41 else 0.0, -1, 0)
 				gunner.move_and_slide()
 			each_tick(ride)
-			await seconds(1.0)
+			await seconds(0.1)
 			var lag = func(): return gunner.root.place().x - gunner.eyes.place().x
-			runs.append(await record(0.8, lag))
-			check_near(gunner.position.x, speed * 1.6 - 0.4, 0.4, "the way carried")
+			runs.append(await record(1.7, lag))
+			check_near(gunner.position.x, speed * 1.4 - 0.4, 0.05, "the way carried")
 			await strike(stage)
 		check_at_least(Series.worst(runs[0]), 0.1, "the lag on still ground")
 		check_at_most(Series.worst_gap(runs[0], runs[1]), 0.05, "the gap at %d fps" % fps)

@@ -41,6 +41,7 @@ impl Limits {
 
     pub(super) fn step(&self, step: Vec3, dt: f32) -> Vec3 {
         match self.max_speed > 0.0 {
+            _ if !step.is_finite() => Vec3::ZERO,
             true => step.clamp_length_max(self.max_speed * dt),
             false => step,
         }

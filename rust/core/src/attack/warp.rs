@@ -15,6 +15,8 @@ const LONGEST_PAUSE: f32 = 1.5;
 const SETTLED: f32 = 0.25;
 /// For this many seconds after the blow, the clip's travel is kept out of the target.
 const FOLLOW_THROUGH: f32 = 3.0;
+/// In metres. It keeps the length of the root's travel from overflowing.
+const FURTHEST: f32 = 1e9;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Warp {
@@ -43,6 +45,9 @@ impl Warp {
     pub fn advance(&mut self, seen: &Sighting, motion: Vec3) -> f32 {
         let axes = seen.stance.axes;
         self.root += Vec2::new(motion.dot(axes.left()), motion.dot(axes.forward()));
+        self.root = self
+            .root
+            .clamp(Vec2::splat(-FURTHEST), Vec2::splat(FURTHEST));
         // A step back in the wind-up is no progress.
         let gone = if self.root.y > 0.0 {
             self.root.length()
@@ -125,6 +130,8 @@ impl Warp {
             self.excess,
             self.still_for,
         ];
-        amounts.iter().all(|it| (0.0..=f32::MAX).contains(it)) && self.root.is_finite()
+        amounts.iter().all(|it| (0.0..=f32::MAX).contains(it))
+            && self.root.is_finite()
+            && self.excess < 2.0 * FURTHEST
     }
 }

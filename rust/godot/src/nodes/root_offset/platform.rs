@@ -17,10 +17,17 @@ pub struct Platform {
     /// What the character is a child of. Its space is the one in which the body's motion counts.
     carrier: Option<InterpolatedNode>,
     body: Option<NodeRef<CharacterBody3D>>,
-    /// The frame of the last pass, and the physics ticks by the end of the frame before and by then.
-    ticks: Option<(u64, u64, u64)>,
+    /// While the floor moves: the frame of the last pass, and the ride in the frame before and in that.
+    rides: Option<(u64, Ride, Ride)>,
     /// Whether the body has been seen to move in a frame that had no tick.
     moves_in_frames: bool,
+}
+
+/// The floor's velocity, as of a physics tick.
+#[derive(Clone, Copy)]
+struct Ride {
+    tick: u64,
+    velocity: Vec3,
 }
 
 impl Platform {
@@ -44,7 +51,7 @@ impl Platform {
         Self {
             carrier: carrier.map(InterpolatedNode::new),
             body: body.and_then(|body| body.try_cast().ok()).map(NodeRef::new),
-            ticks: None,
+            rides: None,
             moves_in_frames: false,
         }
     }
@@ -63,9 +70,11 @@ impl Platform {
             })
     }
 
-    /// What the floor has done to a body that `has_moved` in a step of `dt` seconds. The shift is
-    /// exact. A floor turns a body only if the game has it so, so the yaw is the most that it can
-    /// be. `is_even` says that the body is seen to move in every step. `up` is in `space`.
+    /// What the floor has done to a body that `has_moved` in a step of `dt` seconds: the shift at its
+    /// former velocity, and the most that it can have done besides. Its velocity may have changed at
+    /// any time in the step, and it turns a body only if the game has it so.
+    ///
+    /// `is_even` says that the body is seen to move in every step. `up` is in `space`.
     pub fn carried(
         &mut self,
         space: &Affine3A,
@@ -74,30 +83,31 @@ impl Platform {
         has_moved: bool,
         is_even: bool,
         now: Now,
-    ) -> Carried {
+    ) -> (Vec3, Carried) {
         let Some(Ok(body)) = self.body.as_ref().map(NodeRef::get) else {
-            return Carried::default();
+            return Default::default();
         };
         let (velocity, spin) = (
-            body.get_platform_velocity(),
-            body.get_platform_angular_velocity(),
+            body.get_platform_velocity().convert(),
+            body.get_platform_angular_velocity().convert(),
         );
-        if velocity == Vector3::ZERO && spin == Vector3::ZERO
-            || !(velocity.is_finite() && spin.is_finite())
-        {
-            self.ticks = None;
-            return Carried::default();
+        let before = (self.rides.take())
+            .map(|(frame, before, latest)| if frame == now.frame { before } else { latest });
+        let is_still = velocity == Vec3::ZERO
+            && spin == Vec3::ZERO
+            && before.is_none_or(|it| it.velocity == Vec3::ZERO);
+        if is_still || !(velocity.is_finite() && spin.is_finite()) {
+            return Default::default();
         }
         // Bodies move in whole ticks, however short the frame.
         let length = (body.get_physics_process_delta_time() as f32).max(1e-6);
-        let most_ticks = (dt / length - 1e-3).ceil().max(1.0);
-        let before = match self.ticks {
-            Some((frame, before, _)) if frame == now.frame => before,
-            Some((.., latest)) => latest,
-            None => tick().saturating_sub(most_ticks as u64),
-        };
-        self.ticks = Some((now.frame, before, tick()));
-        let ticks = (tick() - before) as f32;
+        let (most_ticks, tick) = ((dt / length - 1e-3).ceil().max(1.0), tick());
+        let before = before.unwrap_or(Ride {
+            tick: tick.saturating_sub(most_ticks as u64),
+            velocity: Vec3::ZERO,
+        });
+        self.rides = Some((now.frame, before, Ride { tick, velocity }));
+        let ticks = (tick - before.tick) as f32;
         self.moves_in_frames |= has_moved && ticks == 0.0 && !is_even;
         let span = match is_even || self.moves_in_frames {
             _ if !has_moved => 0.0,
@@ -105,9 +115,10 @@ impl Platform {
             false => ticks.min(most_ticks + 1.0) * length,
         };
         let to_space = space.matrix3.transpose();
-        Carried {
-            yaw: (to_space * spin.convert()).dot(up) * most_ticks * length * 1.01,
-            shift: to_space * velocity.convert() * span,
-        }
+        let besides = Carried {
+            yaw: (to_space * spin).dot(up) * most_ticks * length * 1.01,
+            shift: to_space * (velocity - before.velocity) * span,
+        };
+        (to_space * before.velocity * span, besides)
     }
 }

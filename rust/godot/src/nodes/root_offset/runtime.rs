@@ -222,9 +222,9 @@ impl RootOffsetRuntime {
         let is_even = cx.now.interpolating || self.timeline.is_ticked();
         let (&(mut state), dt) = self.timeline.begin(cx.now.frame, 0.0);
         let has_moved = state.last_place().is_some_and(|it| it != in_space.center);
-        let mut carried =
+        let (shift, carried) =
             (rig.platform).carried(&space, in_space.axes.up(), dt, has_moved, is_even, cx.now);
-        state.carry(std::mem::take(&mut carried.shift));
+        state.carry(shift);
         self.config.settings.enabled = CORRECTION_ENABLED.is_on();
         let state = self.config.settings.step(&state, &in_space, carried, dt);
         Ok(Stepped {

@@ -1,0 +1,169 @@
+//! Warping any clip's root motion, at any tick rate.
+
+mod common;
+
+use boresight_core::attack::{AttackState, Ending, Limits, Plan, Quarry, Sighting, Solid};
+use boresight_core::geometry::{Axes, Stance};
+use boresight_core::glam::{Affine3A, Quat, Vec3};
+use common::*;
+use proptest::prelude::*;
+
+const REACH: f32 = 1.2;
+/// Of the character, and of its target.
+const RADIUS: f32 = 0.3;
+
+/// A clip's root: for each piece, its seconds and its metres forward. Some stand still or step back.
+type Curve = Vec<(f32, f32)>;
+
+fn curve() -> impl Strategy<Value = Curve> {
+    let way = prop_oneof![2 => Just(0.0), 6 => 0.01_f32..1.0, 1 => -0.2_f32..0.0];
+    prop::collection::vec((0.02_f32..0.2, way), 1..7)
+}
+
+fn root_at(curve: &Curve, mut time: f32) -> f32 {
+    let mut gone = 0.0;
+    for &(seconds, way) in curve {
+        gone += way * (time / seconds).clamp(0.0, 1.0);
+        time -= seconds;
+    }
+    gone
+}
+
+#[derive(Clone, Debug)]
+struct Case {
+    curve: Curve,
+    root_travel: f32,
+    hertz: f32,
+    /// From the centre to the target's surface, and the target's yaw.
+    distance: f32,
+    yaw: f32,
+    max_lunge: f32,
+}
+
+fn case() -> impl Strategy<Value = Case> {
+    let scene = (
+        0.4_f32..6.0,
+        -3.0_f32..3.0,
+        prop_oneof![Just(0.0), 0.0_f32..4.0],
+    );
+    (curve(), 0.05_f32..=1.0, 10.0_f32..240.0, scene).prop_filter_map(
+        "the clip goes nowhere",
+        |(curve, share, hertz, (distance, yaw, max_lunge))| {
+            let root_travel = root_at(&curve, f32::MAX) * share;
+            (root_travel > 0.01).then_some(Case {
+                curve,
+                root_travel,
+                hertz,
+                distance,
+                yaw,
+                max_lunge,
+            })
+        },
+    )
+}
+
+/// One tick of a warp.
+struct Tick {
+    motion: f32,
+    step: Vec3,
+    /// From the centre to the target's surface, after the step.
+    distance: f32,
+    ending: Option<Ending>,
+}
+
+impl Case {
+    /// Plays the whole clip, with a character that goes and turns as it is told.
+    fn play(&self, max_speed: f32) -> Vec<Tick> {
+        let anchor = Quat::from_rotation_y(self.yaw) * Vec3::Z * (self.distance + RADIUS);
+        let shapes = [Quarry {
+            solid: Solid::Sphere { radius: RADIUS },
+            transform: Affine3A::from_translation(anchor),
+        }];
+        let dt = self.hertz.recip();
+        let mut seen = Sighting {
+            stance: Stance {
+                center: Vec3::ZERO,
+                axes: Axes::MODEL,
+            },
+            shapes: &shapes,
+            anchor,
+            floor: Affine3A::IDENTITY,
+            frame_time: dt,
+        };
+        let plan = Plan {
+            reach: REACH,
+            max_lunge: self.max_lunge,
+            hit_time: 0.2,
+            root_travel: self.root_travel,
+            radius: RADIUS,
+            limits: Limits {
+                max_speed,
+                ..Limits::default()
+            },
+            ..Plan::default()
+        };
+        let (mut state, yaw) = AttackState::begin(&plan, &seen);
+        seen.stance.axes = seen.stance.axes.turned(yaw);
+        let root = |tick: u16| root_at(&self.curve, f32::from(tick) * dt);
+        let play_tick = |tick| {
+            let motion = root(tick + 1) - root(tick);
+            let step = state.warp_step(&seen, seen.stance.axes.forward() * motion, dt);
+            let step = step.expect("the warp outlasts the clip");
+            seen.stance.center += step;
+            let progress = state.end_tick(&seen, dt);
+            seen.stance.axes = seen.stance.axes.turned(progress.turn);
+            let distance = seen.stance.center.distance(anchor) - RADIUS;
+            Tick {
+                motion,
+                step,
+                distance,
+                ending: progress.ending,
+            }
+        };
+        (0..(1.4 * self.hertz) as u16).map(play_tick).collect()
+    }
+}
+
+/// The ticks up to and with the blow's.
+fn to_blow(ticks: &[Tick]) -> &[Tick] {
+    let blow = ticks.iter().position(|it| it.ending.is_some());
+    &ticks[..=blow.expect("the blow comes")]
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_warp_arrives_when_the_clip_has_gone_its_travel(case in case()) {
+        let ticks = case.play(0.0);
+        let (blow, before) = to_blow(&ticks).split_last().unwrap();
+        let gone: f32 = before.iter().map(|it| it.motion).sum();
+        prop_assert!(gone < case.root_travel && gone + blow.motion > case.root_travel * 0.99);
+        let nearest = case.distance - case.root_travel - case.max_lunge;
+        let expected = nearest.max(REACH).min(case.distance);
+        prop_assert!((blow.distance - expected).abs() < 1e-3, "{} for {expected}", blow.distance);
+        prop_assert_eq!(blow.ending == Some(Ending::Reached), blow.distance <= REACH + 0.05);
+        prop_assert_eq!(ticks.iter().filter(|it| it.ending.is_some()).count(), 1);
+    }
+
+    #[test]
+    fn a_warp_never_goes_backwards_nor_past_max_lunge(case in case(), max_speed in 0.0_f32..20.0) {
+        let ticks = case.play(max_speed);
+        let (mut distance, mut gone) = (case.distance, 0.0);
+        for tick in to_blow(&ticks) {
+            gone += tick.step.length();
+            prop_assert!(tick.distance <= distance + 1e-5);
+            prop_assert!(gone <= case.root_travel + case.max_lunge + 1e-4);
+            prop_assert!(tick.step.length() * case.hertz <= max_speed * 1.001);
+            distance = tick.distance;
+        }
+    }
+
+    #[test]
+    fn a_warp_stands_still_with_its_clip_and_stays_out_of_its_target(case in case()) {
+        for tick in case.play(0.0) {
+            prop_assert!(tick.motion != 0.0 || tick.step == Vec3::ZERO);
+            prop_assert!(tick.distance >= RADIUS - 1e-4);
+        }
+    }
+}
