@@ -1,6 +1,6 @@
 //! Easing in closed form, so that the frame rate does not show.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// An offset smaller than this is dropped, so that a fade ends. As an angle it is 0.0006°.
@@ -94,5 +94,48 @@ impl Crossfade {
 
     pub fn is_within(&self, limit: f32) -> bool {
         self.shown.length() <= limit && self.offset.length() <= limit
+    }
+}
+
+/// A critically damped follower of a yaw and a pitch. Its speed never jumps, so a goal that comes
+/// in steps is followed at an even pace.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Spring {
+    pub angles: Vec2,
+    velocity: Vec2,
+}
+
+impl Spring {
+    /// The natural frequency with which half of a step is made up in one second.
+    const FREQUENCY: f32 = 1.678_347;
+
+    pub fn at(angles: Vec2) -> Self {
+        Self {
+            angles,
+            velocity: Vec2::ZERO,
+        }
+    }
+
+    /// Moves on by one step. It arrives, and with a `half_life` of 0 it does so at once.
+    pub fn step(&self, goal: Vec2, half_life: f32, dt: f32) -> Self {
+        if half_life < 1e-4 {
+            return Self::at(goal);
+        }
+        let frequency = Self::FREQUENCY / half_life;
+        let (offset, kept) = (self.angles - goal, (-frequency * dt).exp());
+        let slope = self.velocity + offset * frequency;
+        let offset = (offset + slope * dt) * kept;
+        let velocity = (self.velocity - slope * frequency * dt) * kept;
+        if offset.length() + velocity.length() * half_life < NEGLIGIBLE {
+            return Self::at(goal);
+        }
+        Self {
+            angles: goal + offset,
+            velocity,
+        }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.angles.length() < 100.0 && self.velocity.length() < 1e7
     }
 }

@@ -14,6 +14,7 @@ pub mod aim;
 pub mod attack;
 mod ease;
 pub mod geometry;
+mod gimbal;
 pub mod launch;
 #[doc(hidden)]
 pub mod lock;
@@ -24,6 +25,8 @@ pub mod root_offset;
 pub mod snapshot;
 pub mod stick;
 mod timeline;
+#[doc(hidden)]
+pub mod turret;
 pub mod walker;
 
 pub use glam;

@@ -141,11 +141,6 @@ impl LockState {
     pub fn velocity(&self) -> Vec3 {
         self.meter.velocity()
     }
-
-    /// Moves its history along with the world.
-    pub fn shift(&mut self, offset: Vec3) {
-        self.point = self.point.map(|point| point + offset);
-    }
 }
 
 impl Snapshot for LockState {
@@ -158,5 +153,9 @@ impl Snapshot for LockState {
             .all(|it| (0.0..=f32::MAX).contains(it))
             && self.point.is_none_or(Vec3::is_finite)
             && self.meter.is_sound()
+    }
+
+    fn shift_origin(&mut self, offset: Vec3) {
+        self.point = self.point.map(|point| point + offset);
     }
 }

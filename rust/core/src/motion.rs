@@ -10,6 +10,8 @@ const JOLT: f32 = 15.0;
 const GRUDGE: f32 = 0.8;
 /// No frame is taken to be longer than this, in seconds.
 const LONGEST_FRAME: f32 = 0.1;
+/// A velocity is known once a point has been watched for this many seconds.
+const WATCHING: f32 = 0.04;
 
 /// The seconds that have passed on a game's two clocks.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,6 +55,9 @@ struct Estimate {
 impl Estimate {
     fn note(&mut self, moved: Vec3, time: f32) {
         self.error = self.error * GRUDGE + moved.distance(self.velocity * time);
+        if self.error < 1e-12 {
+            self.error = 0.0;
+        }
         self.moved += moved;
         if time > 0.0 {
             let velocity = std::mem::take(&mut self.moved) / time;
@@ -88,6 +93,11 @@ impl VelocityMeter {
         }
     }
 
+    /// Whether it plainly moves in ticks, and so by fits and starts from frame to frame.
+    pub fn moves_in_ticks(&self) -> bool {
+        self.by_ticks.error * 4.0 < self.by_frames.error
+    }
+
     /// The seconds of motion that it still has to make up, as seen from the latest tick.
     pub fn lag(&self) -> f32 {
         if self.moves_in_frames() {
@@ -107,5 +117,48 @@ impl VelocityMeter {
     fn moves_in_frames(&self) -> bool {
         let key = |it: &Estimate| (it.error, it.velocity.length_squared());
         key(&self.by_frames) < key(&self.by_ticks)
+    }
+}
+
+/// The velocity of a point, from where it is in each step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tracker {
+    point: Option<Vec3>,
+    meter: VelocityMeter,
+    /// In seconds, up to [`WATCHING`].
+    watched: f32,
+}
+
+impl Tracker {
+    /// Takes a sample. With no point, it forgets the last.
+    pub fn note(&mut self, point: Option<Vec3>, elapsed: Elapsed) {
+        match self.point.zip(point) {
+            Some((last, point)) => {
+                self.meter.note(point - last, elapsed);
+                self.watched = (self.watched + elapsed.frames).min(WATCHING);
+            }
+            None => *self = Self::default(),
+        }
+        self.point = point;
+    }
+
+    pub fn velocity(&self) -> Vec3 {
+        self.meter.velocity()
+    }
+
+    /// Whether it has watched long enough for [`Self::velocity`] to be believed.
+    pub fn knows_velocity(&self) -> bool {
+        self.watched == WATCHING
+    }
+
+    /// Moves its history along with the world.
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.point = self.point.map(|point| point + offset);
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.point.is_none_or(Vec3::is_finite)
+            && self.meter.is_sound()
+            && (0.0..=WATCHING).contains(&self.watched)
     }
 }

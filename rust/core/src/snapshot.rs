@@ -12,6 +12,7 @@
 //! assert!(snapshot::load::<AimState>(&bytes[1..]).is_err());
 //! ```
 
+use glam::Vec3;
 use std::fmt;
 
 use serde::{Serialize, de::DeserializeOwned};
@@ -25,6 +26,10 @@ pub trait Snapshot: Serialize + DeserializeOwned {
 
     /// Whether a step could have left this state. Bytes may come from the network.
     fn is_sound(&self) -> bool;
+
+    /// Moves all that it remembers of the world by `offset`, as the world itself has been moved.
+    #[doc(hidden)]
+    fn shift_origin(&mut self, _offset: Vec3) {}
 
     /// What has to be appended to a state of an earlier `version`, for it to have the present
     /// layout. `None` if there never was such a version.

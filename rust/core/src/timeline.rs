@@ -136,6 +136,12 @@ impl<S: Clone> Timeline<S> {
     /// Notes an event in the state that the next run, in `frame`, will start from.
     pub fn amend(&mut self, frame: u64, change: impl Fn(&mut S)) {
         self.begin(frame, 0.0);
+        self.rewrite(change);
+    }
+
+    /// Changes the whole history, as if it had always been so.
+    #[doc(hidden)]
+    pub fn rewrite(&mut self, change: impl Fn(&mut S)) {
         change(&mut self.before);
         change(&mut self.now);
     }

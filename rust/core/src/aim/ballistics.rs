@@ -14,6 +14,7 @@ pub struct Ballistics {
     from_world: Mat3A,
     /// The least and the greatest yaw (x) and pitch (y) of a launch, about these axes.
     limits: Option<(Axes, Vec2, Vec2)>,
+    arc: Arc,
 }
 
 impl Ballistics {
@@ -30,6 +31,7 @@ impl Ballistics {
             to_world,
             from_world: to_world.inverse(),
             limits: None,
+            arc: Arc::Low,
         }
     }
 
@@ -39,6 +41,11 @@ impl Ballistics {
     pub fn within(self, axes: Axes, least: Vec2, most: Vec2) -> Self {
         let limits = Some((axes, least, most));
         Self { limits, ..self }
+    }
+
+    /// The same by this `arc`.
+    pub(crate) fn by(self, arc: Arc) -> Self {
+        Self { arc, ..self }
     }
 
     /// Whether any launch from `muzzle` meets `target`.
@@ -65,7 +72,12 @@ impl Ballistics {
     /// the longest throw.
     pub fn mark(&self, muzzle: Vec3, target: Vec3) -> Vec3 {
         let offset = self.to_world * (target - muzzle);
-        let launch = self.projectile.best_effort(offset, self.target_velocity);
+        let lob = (self.arc == Arc::High).then(|| {
+            self.projectile
+                .solve(offset, self.target_velocity, Arc::High)
+        });
+        let launch = (lob.flatten().map(|lob| lob.direction))
+            .or_else(|| self.projectile.best_effort(offset, self.target_velocity));
         launch.map_or(target, |way| {
             muzzle + self.limited(self.from_world * way * offset.length(), target - muzzle)
         })

@@ -88,6 +88,12 @@ impl DepthEase {
         (next, eased.recip())
     }
 
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        if let Some((trace, _)) = &mut self.last {
+            trace.ray.origin += offset;
+        }
+    }
+
     pub fn is_sound(&self) -> bool {
         self.lag.abs() <= NEAREST.recip() * 2.0
             && self.last.is_none_or(|(trace, depth)| {

@@ -69,4 +69,10 @@ impl Snapshot for SightState {
     fn is_sound(&self) -> bool {
         self.sounding.is_none_or(|sounding| sounding.is_sound()) && self.smoothing.is_sound()
     }
+
+    fn shift_origin(&mut self, offset: Vec3) {
+        if let Some(sounding) = &mut self.sounding {
+            sounding.ray.origin += offset;
+        }
+    }
 }

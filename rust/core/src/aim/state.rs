@@ -137,6 +137,10 @@ impl Snapshot for AimState {
             && self.body.is_sound()
     }
 
+    fn shift_origin(&mut self, offset: Vec3) {
+        self.depth.shift_origin(offset);
+    }
+
     fn added_since(version: u8) -> Option<Vec<u8>> {
         (version == 1).then(|| encode(&BodyState::default()))
     }

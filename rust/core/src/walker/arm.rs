@@ -4,6 +4,7 @@ use glam::{Quat, Vec2, Vec3};
 
 use crate::aim::{Chain, Joint};
 use crate::geometry::{Ray, turn_between};
+use crate::gimbal;
 
 /// Turns an arm that is free to turn any way, by `share` of what puts its barrel through `target`.
 /// If the target is nearer than the muzzle, the barrel lies along `sight` instead.
@@ -42,32 +43,13 @@ pub fn aim_gimbal(yaw: Hinge, pitch: Hinge, barrel: Ray, target: Vec3, share: f3
         trunnion.direction = across.normalize_or(trunnion.direction);
     }
 
-    // Pitching can't move the barrel along the trunnion, so the yaw has to bring the target into
-    // its plane. A barrel that is toed in has a different plane at each distance: hence the loop.
-    let (up, normal) = (ring.direction, trunnion.direction);
-    let level = (target - ring.origin).reject_from_normalized(up);
-    let across = up.cross(level);
-    // After a yaw by an angle, the target lies `sweep.dot((cos, sin))` along the trunnion.
-    let sweep = Vec2::new(normal.dot(level), -normal.dot(across));
-    let middle = normal.dot(target - level);
-    let mut on_barrel = point_as_far_as(barrel, trunnion.origin, target);
-    // Of the two yaws that serve, one has the gun facing away.
-    let side = normal.cross(up).dot(on_barrel - ring.origin).signum();
-    let (mut turn, mut unyawed) = (Vec2::X, target);
-    for _ in 0..8 {
-        turn = turn_with_dot(sweep, normal.dot(on_barrel) - middle, side);
-        unyawed = target + level * (turn.x - 1.0) - across * turn.y;
-        let before = on_barrel;
-        on_barrel = point_as_far_as(barrel, trunnion.origin, unyawed);
-        let change = (on_barrel - before).dot(normal);
-        if change * change < 1e-10 * level.length_squared() {
-            break;
-        }
-    }
-    let tilt = turn_about(trunnion, on_barrel, unyawed);
+    let (turn, unyawed) = gimbal::yaw(ring, trunnion, barrel, target);
+    let tilt = gimbal::pitch(trunnion, barrel, unyawed);
     [
-        yaw.joint.rotated(rotation(up, turn, share)),
-        pitch.joint.rotated(rotation(normal, tilt, share)),
+        yaw.joint.rotated(rotation(ring.direction, turn, share)),
+        pitch
+            .joint
+            .rotated(rotation(trunnion.direction, tilt, share)),
     ]
 }
 
@@ -79,25 +61,4 @@ fn rotation(axis: Vec3, turn: Vec2, share: f32) -> Quat {
         false => Vec2::from_angle(turn.to_angle() * share / 2.0),
     };
     Quat::from_vec4((axis * half.y).extend(half.x))
-}
-
-/// The point on `barrel` that is as far from `pivot` as `target` is, or the muzzle.
-fn point_as_far_as(barrel: Ray, pivot: Vec3, target: Vec3) -> Vec3 {
-    let nearest = barrel.depth_of(pivot);
-    let beyond = target.distance_squared(pivot) - barrel.at(nearest).distance_squared(pivot);
-    barrel.at((nearest + beyond.max(0.0).sqrt()).max(0.0))
-}
-
-/// The unit vector whose dot product with `vector` is `wanted`, or as near as can be. `side` picks
-/// one of the two.
-fn turn_with_dot(vector: Vec2, wanted: f32, side: f32) -> Vec2 {
-    let spare = (vector.length_squared() - wanted * wanted).max(0.0).sqrt();
-    (vector.rotate(Vec2::new(wanted, spare * side))).normalize_or(Vec2::X)
-}
-
-/// The turn about `axis` from one point towards another, as its cosine and sine.
-fn turn_about(axis: Ray, from: Vec3, to: Vec3) -> Vec2 {
-    let flat = |point: Vec3| (point - axis.origin).reject_from_normalized(axis.direction);
-    let (from, to) = (flat(from), flat(to));
-    Vec2::new(from.dot(to), from.cross(to).dot(axis.direction)).normalize_or(Vec2::X)
 }

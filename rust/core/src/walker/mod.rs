@@ -22,14 +22,19 @@
 mod arm;
 mod follow;
 mod gait;
+mod guide;
 mod posture;
 mod range;
 mod sight;
+mod state;
 mod upper_body;
 
 pub use arm::{Hinge, aim_free_arm, aim_gimbal};
 pub use follow::TorsoFollow;
+#[doc(hidden)]
+pub use guide::GuideSettings;
 pub use posture::PostureSettings;
 pub use range::RangeSettings;
 pub use sight::{LockSettings, SightHold};
-pub use upper_body::{Body, Build, WalkerPose, WalkerSettings, WalkerState};
+pub use state::WalkerState;
+pub use upper_body::{Body, Build, WalkerPose, WalkerSettings};

@@ -7,6 +7,11 @@ use crate::ease::Decay;
 
 /// Keeps the logarithm of a distance finite.
 const LIMITS: (f32, f32) = (1e-3, 1e6);
+/// A hit that is nearer than this share of the last one is something new. It counts once it has
+/// been found this many times in a row and for this many seconds, which a passing bullet is not.
+const SUDDEN: f32 = 0.8;
+const SIGHTINGS: u8 = 3;
+const DWELL: f32 = 0.03;
 
 /// Every number must be finite and not negative, and `min` no more than `max`.
 #[derive(Clone, Copy, Debug)]
@@ -45,9 +50,26 @@ pub(super) struct RangeState {
     log_distance: Option<f32>,
 }
 
+/// A new hit that does not count yet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Doubt {
+    sightings: u8,
+    pub seconds: f32,
+}
+
 impl RangeState {
     pub fn is_due(&self) -> bool {
         self.sounding.is_none() || self.wait <= 0.0
+    }
+
+    /// What is left of `doubt` after `sounding`. With none left, the sounding counts.
+    pub fn weigh(&self, sounding: &Sounding, doubt: Option<Doubt>) -> Option<Doubt> {
+        let expected = self.sounding?.depth_along(sounding.ray);
+        let mut doubt = doubt.unwrap_or_default();
+        doubt.sightings = doubt.sightings.saturating_add(1);
+        let has_lasted = doubt.sightings >= SIGHTINGS && doubt.seconds >= DWELL;
+        (sounding.normal.is_some() && sounding.depth < expected * SUDDEN && !has_lasted)
+            .then_some(doubt)
     }
 
     pub fn is_sound(&self) -> bool {

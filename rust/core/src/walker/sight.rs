@@ -45,7 +45,7 @@ impl Default for LockSettings {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Order {
+pub(super) enum Order {
     Angles(Vec2),
     Point(Vec3),
 }
@@ -61,12 +61,12 @@ pub struct SightHold {
     /// Whether that point was ordered, and so need not be on anything.
     ordered: bool,
     /// Whether the last step was stopped by a limit.
-    at_limit: bool,
+    pub(super) at_limit: bool,
     /// Seconds until input counts as having stopped.
     steering: f32,
     /// Seconds since any input came, however small.
     since_input: f32,
-    order: Option<Order>,
+    pub(super) order: Option<Order>,
     input: Vec2,
 }
 
@@ -112,6 +112,16 @@ impl SightHold {
         self.locked_point().filter(|_| self.ordered)
     }
 
+    pub(super) fn shift_origin(&mut self, offset: Vec3) {
+        self.point = self.point.map(|point| point + offset);
+        if let Some(line) = &mut self.line {
+            line.origin += offset;
+        }
+        if let Some(Order::Point(point)) = &mut self.order {
+            *point += offset;
+        }
+    }
+
     pub(super) fn is_sound(&self) -> bool {
         self.angles.length() < 2.0 * TAU
             && self.line.is_none_or(|line| line.is_sound())
@@ -137,16 +147,16 @@ pub(super) struct Station {
 }
 
 impl Station {
-    fn angles_of(&self, direction: Vec3) -> Vec2 {
+    pub fn angles_of(&self, direction: Vec3) -> Vec2 {
         Axes::MODEL.angles_of(self.legs.inverse() * direction)
     }
 
     /// The yaw that looks the same way as `yaw` and is nearest to `from`. If that is out of bounds,
-    /// the other way round.
-    fn yaw_for_order(&self, yaw: f32, from: f32) -> f32 {
+    /// the other way round, unless that is too.
+    pub fn yaw_for_order(&self, yaw: f32, from: f32) -> f32 {
         let near = from + wrap_angle(yaw - from);
         match self.yaw_limit {
-            Some(limit) if near.abs() > limit => wrap_angle(yaw),
+            Some(limit) if near.abs() > limit && wrap_angle(yaw).abs() <= limit => wrap_angle(yaw),
             _ => near,
         }
     }
@@ -156,7 +166,7 @@ impl LockSettings {
     /// The sight `dt` seconds on. Its yaw continues the last one, and is not wrapped.
     pub(super) fn step(&self, last: &SightHold, station: Station, dt: f32) -> SightHold {
         let waited = (last.since_input + dt).min(RAREST_INPUT);
-        let steers = last.input.length() > self.dead_zone * waited.max(dt);
+        let steers = self.steers(last, dt);
         let input = if steers { last.input } else { Vec2::ZERO };
         let mut next = SightHold {
             order: None,
@@ -199,6 +209,11 @@ impl LockSettings {
         next.at_limit = next.angles.distance(angles) > 1e-5;
         next.point = next.point.filter(|_| self.enabled && !next.at_limit);
         next
+    }
+
+    /// Whether the input that waits for a step of `dt` seconds counts.
+    pub(super) fn steers(&self, sight: &SightHold, dt: f32) -> bool {
+        sight.input.length() > self.dead_zone * (sight.since_input + dt).min(RAREST_INPUT).max(dt)
     }
 
     /// The angles that keep the sight on its point, or else on its direction in the world.

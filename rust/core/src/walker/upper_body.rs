@@ -1,16 +1,16 @@
 //! One step of the whole upper body.
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::follow::TorsoFollow;
-use super::posture::{PostureSettings, PostureState};
-use super::range::{RangeSettings, RangeState};
+use super::guide::{Errand, Guide, GuideSettings};
+use super::posture::PostureSettings;
+use super::range::RangeSettings;
 use super::sight::{LockSettings, SightHold, Station};
+use super::state::WalkerState;
 use crate::aim::Sounding;
-use crate::ease::Crossfade;
+
 use crate::geometry::{Axes, Ray, rotation_by, rotation_of, scale_of, wrap_angle};
-use crate::snapshot::Snapshot;
 
 /// What does not change from frame to frame.
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +84,9 @@ pub struct WalkerSettings {
     pub follow: TorsoFollow,
     /// Holding the sight.
     pub lock: LockSettings,
+    /// Bringing the sight to an order.
+    #[doc(hidden)]
+    pub guide: GuideSettings,
     /// Converging the guns.
     pub range: RangeSettings,
     /// From the torso bone's origin, in metres: left, up and forward. Default (0, 1, 0).
@@ -98,43 +101,11 @@ impl Default for WalkerSettings {
             posture: PostureSettings::default(),
             follow: TorsoFollow::default(),
             lock: LockSettings::default(),
+            guide: GuideSettings::default(),
             range: RangeSettings::default(),
             eye_offset: Vec3::Y,
             posing: true,
         }
-    }
-}
-
-/// All history. The default has none, and the step from it shows the settled result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct WalkerState {
-    /// Takes the gunner's input.
-    pub sight: SightHold,
-    torso_yaw: f32,
-    posture: PostureState,
-    range: RangeState,
-    posing: bool,
-    /// Its x is the share of the pose that is shown.
-    fade: Crossfade,
-}
-
-impl WalkerState {
-    /// From the legs.
-    pub fn torso_yaw(&self) -> f32 {
-        self.torso_yaw
-    }
-}
-
-impl Snapshot for WalkerState {
-    const TAG: [u8; 4] = *b"BSwt";
-    const VERSION: u8 = 1;
-
-    fn is_sound(&self) -> bool {
-        self.sight.is_sound()
-            && self.torso_yaw.abs() < 4.0
-            && self.posture.is_sound()
-            && self.range.is_sound()
-            && self.fade.is_within(1.001)
     }
 }
 
@@ -220,6 +191,9 @@ impl WalkerSettings {
         state.sight.line = Some(line);
 
         self.range.pass_time(&mut state.range, dt);
+        if let Some(doubt) = &mut state.doubt {
+            doubt.seconds = (doubt.seconds + dt).min(1.0);
+        }
         if let Some(sounding) = self.line_to_measure(&state).and_then(trace) {
             self.measure(&mut state, build, sounding);
         }
@@ -259,16 +233,7 @@ impl WalkerSettings {
     ) -> Ray {
         let legs = rotation_of(&(motion.matrix3 * Mat3A::from_quat(pose.legs)));
         let eye = motion.transform_point3(pose.line.origin);
-        let yaw_limit = self.follow.aim_limit();
-        let sight = self.lock.step(
-            &last.sight,
-            Station {
-                legs,
-                eye,
-                yaw_limit,
-            },
-            dt,
-        );
+        let (sight, _) = self.step_sight(last, legs, eye, dt);
         Ray {
             origin: eye,
             direction: (legs * Axes::MODEL.rotation(sight.angles()) * Vec3::Z).normalize(),
@@ -277,27 +242,48 @@ impl WalkerSettings {
 
     /// The line that `state` wants traced, if it does.
     pub fn line_to_measure(&self, state: &WalkerState) -> Option<Ray> {
-        (state.sight.line).filter(|_| state.range.is_due() || self.lock.wants_point(&state.sight))
+        (state.sight.line).filter(|_| {
+            state.range.is_due() || state.doubt.is_some() || self.lock.wants_point(&state.sight)
+        })
     }
 
     /// Hands `state` a trace that was made between steps.
     pub fn measure(&self, state: &mut WalkerState, build: &Build, sounding: Sounding) {
-        self.range.take(&mut state.range, sounding, build.stagger);
-        self.lock.take(&mut state.sight, &sounding);
+        state.doubt = state.range.weigh(&sounding, state.doubt);
+        if state.doubt.is_none() {
+            self.range.take(&mut state.range, sounding, build.stagger);
+            self.lock.take(&mut state.sight, &sounding);
+        }
+    }
+
+    /// The sight `dt` seconds on, and what is left of its order.
+    fn step_sight(
+        &self,
+        last: &WalkerState,
+        legs: Quat,
+        eye: Vec3,
+        dt: f32,
+    ) -> (SightHold, Option<Errand>) {
+        let station = Station {
+            legs,
+            eye,
+            yaw_limit: self.follow.aim_limit(),
+        };
+        let guide = Guide {
+            settings: self.guide,
+            lock: &self.lock,
+            station,
+            torso_speed: self.follow.max_speed,
+        };
+        let mut sight = last.sight;
+        let errand = guide.step(&mut sight, last.errand, dt);
+        (self.lock.step(&sight, station, dt), errand)
     }
 
     /// Steps the sight and the torso's yaw.
     fn turn(&self, last: &WalkerState, state: &mut WalkerState, legs: Quat, eye: Vec3, dt: f32) {
         let yaw_limit = self.follow.aim_limit();
-        state.sight = self.lock.step(
-            &last.sight,
-            Station {
-                legs,
-                eye,
-                yaw_limit,
-            },
-            dt,
-        );
+        (state.sight, state.errand) = self.step_sight(last, legs, eye, dt);
         let (from, to) = (last.sight.angles().x, state.sight.angles().x);
         let torso = match (last.sight.line, yaw_limit) {
             (None, _) => self.follow.confine(to),

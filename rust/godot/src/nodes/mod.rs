@@ -8,4 +8,6 @@ pub mod lock_on;
 pub mod root_offset;
 mod singleton;
 pub mod stick;
+mod target;
+pub mod turret;
 pub mod walker;

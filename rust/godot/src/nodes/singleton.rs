@@ -6,6 +6,7 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use super::aim_corrector::AimCorrector;
+use crate::runtime::shift_origin;
 use crate::runtime::switches::{CORRECTION_ENABLED, DEBUG_DRAW};
 use crate::scene::convert::Convert;
 use crate::setup::{self, Edit};
@@ -100,6 +101,20 @@ impl Boresight {
         (mixer.and_then(|mixer| root_travel(&mixer, &clip, until)))
             .inspect_err(|why| godot_warn!("Boresight.measure_root_travel(): {why}"))
             .unwrap_or(0.0)
+    }
+
+    /// Moves every node's history by `offset`, for a floating origin. Call it along with adding that
+    /// offset to the positions of all your nodes: locks, aims and attacks then go on as if nothing
+    /// had moved. States that were saved earlier stay where they were.
+    #[func]
+    fn shift_origin(&self, offset: Vector3) {
+        if offset.length() < 1e12 && is_main_thread() {
+            shift_origin(offset.convert());
+        } else {
+            godot_warn!(
+                "Boresight.shift_origin(): The offset is huge or not finite, or this is another thread, so nothing was moved. Pass what was added to every position."
+            );
+        }
     }
 
     #[func]

@@ -90,6 +90,13 @@ impl CachedRay {
         (self.sounding, self.collider, self.answered, self.first_tick) = (last, None, None, None);
     }
 
+    /// Moves the latest trace along with the world.
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        if let Some(sounding) = &mut self.sounding {
+            sounding.ray.origin += offset;
+        }
+    }
+
     /// Has the next sample trace again, if it can.
     pub fn expire(&mut self) {
         if let Some(question) = &mut self.answered {

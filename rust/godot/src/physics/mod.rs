@@ -1,6 +1,7 @@
 //! Physics queries: one ray pipeline and one target search, on any physics set-up.
 
 pub mod actor;
+pub mod blocker;
 pub mod cached_ray;
 pub mod candidate;
 mod overlap;

@@ -39,6 +39,40 @@ pub struct Flight {
 }
 
 impl Flight {
+    /// It lasts for `time` seconds.
+    pub fn new(projectile: Projectile, barrel: Ray, time: f32) -> Self {
+        Self {
+            projectile,
+            barrel,
+            time,
+        }
+    }
+
+    /// Where the shot is after `time` seconds.
+    pub fn at(&self, time: f32) -> Vec3 {
+        self.barrel.origin + self.projectile.position_after(self.barrel.direction, time)
+    }
+
+    /// The time at which `cast` first finds a point between two others on the arc, or else the flight's end.
+    pub fn time_of_impact(&self, mut cast: impl FnMut(Vec3, Vec3) -> Option<Vec3>) -> f32 {
+        /// How far a straight line may lie from the arc, in metres.
+        const SAG: f32 = 0.015;
+        let step = (8.0 * SAG / self.projectile.gravity.length()).sqrt();
+        // A damped shot does not keep an even pace along a line, so no line may be long.
+        let step = step
+            .min(0.05 / self.projectile.damping)
+            .max(self.time / 256.0)
+            .min(self.time);
+        let mut starts = (0..256_u16)
+            .map(|count| f32::from(count) * step)
+            .take_while(|&it| it < self.time);
+        let impact = starts.find_map(|start| {
+            let (from, to) = (self.at(start), self.at(start + step));
+            Some(start + step * cast(from, to)?.distance(from) / to.distance(from))
+        });
+        impact.unwrap_or(self.time)
+    }
+
     /// It lasts until the shot meets `target`, or out of range, until it is about spent.
     pub fn towards(projectile: Projectile, barrel: Ray, target: Vec3, velocity: Vec3) -> Self {
         let offset = target - barrel.origin;
@@ -56,10 +90,7 @@ impl Flight {
 
     /// The ends of `segments` straight lines, from the muzzle on.
     pub fn points(self, segments: u8) -> impl Iterator<Item = Vec3> + Clone {
-        (0..=segments).map(move |step| {
-            let time = self.time * f32::from(step) / f32::from(segments);
-            self.barrel.origin + self.projectile.position_after(self.barrel.direction, time)
-        })
+        (0..=segments).map(move |step| self.at(self.time * f32::from(step) / f32::from(segments)))
     }
 }
 

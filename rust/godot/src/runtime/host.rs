@@ -9,6 +9,7 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, TryLockError};
 
+use glam::Vec3;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -26,7 +27,7 @@ pub(super) const OFF_THREAD: &str = "It works only on the main thread, and does 
 
 thread_local! {
     /// The hosts of the nodes that are in the tree. Only the main thread's has any.
-    static IN_TREE: RefCell<FxHashMap<InstanceId, Arc<dyn Any>>> = RefCell::default();
+    static IN_TREE: RefCell<FxHashMap<InstanceId, Arc<dyn AnyHost>>> = RefCell::default();
 }
 
 /// The field in which a node keeps its runtime, which is made when it is first needed.
@@ -38,6 +39,19 @@ struct Host<R> {
     state: Mutex<(R, Common)>,
     settings: DirtyHandle,
     told_of_thread: AtomicBool,
+}
+
+/// The host of any kind of node.
+trait AnyHost: Any {
+    fn shift_origin(&self, offset: Vec3);
+}
+
+impl<R: Runtime> AnyHost for Host<R> {
+    fn shift_origin(&self, offset: Vec3) {
+        if let Ok(mut state) = self.state.try_lock() {
+            state.0.shift_origin(offset);
+        }
+    }
 }
 
 impl<R: Runtime> Slot<R> {
@@ -76,7 +90,7 @@ pub trait Run<N: RuntimeNode> {
 impl<N: RuntimeNode> Run<N> for Gd<N> {
     fn try_run<T>(&self, work: impl FnOnce(&mut N::Runtime, &mut Context<N>) -> T) -> Option<T> {
         let host = host_of(self)?;
-        let host: &Host<N::Runtime> = host.downcast_ref()?;
+        let host: &Host<N::Runtime> = (&*host as &dyn Any).downcast_ref()?;
         let mut state = match host.state.try_lock() {
             Ok(state) => state,
             Err(TryLockError::Poisoned(state)) => state.into_inner(),
@@ -107,7 +121,7 @@ impl<N: RuntimeNode> Run<N> for Gd<N> {
     }
 }
 
-fn host_of<N: RuntimeNode>(node: &Gd<N>) -> Option<Arc<dyn Any>> {
+fn host_of<N: RuntimeNode>(node: &Gd<N>) -> Option<Arc<dyn AnyHost>> {
     let id = node.instance_id_unchecked();
     if let Some(host) = IN_TREE.with_borrow(|hosts| hosts.get(&id).cloned()) {
         return Some(host);
@@ -128,6 +142,11 @@ fn host_of<N: RuntimeNode>(node: &Gd<N>) -> Option<Arc<dyn Any>> {
         Callable::from_sync_fn("tell_of_thread", tell).call_deferred(&[]);
     }
     None
+}
+
+/// Calls [`Runtime::shift_origin`] for every node in the tree.
+pub fn shift_origin(offset: Vec3) {
+    IN_TREE.with_borrow(|hosts| hosts.values().for_each(|host| host.shift_origin(offset)));
 }
 
 /// Lets go of every runtime, before the engine ends or the library is unloaded. A reload drops

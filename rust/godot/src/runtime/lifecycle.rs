@@ -29,6 +29,7 @@ pub fn notify<N: RuntimeNode>(node: &mut N, what: impl Into<i32>) {
         NodeNotification::INTERNAL_PROCESS => |_, cx| cx.defer(),
         NodeNotification::INTERNAL_PHYSICS_PROCESS => begin_tick,
         NodeNotification::UNPAUSED | NodeNotification::ENABLED => Runtime::resume,
+        NodeNotification::EDITOR_PRE_SAVE => Runtime::before_save,
         NodeNotification::RESET_PHYSICS_INTERPOLATION => {
             |_, cx| note_reset(&cx.node.clone().upcast())
         }

@@ -13,13 +13,15 @@ pub mod problems;
 mod reporter;
 mod setting;
 pub mod switches;
+pub mod uninterpolated;
 
 use boresight_core::snapshot::Snapshot;
+use glam::Vec3;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 pub use context::Context;
-pub use host::{Run, Slot, shut_down};
+pub use host::{Run, Slot, shift_origin, shut_down};
 use problems::Problems;
 pub use setting::Setting;
 
@@ -72,6 +74,12 @@ pub trait Runtime: Default + 'static {
 
     /// Drops all that was found in the scene. Outside the tree, any thread may free the node.
     fn leave_tree(&mut self, cx: &mut Context<Self::Node>);
+
+    /// Moves what it remembers of the world by `offset`, as the world itself is being moved.
+    fn shift_origin(&mut self, _offset: Vec3) {}
+
+    /// Called in the editor, for a node that must keep a preview out of the scene's file.
+    fn before_save(&mut self, _cx: &mut Context<Self::Node>) {}
 
     /// Called when a pause ends.
     fn resume(&mut self, _cx: &mut Context<Self::Node>) {}

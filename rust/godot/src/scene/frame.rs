@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::sync::OnceLock;
 
+use boresight_core::motion::Elapsed;
 use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 
@@ -87,6 +88,33 @@ impl TickClock {
         self.frame.map_or(dt, |frame| {
             now.frame.saturating_sub(frame) as f32 * node.get_process_delta_time() as f32
         })
+    }
+}
+
+/// Counts the physics ticks in each frame, for a node that runs in frames.
+#[derive(Default)]
+pub struct TickCounter {
+    /// The last frame that was asked about, and the ticks that had run before it and by its end.
+    counted: Option<(u64, u64, u64)>,
+}
+
+impl TickCounter {
+    /// The time that has passed for the scene as it is drawn, in a frame of `dt` seconds.
+    pub fn elapsed(&mut self, dt: f32, node: &Node, now: Now) -> Elapsed {
+        let before = match self.counted {
+            Some((frame, before, _)) if frame == now.frame => Some(before),
+            Some((frame, _, latest)) if frame + 1 == now.frame => Some(latest),
+            _ => None,
+        };
+        let tick = tick();
+        self.counted = Some((now.frame, before.unwrap_or(tick), tick));
+        match before.filter(|_| !now.interpolating && dt > 0.0) {
+            Some(before) => Elapsed {
+                ticks: (tick - before) as f32 * node.get_physics_process_delta_time() as f32,
+                frames: dt,
+            },
+            None => Elapsed::even(dt),
+        }
     }
 }
 

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 use super::convert::Convert;
 use super::frame::{Now, scene_tree};
 use super::node_ref::{Gone, NodeRef};
-use super::tree::ancestors;
+use super::tree::{ancestors, carriers};
 use super::watch::Connections;
 
 /// A node whose drawn transform can be read at any time in a frame.
@@ -95,11 +95,6 @@ impl InterpolatedNode {
         };
         (moved.iter()).try_fold(above, |above, history| history.drawn(above))
     }
-}
-
-/// `node` and the `Node3D`s that it hangs from, nearest first.
-fn carriers(node: Gd<Node3D>) -> impl Iterator<Item = Gd<Node3D>> {
-    std::iter::successors(Some(node), |node| node.get_parent_node_3d())
 }
 
 fn lineage_of(node: &Gd<Node3D>, needs_listener: bool) -> Box<[Rc<History>]> {

@@ -5,6 +5,7 @@ pub mod frame;
 pub mod frame_end;
 pub mod interpolation;
 pub mod node_ref;
+pub mod selection;
 pub mod tree;
 pub mod visibility;
 pub mod watch;

@@ -8,6 +8,11 @@ pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
     std::iter::successors(node.get_parent(), |node| node.get_parent())
 }
 
+/// `node` and the `Node3D`s that it hangs from, nearest first.
+pub fn carriers(node: Gd<Node3D>) -> impl Iterator<Item = Gd<Node3D>> {
+    std::iter::successors(Some(node), |node| node.get_parent_node_3d())
+}
+
 /// The children of `node` that are `T`s.
 pub fn children<T: Inherits<Node>>(node: &Node) -> impl Iterator<Item = Gd<T>> + use<T> {
     let children: Vec<_> = node.get_children().iter_shared().collect();

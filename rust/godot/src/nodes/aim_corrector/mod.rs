@@ -2,7 +2,6 @@
 
 mod advice;
 mod armament;
-mod blocker;
 mod config;
 mod detail;
 mod limbs;
@@ -12,7 +11,6 @@ mod rig;
 mod runtime;
 mod solve;
 mod subject;
-mod target;
 mod walls;
 
 pub use node::AimCorrector;

@@ -5,13 +5,13 @@ use boresight_core::geometry::Ray;
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
-use super::blocker::{Blocker, Mark, ShotPath};
 use super::node::AimCorrector;
 use super::runtime::{CorrectorRuntime, Cx};
 use super::solve::{Scene, Shot};
-use super::target::Target;
 use crate::debug::lines::DebugLines;
-use crate::nodes::lock_on::LockOnAimAssist;
+use crate::nodes::target::Target;
+use crate::physics::blocker::{Blocker, Mark, ShotPath};
+
 use crate::physics::cached_ray::Freshness;
 use crate::physics::projectile::{Flight, draw_shot};
 use crate::physics::segment::Filter;
@@ -131,9 +131,7 @@ impl CorrectorRuntime {
         } else {
             self.blocking.asked_between_ticks = true;
         }
-        let exists = |hit: &&Blocker| hit.collider.is_none_or(InstanceId::lookup_validity);
-        let hit = self.blocking.latest.as_ref().filter(exists);
-        hit.map_or_else(VarDictionary::new, |hit| hit.report.duplicate_shallow())
+        Blocker::report(self.blocking.latest.as_ref())
     }
 
     /// Whether, with threaded physics, this tick must prepare the answer for those who ask after it.
@@ -164,17 +162,17 @@ impl CorrectorRuntime {
                 let (caster, filter) = ray.caster();
                 path.blocker(caster, &space, filter, &Mark::Surface(sample.collider))
             }),
-            Target::Lock(lock) => {
-                let mark =
-                    Mark::Node(LockOnAimAssist::get_target(lock.get().ok()?.clone())?.upcast());
+            target => {
+                if let Target::Node(drawn) = target {
+                    path.aim_point = drawn.transform(cx.now).ok()?.translation.into();
+                }
                 self.caster.set_character(character);
-                path.blocker(&mut self.caster, &space, Filter::default(), &mark)
-            }
-            Target::Node(drawn) => {
-                path.aim_point = drawn.transform(cx.now).ok()?.translation.into();
-                let mark = Mark::Node(drawn.node.get().ok()?.clone().upcast());
-                self.caster.set_character(character);
-                path.blocker(&mut self.caster, &space, Filter::default(), &mark)
+                path.blocker(
+                    &mut self.caster,
+                    &space,
+                    Filter::default(),
+                    &target.mark(character)?,
+                )
             }
         }
     }

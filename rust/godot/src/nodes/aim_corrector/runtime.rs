@@ -3,7 +3,9 @@
 use boresight_core::Timeline;
 use boresight_core::aim::{AimState, AimStatus};
 use boresight_core::geometry::angle_between;
+use boresight_core::snapshot::Snapshot;
 use glam::Affine3A;
+use glam::Vec3;
 use godot::prelude::*;
 
 use super::advice::Advisor;
@@ -15,10 +17,10 @@ use super::queries::Blocking;
 use super::rig::Rig;
 use super::solve::Shot;
 use super::subject::Subjects;
-use super::target::Target;
 use super::walls::WallFinder;
 use crate::debug::monitors;
 use crate::nodes::aim_ray::AimRay;
+use crate::nodes::target::Target;
 use crate::physics::cached_ray::Freshness;
 use crate::physics::ray_caster::RayCaster;
 use crate::physics::space::Space;
@@ -112,6 +114,10 @@ impl Runtime for CorrectorRuntime {
     fn restore(&mut self, state: AimState, _cx: &mut Cx) {
         self.timeline.restart(state);
         self.shot = None;
+    }
+
+    fn shift_origin(&mut self, offset: Vec3) {
+        self.timeline.rewrite(|state| state.shift_origin(offset));
     }
 
     fn leave_tree(&mut self, _cx: &mut Cx) {

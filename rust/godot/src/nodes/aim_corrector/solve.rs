@@ -8,7 +8,7 @@ use godot::builtin::Basis;
 use super::armament::{Armament, Gun, find_grip, off_the_gun};
 use super::rig::Rig;
 use super::runtime::{CorrectorRuntime, Cx};
-use super::target::{Aiming, Target};
+use crate::nodes::target::{Aiming, Target};
 use crate::physics::cached_ray::Freshness;
 use crate::physics::space::Space;
 use crate::runtime::problems::{Problem, Problems};

@@ -2,7 +2,7 @@
 
 use boresight_core::aim::{WALL_PROBES, Wall, WallProbe};
 
-use super::target::Target;
+use crate::nodes::target::Target;
 use crate::physics::ray_caster::RayCaster;
 use crate::physics::space::Space;
 

@@ -3,6 +3,7 @@
 use boresight_core::Timeline;
 use boresight_core::aim::{AimSmoothing, SightState};
 use boresight_core::geometry::Ray;
+use glam::Vec3;
 use glam::{Affine3A, Vec2};
 use godot::classes::{Camera3D, CollisionObject3D};
 use godot::prelude::*;
@@ -109,6 +110,10 @@ impl Runtime for AimRayRuntime {
         self.eyes = Some(InterpolatedNode::new(cx.node.clone()));
         self.ray.caster = RayCaster::new(body_of(cx.host()).map(|body| body.instance_id()));
         self.apply_exceptions();
+    }
+
+    fn shift_origin(&mut self, offset: Vec3) {
+        self.ray.shift_origin(offset);
     }
 
     fn leave_tree(&mut self, _cx: &mut Cx) {

@@ -5,6 +5,7 @@
 
 use boresight_core::lock::LockState;
 use boresight_core::motion::Elapsed;
+use boresight_core::snapshot::Snapshot;
 use glam::Vec3;
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::{CollisionObject3D, Skeleton3D};
@@ -117,6 +118,10 @@ impl Runtime for LockRuntime {
     fn enter_tree(&mut self, cx: &mut Cx) {
         self.reset(cx);
         cx.set_ticking(!is_editor_hint());
+    }
+
+    fn shift_origin(&mut self, offset: Vec3) {
+        self.state.shift_origin(offset);
     }
 
     fn leave_tree(&mut self, _cx: &mut Cx) {

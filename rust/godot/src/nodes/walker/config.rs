@@ -1,6 +1,7 @@
 //! A `WalkerTorsoStabilizer`'s properties, as its runtime keeps them.
 
 use boresight_core::walker::WalkerSettings;
+use godot::prelude::*;
 
 use super::limb::Arms;
 use super::rig::RigConfig;
@@ -13,6 +14,7 @@ pub struct Config {
     /// What is wrong with them.
     pub problems: Problems,
     pub filter: Filter,
+    pub aim_node: Option<NodePath>,
     pub debug_draw: bool,
     pub arms: Arms,
     pub rig: RigConfig,
@@ -39,6 +41,8 @@ pub fn check(settings: &WalkerSettings) -> Problems {
         ("torso_yaw_limit", follow.yaw_limit),
         ("lock_delay", lock.delay),
         ("input_dead_zone", lock.dead_zone),
+        ("max_aim_speed", settings.guide.max_speed),
+        ("smoothing_half_life", settings.guide.half_life),
         ("range_interval", range.interval),
         ("range_half_life", range.half_life),
         ("min_range", range.min),

@@ -133,6 +133,19 @@ pub struct WalkerTorsoStabilizer {
     #[export(range = (0.0, 10.0, 0.01, or_greater, radians_as_degrees, suffix = "°/s"))]
     input_dead_zone: Setting<f32>,
 
+    /// For a bot: an [AimRay], a [LockOnAimAssist] or any [Node3D], which the sight follows. Arms with
+    /// a projectile lead it. When it goes, the sight eases to rest.
+    #[export_group(name = "Bots and online")]
+    #[export(node_path = ("Node3D"))]
+    aim_node: Setting<NodePath>,
+    /// How fast the sight swings for [member aim_node] and [method aim_at], in radians a second. The
+    /// player's input is never limited. 0: no limit.
+    #[export(range = (0.0, 720.0, 0.1, or_greater, radians_as_degrees, suffix = "°/s"))]
+    max_aim_speed: Setting<f32>,
+    /// Smooths [method set_aim_angles] that arrives in steps. Make it about the time between two.
+    #[export(range = (0.0, 0.5, 0.005, or_greater, suffix = "s"))]
+    smoothing_half_life: Setting<f32>,
+
     /// The physics layers that the sight's ray hits. It never hits the walker's own bodies.
     #[export_group(name = "Convergence")]
     #[export(flags_3d_physics)]
@@ -318,6 +331,7 @@ impl WalkerTorsoStabilizer {
             posture,
             follow,
             lock,
+            guide,
             range,
             eye_offset,
             ..
@@ -336,6 +350,8 @@ impl WalkerTorsoStabilizer {
         lock.dead_zone = self.input_dead_zone.read(changed);
         lock.min_pitch = self.min_pitch.read(changed);
         lock.max_pitch = self.max_pitch.read(changed);
+        guide.max_speed = self.max_aim_speed.read(changed);
+        guide.half_life = self.smoothing_half_life.read(changed);
         range.interval = self.range_interval.read(changed);
         range.half_life = self.range_half_life.read(changed);
         range.min = self.min_range.read(changed);
@@ -349,6 +365,7 @@ impl WalkerTorsoStabilizer {
                 mask: self.collision_mask.read(changed) as u32,
                 areas: false,
             },
+            aim_node: optional(self.aim_node.read(changed)),
             debug_draw: self.debug_draw.read(changed),
             arms: self.arms.read(changed),
             rig: RigConfig {

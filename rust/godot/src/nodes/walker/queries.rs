@@ -109,7 +109,13 @@ impl WalkerRuntime {
             let barrel =
                 |muzzle: Affine3A| Ray::along(&(skeleton * muzzle), limb.muzzle_axis.convert());
             if let Some(barrel) = limb.aimed.and_then(barrel) {
-                draw_shot(&mut lines, limb.projectile, barrel, target, Vec3::ZERO);
+                draw_shot(
+                    &mut lines,
+                    limb.projectile,
+                    barrel,
+                    target,
+                    self.timeline.state().target_velocity(),
+                );
             }
         }
 

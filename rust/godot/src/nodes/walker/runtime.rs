@@ -2,22 +2,28 @@
 
 use boresight_core::Timeline;
 use boresight_core::aim::Joint;
-use boresight_core::geometry::angle_between;
+use boresight_core::geometry::{Axes, angle_between};
+use boresight_core::motion::Elapsed;
+use boresight_core::snapshot::Snapshot;
 use boresight_core::walker::{Body, WalkerPose, WalkerState};
-use glam::Affine3A;
+use glam::Vec3;
+use glam::{Affine3A, Mat3A};
 use godot::init::is_editor_hint;
 
 use super::config::Config;
 use super::limb::{Limb, Order};
 use super::node::WalkerTorsoStabilizer;
 use super::rig::Rig;
-use super::sight_mount::{Placement, Uninterpolated};
+use super::sight_mount::Placement;
 use crate::debug::monitors;
+use crate::nodes::target::OptionalTarget;
 use crate::physics::space::Space;
 use crate::physics::stagger::next_phase;
 use crate::runtime::problems::Problems;
 use crate::runtime::switches::CORRECTION_ENABLED;
+use crate::runtime::uninterpolated::Uninterpolated;
 use crate::runtime::{Context, Runtime};
+use crate::scene::frame::TickCounter;
 use crate::scene::watch::{Cached, DirtyHandle, Watch};
 use crate::skeleton::bones::Posing;
 use crate::skeleton::late::NOTICEABLE;
@@ -31,6 +37,8 @@ pub struct WalkerRuntime {
     pub config: Config,
     pub rig: Cached<Rig>,
     pub limbs: Vec<Cached<Limb>>,
+    target: OptionalTarget,
+    ticks: TickCounter,
     /// Of the array that `limbs` come from, which a script can change in place.
     arms_hash: Option<u32>,
     pub timeline: Timeline<WalkerState>,
@@ -57,6 +65,9 @@ impl Runtime for WalkerRuntime {
         if old.rig != self.config.rig {
             self.rig.expire();
         }
+        if old.aim_node != self.config.aim_node {
+            self.target.forget();
+        }
     }
 
     fn problems(&mut self, cx: &mut Cx) -> Problems {
@@ -65,6 +76,7 @@ impl Runtime for WalkerRuntime {
             self.each_limb(cx, &mut problems, |limb, rig| {
                 limb.check(rig.skeleton.node.get()?)
             });
+            problems.note(self.target_point(cx));
         }
         problems
     }
@@ -86,9 +98,15 @@ impl Runtime for WalkerRuntime {
         }
     }
 
+    fn shift_origin(&mut self, offset: Vec3) {
+        self.timeline.rewrite(|state| state.shift_origin(offset));
+        self.pose = None;
+    }
+
     fn leave_tree(&mut self, cx: &mut Cx) {
         self.rig.clear();
         self.limbs.clear();
+        self.target.forget();
         self.uninterpolated.set(None, cx);
     }
 
@@ -144,6 +162,7 @@ impl Modifier for WalkerRuntime {
         let mut problems = Problems::default();
         self.posed_at = None;
         if let Some((mut body, torso)) = problems.note(self.read(cx))
+            && let (state, dt) = self.begin(cx, &mut problems)
             && let Some(rig) = self.rig.get_mut()
         {
             body.root =
@@ -159,10 +178,16 @@ impl Modifier for WalkerRuntime {
                         .0
                 })
             };
-            let (state, dt) = self.timeline.begin(now.frame, 0.0);
-            let (next, pose) = settings.step(state, &rig.build, &body, dt, trace);
+            let (next, pose) = settings.step(&state, &rig.build, &body, dt, trace);
             self.timeline.finish(next);
-            self.write(&body, torso, &pose, cx, &mut problems);
+            self.write(
+                &body,
+                torso,
+                &pose,
+                next.target_velocity(),
+                cx,
+                &mut problems,
+            );
             (self.pose, self.posed_at) = (Some(pose), Some(body.skeleton));
             monitors::count(|work| work.solved += 1);
         }
@@ -176,6 +201,7 @@ impl Modifier for WalkerRuntime {
     }
 
     fn is_pose_stale(&mut self, cx: &mut Cx) -> bool {
+        let (state, dt) = self.begin(cx, &mut Problems::default());
         let (Some(shown), Some(posed_at), Some(rig)) =
             (self.pose, self.posed_at, self.rig.get_mut())
         else {
@@ -184,9 +210,8 @@ impl Modifier for WalkerRuntime {
         let Ok(skeleton) = rig.skeleton.transform(cx.now) else {
             return false;
         };
-        let (state, dt) = self.timeline.begin(cx.now.frame, 0.0);
         let motion = skeleton * posed_at.inverse();
-        let due = (self.config.settings).line_if_moved(state, &shown, &motion, dt);
+        let due = (self.config.settings).line_if_moved(&state, &shown, &motion, dt);
         // A sight that does not ride on the walker stays where it was put.
         let is_left_behind = rig.sight.as_ref().is_some_and(|mount| !mount.rides_along)
             && shown.line.miss(due.at(shown.distance)) > NOTICEABLE;
@@ -228,11 +253,33 @@ impl WalkerRuntime {
         }
     }
 
+    /// The state that this frame's step starts from, aimed at `aim_node`, and the step's length.
+    fn begin(&mut self, cx: &Cx, problems: &mut Problems) -> (WalkerState, f32) {
+        let target = problems.note(self.target_point(cx)).flatten();
+        let (&(mut state), dt) = self.timeline.begin(cx.now.frame, 0.0);
+        let elapsed = match target.is_none() || self.timeline.is_ticked() {
+            true => Elapsed::even(dt),
+            false => self.ticks.elapsed(dt, cx.host(), cx.now),
+        };
+        state.follow(target, elapsed);
+        (state, dt)
+    }
+
+    fn target_point(&mut self, cx: &Cx) -> Result<Option<Vec3>, Problems> {
+        let Some(rig) = self.rig.get() else {
+            return Ok(None);
+        };
+        let path = self.config.aim_node.as_ref();
+        let found = (self.target).point(cx.host(), path, rig.skeleton.character, cx.now)?;
+        Ok(found.map(|(point, _)| point))
+    }
+
     fn write(
         &mut self,
         body: &Body,
         torso: Joint,
         pose: &WalkerPose,
+        target_velocity: Vec3,
         cx: &Cx,
         problems: &mut Problems,
     ) {
@@ -242,7 +289,17 @@ impl WalkerRuntime {
         let carried = Affine3A::from_translation(pose.torso_shift) * torso.own_motion();
         let Some(rig) = self.rig.get() else { return };
         let to_world = body.skeleton.matrix3 * carried.matrix3;
+        let (lock, legs) = (
+            &self.config.settings.lock,
+            to_world.inverse() * Mat3A::from_quat(pose.legs),
+        );
         let order = Order {
+            target_velocity,
+            pitch_limits: (
+                Axes::MODEL.transformed(&legs),
+                lock.min_pitch,
+                lock.max_pitch,
+            ),
             torso: (rig.torso.index, body.torso),
             target: carried.inverse().transform_point3(pose.convergence),
             sight: to_world.inverse() * pose.line.direction,

@@ -3,17 +3,16 @@
 use boresight_core::geometry::{is_invertible, to_local};
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use godot::classes::Skeleton3D;
-use godot::classes::node::PhysicsInterpolationMode;
+
 use godot::prelude::*;
 
-use super::runtime::Cx;
 use crate::runtime::link::Link;
 use crate::runtime::problems::Problem;
 use crate::scene::convert::Convert;
 use crate::scene::frame::Now;
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::{Gone, NodeRef};
-use crate::scene::tree::{body_of, is_within, node_by_id};
+use crate::scene::tree::{body_of, carriers, is_within};
 use crate::scene::watch::Watch;
 use crate::skeleton::late;
 use crate::skeleton::muzzle::Muzzle;
@@ -61,11 +60,11 @@ impl SightMount {
             )
         });
         let body = body_of(skeleton).unwrap_or_else(|| skeleton.clone().upcast());
-        let carriers =
-            || std::iter::successors(Some(node.clone()), |node| node.get_parent_node_3d());
+
         Ok(Self {
-            rides_along: carriers().any(|node| node.instance_id() == body.instance_id()),
-            loose_end: carriers()
+            rides_along: carriers(node.clone())
+                .any(|node| node.instance_id() == body.instance_id()),
+            loose_end: carriers(node.clone())
                 .find(|node| node.is_set_as_top_level())
                 .map(NodeRef::new),
             node: NodeRef::new(node),
@@ -120,30 +119,6 @@ impl Placement {
         if let Ok(node) = self.node.get_mut() {
             node.set_transform(self.local.convert());
             late::flush_if_redoing(&self.node);
-        }
-    }
-}
-
-/// The sight whose physics interpolation is switched off, and the mode to give back to it.
-/// A sight is placed for each frame, so interpolating it as well would make it lag.
-#[derive(Default)]
-pub struct Uninterpolated(Option<(InstanceId, PhysicsInterpolationMode)>);
-
-impl Uninterpolated {
-    pub fn set(&mut self, sight: Option<&NodeRef<Node3D>>, cx: &mut Cx) {
-        if self.0.map(|(id, _)| id) == sight.map(NodeRef::id) {
-            return;
-        }
-        let old = self.0.take();
-        self.0 =
-            sight.and_then(|it| Some((it.id(), it.get().ok()?.get_physics_interpolation_mode())));
-        let new = self.0.map(|(id, _)| (id, PhysicsInterpolationMode::OFF));
-        for (id, mode) in old.into_iter().chain(new) {
-            cx.later(move |_| {
-                if let Some(mut sight) = node_by_id::<Node3D>(id) {
-                    sight.set_physics_interpolation_mode(mode);
-                }
-            });
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a corrector aims at.
+//! What an `aim_node` names.
 
 use boresight_core::aim::{Aim, Sight};
 use boresight_core::geometry::{Ray, to_local};
@@ -7,11 +7,12 @@ use godot::prelude::*;
 
 use crate::nodes::aim_ray::AimRay;
 use crate::nodes::lock_on::LockOnAimAssist;
+use crate::physics::blocker::Mark;
 use crate::physics::cached_ray::Freshness;
 use crate::physics::ray_caster::RayCaster;
 use crate::physics::segment::Filter;
 use crate::runtime::Run;
-use crate::runtime::link::Link;
+use crate::runtime::link::{Link, Transient};
 use crate::runtime::problems::{Problem, Problems};
 use crate::scene::frame::Now;
 use crate::scene::interpolation::InterpolatedNode;
@@ -29,10 +30,40 @@ pub enum Target {
     Node(InterpolatedNode),
 }
 
+/// An `aim_node` that may be left empty, and whose node may come and go.
+#[derive(Default)]
+pub struct OptionalTarget(Transient<Target>);
+
+impl OptionalTarget {
+    pub fn get(&self) -> Option<&Target> {
+        self.0.cached.get()
+    }
+
+    /// Call it when the path changes, and when the reader leaves the tree.
+    pub fn forget(&mut self) {
+        self.0.cached.clear();
+    }
+
+    /// As [`Target::point`], for the node at `path` from `host`.
+    pub fn point(
+        &mut self,
+        host: &Node,
+        path: Option<&NodePath>,
+        character: InstanceId,
+        now: Now,
+    ) -> Result<Option<(Vec3, InstanceId)>, Problems> {
+        let Some(path) = path else { return Ok(None) };
+        (self
+            .0
+            .get_or_find(path, |watch| Target::find(host, path, watch))?)
+        .point(character, now)
+    }
+}
+
 /// The aim in one frame, in the skeleton's space.
 pub struct Aiming {
     pub aim: Aim,
-    /// The true aim point, which the corrector may still be easing towards.
+    /// The true aim point, which the reader may still be easing towards.
     pub point: Vec3,
     /// The node that leads the aim: the target, the ray, or its camera.
     pub source: InstanceId,
@@ -60,7 +91,7 @@ impl Target {
         }
     }
 
-    /// Calls `cast` with the `AimRay`'s caster and filter, or failing that, with the corrector's `own`.
+    /// Calls `cast` with the `AimRay`'s caster and filter, or failing that, with the reader's `own`.
     pub fn with_caster<T>(
         &self,
         own: &mut RayCaster,
@@ -73,6 +104,41 @@ impl Target {
             }),
             None => cast(own, Filter::default()),
         }
+    }
+
+    /// Whether it is a thing with a velocity, and not just where a line of sight ends.
+    pub fn can_be_led(&self) -> bool {
+        !matches!(self, Self::Ray(_))
+    }
+
+    /// The aim point in the world, and the node that leads it. `None` while a lock-on holds nothing,
+    /// and for an `AimRay` that has a problem.
+    pub fn point(
+        &mut self,
+        character: InstanceId,
+        now: Now,
+    ) -> Result<Option<(Vec3, InstanceId)>, Problems> {
+        match self.read(&Affine3A::IDENTITY, character, Freshness::Now, now) {
+            Ok(aiming) => Ok(Some((aiming.point, aiming.source))),
+            Err(problems) => problems.into_result().map(|()| None),
+        }
+    }
+
+    /// What the aim point is on.
+    pub fn mark(&self, character: InstanceId) -> Option<Mark> {
+        Some(match self {
+            Self::Ray(ray) => {
+                let sample = ray
+                    .get()
+                    .ok()?
+                    .run(|ray, cx| ray.read_for(character, Freshness::Now, cx));
+                Mark::Surface(sample?.collider)
+            }
+            Self::Lock(lock) => {
+                Mark::Node(LockOnAimAssist::get_target(lock.get().ok()?.clone())?.upcast())
+            }
+            Self::Node(drawn) => Mark::Node(drawn.node.get().ok()?.clone().upcast()),
+        })
     }
 
     /// `skeleton` is the skeleton's transform. An `AimRay` tells of its own problems, so the error

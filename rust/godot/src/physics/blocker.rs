@@ -4,10 +4,10 @@ use boresight_core::geometry::Ray;
 use glam::Vec3;
 use godot::prelude::*;
 
-use crate::physics::projectile::Flight;
-use crate::physics::ray_caster::RayCaster;
-use crate::physics::segment::{Filter, Hit};
-use crate::physics::space::Space;
+use super::projectile::Flight;
+use super::ray_caster::RayCaster;
+use super::segment::{Filter, Hit};
+use super::space::Space;
 use crate::scene::tree::{body_of, is_within, node_by_id};
 
 /// A hit this near to the aim point, in metres, is the aim point.
@@ -32,15 +32,25 @@ pub struct ShotPath {
 pub enum Mark {
     /// The surface of this collider, or the sky.
     Surface(Option<InstanceId>),
+    /// Whatever is there.
+    Place,
     /// This node, which may well be inside its own collider.
     Node(Gd<Node>),
 }
 
 /// What is in the way.
 pub struct Blocker {
-    pub collider: Option<InstanceId>,
+    collider: Option<InstanceId>,
     /// As `intersect_ray` gave it.
-    pub report: VarDictionary,
+    report: VarDictionary,
+}
+
+impl Blocker {
+    /// The answer for a script: empty if there is none, or it has since been freed.
+    pub fn report(blocker: Option<&Self>) -> VarDictionary {
+        let blocker = blocker.filter(|it| it.collider.is_none_or(InstanceId::lookup_validity));
+        blocker.map_or_else(VarDictionary::new, |it| it.report.duplicate_shallow())
+    }
 }
 
 impl ShotPath {
@@ -79,6 +89,7 @@ impl ShotPath {
         let short_by = hit.position.distance(self.aim_point);
         let arrived = match mark {
             Mark::Surface(collider) => *collider == hit.collider && short_by < ARRIVAL_ON_TARGET,
+            Mark::Place => short_by < ARRIVAL_ON_TARGET,
             Mark::Node(node) => (hit.collider).and_then(node_by_id).is_some_and(|collider| {
                 is_within(node, &collider)
                     || is_within(&collider, &body_of(node).unwrap_or_else(|| node.clone()))

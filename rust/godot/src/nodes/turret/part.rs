@@ -1,0 +1,121 @@
+//! A node that a turret turns, and how it was placed.
+
+use boresight_core::geometry::{Ray, is_invertible, to_local};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use godot::init::is_editor_hint;
+use godot::prelude::*;
+
+use crate::scene::convert::Convert;
+use crate::scene::tree::node_by_id;
+
+/// All is in the space of the part's parent.
+///
+/// The game may go on moving and scaling a part, as for a recoil or an upgrade. So what is found to
+/// have changed since the drive last wrote it goes into the rest.
+pub struct Part {
+    pub id: InstanceId,
+    /// Its transform, as it would be at the angles that it was placed with.
+    pub rest: Affine3A,
+    /// Where its origin is when it is not recoiling.
+    pub seat: Vec3,
+    /// The way that it recoils, if it does so apart from the ring.
+    pub recoil_axis: Option<Vec3>,
+    /// The transform that it has now.
+    shown: Affine3A,
+}
+
+/// A part has a zero scale or a NaN.
+pub struct Broken;
+
+impl Part {
+    pub fn new(node: &Node3D, id: InstanceId) -> Result<Self, Broken> {
+        let rest = Some(node.get_transform().convert())
+            .filter(is_invertible)
+            .ok_or(Broken)?;
+        Ok(Self {
+            id,
+            rest,
+            seat: rest.translation.into(),
+            recoil_axis: None,
+            shown: rest,
+        })
+    }
+
+    pub fn is_untouched(&self, node: &Node3D) -> bool {
+        node.get_transform().convert() == self.shown
+    }
+
+    /// Takes in what the game has done to `node`.
+    pub fn follow(&mut self, node: &Node3D) -> Result<(), Broken> {
+        let found = node.get_transform().convert();
+        if found == self.shown {
+            return Ok(());
+        }
+        if !is_invertible(&found) {
+            return Err(Broken);
+        }
+        if is_editor_hint() && self.shown == self.rest {
+            (self.rest, self.seat) = (found, found.translation.into());
+        } else {
+            self.follow_position(found.translation);
+            self.follow_scale(&found.matrix3);
+        }
+        self.shown = found;
+        Ok(())
+    }
+
+    /// The transform to give it for this `turn`, unless it has that already.
+    pub fn show(&mut self, turn: Affine3A) -> Option<Affine3A> {
+        let transform = turn * self.rest;
+        (std::mem::replace(&mut self.shown, transform) != transform).then_some(transform)
+    }
+
+    /// A clip recoils a gun along its barrel as that was placed, and a script may do so along the
+    /// barrel as it is aimed. A tween may write only one coordinate.
+    fn follow_position(&mut self, position: Vec3A) {
+        let is_kept = position.cmpeq(self.shown.translation);
+        let as_placed = Vec3::from(Vec3A::select(is_kept, self.rest.translation, position));
+        let as_aimed = self
+            .rest
+            .transform_point3(to_local(&self.shown, position.into()));
+        let Some(direction) = self.recoil_axis else {
+            (self.rest.translation, self.seat) = (as_placed.into(), as_placed);
+            return;
+        };
+        let slide = Ray {
+            origin: self.seat,
+            direction,
+        };
+        let on_slide = |point| slide.at(slide.depth_of(point));
+        let off_slide = |point: Vec3| point - on_slide(point);
+        if off_slide(as_aimed).length() < off_slide(as_placed).length() / 2.0 {
+            self.rest.translation = on_slide(as_aimed).into();
+        } else {
+            self.rest.translation = as_placed.into();
+            self.seat += off_slide(as_placed);
+        }
+    }
+
+    /// The rotation is the drive's own.
+    fn follow_scale(&mut self, basis: &Mat3A) {
+        for axis in 0..3 {
+            let (column, length) = (self.rest.matrix3.col_mut(axis), basis.col(axis).length());
+            if (length / column.length() - 1.0).abs() > 1e-5 {
+                *column *= length / column.length();
+            }
+        }
+    }
+}
+
+/// In the editor, a pose is only a preview, and must not outlast the drive's hold on the part.
+impl Drop for Part {
+    fn drop(&mut self) {
+        if is_editor_hint()
+            && let Some(mut node) = node_by_id::<Node3D>(self.id)
+            && self.follow(&node).is_ok()
+            && let Some(rest) = self.show(Affine3A::IDENTITY)
+        {
+            node.set_transform(rest.convert());
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! The nodes that a turret is built of.
+
+use boresight_core::geometry::{Ray, is_invertible};
+use boresight_core::turret::Mount;
+use glam::{Affine3A, Vec2, Vec3};
+use godot::prelude::*;
+
+use super::part::{Broken, Part};
+use super::route::Route;
+use crate::runtime::link::Link;
+use crate::runtime::problems::{Problem, Problems};
+use crate::scene::convert::Convert;
+use crate::scene::frame::Now;
+use crate::scene::interpolation::InterpolatedNode;
+use crate::scene::node_ref::{Gone, NodeRef};
+use crate::scene::tree::{body_of, carriers};
+use crate::scene::watch::Watch;
+
+const YAW_NODE: Link = Link {
+    property: "yaw_node",
+    wanted: "the Node3D that traverses",
+};
+const PITCH_NODE: Link = Link {
+    property: "pitch_node",
+    wanted: "the Node3D that elevates, or clear it for a turret that only traverses",
+};
+const PIVOT_NODE: Link = Link {
+    property: "pitch_pivot_node",
+    wanted: "a Node3D where the gun elevates, or clear it",
+};
+const MUZZLE_NODE: Link = Link {
+    property: "muzzle_node",
+    wanted: "a marker at the tip of the barrel",
+};
+
+/// The properties that a rig is found from.
+#[derive(Default, PartialEq)]
+pub struct RigConfig {
+    pub yaw_node: NodePath,
+    pub pitch_node: Option<NodePath>,
+    pub pitch_pivot_node: Option<NodePath>,
+    pub muzzle_node: Option<NodePath>,
+    pub muzzle_axis: Vector3,
+}
+
+/// Where the gun is, from the part that traverses.
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    /// The turret only traverses.
+    Fixed,
+    OnePiece,
+    Under,
+    Beside,
+}
+
+/// The *hull* is the parent of what traverses, and the *cradle* that of the gun.
+pub struct Rig {
+    /// What traverses, and then the gun, if that is another node.
+    pub nodes: Vec<NodeRef<Node3D>>,
+    layout: Layout,
+    hull: Option<InterpolatedNode>,
+    drive_to_hull: Route,
+    cradle_to_hull: Route,
+    muzzle_to_cradle: Route,
+    pivot_to_cradle: Option<Route>,
+    /// Every collider at or under this node is the vehicle's own.
+    pub vehicle: InstanceId,
+}
+
+/// A turret as it stands.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub mount: Mount,
+    /// From the hull's space to the world.
+    pub hull: Affine3A,
+    cradle: Affine3A,
+    /// As placed, in the cradle's space.
+    pub muzzle: Affine3A,
+}
+
+impl Rig {
+    pub fn find(
+        drive: &Gd<Node3D>,
+        config: &RigConfig,
+        watch: &mut Watch,
+    ) -> Result<Self, Problem> {
+        let ring: Gd<Node3D> = YAW_NODE.find(drive, &config.yaw_node, watch)?;
+        let mut find = |link: Link, path: &Option<NodePath>| {
+            (path.as_ref())
+                .map(|path| link.find::<Node3D>(drive, path, watch))
+                .transpose()
+        };
+        let pitch = find(PITCH_NODE, &config.pitch_node)?;
+        let pivot = find(PIVOT_NODE, &config.pitch_pivot_node)?;
+        let gun = pitch.as_ref().unwrap_or(&ring);
+        let muzzle = find(MUZZLE_NODE, &config.muzzle_node)?.unwrap_or_else(|| gun.clone());
+
+        let carries =
+            |above: &Gd<Node3D>, node: &Gd<Node3D>| carriers(node.clone()).any(|it| it == *above);
+        let layout = match &pitch {
+            None => Layout::Fixed,
+            Some(gun) if *gun == ring => Layout::OnePiece,
+            Some(gun) if carries(&ring, gun) => Layout::Under,
+            Some(gun) if carries(gun, &ring) => {
+                return Err(Problem::new(
+                    "yaw_node is under pitch_node. Swap them: what traverses carries the gun.",
+                ));
+            }
+            Some(_) => Layout::Beside,
+        };
+        if !carries(gun, &muzzle) {
+            let (property, name) = (
+                if pitch.is_some() {
+                    "pitch_node"
+                } else {
+                    "yaw_node"
+                },
+                gun.get_name(),
+            );
+            return Err(Problem::new(format!(
+                "muzzle_node is not on the gun, so aiming would not move it. Put it under {property} \"{name}\"."
+            )));
+        }
+        let (hull, cradle) = (ring.get_parent_node_3d(), gun.get_parent_node_3d());
+        let separate_gun = pitch.iter().filter(|&gun| *gun != ring);
+        Ok(Self {
+            nodes: [&ring]
+                .into_iter()
+                .chain(separate_gun)
+                .cloned()
+                .map(NodeRef::new)
+                .collect(),
+            layout,
+            drive_to_hull: Route::new(Some(drive), hull.as_ref()),
+            cradle_to_hull: Route::new(cradle.as_ref(), hull.as_ref()),
+            muzzle_to_cradle: Route::new(Some(&muzzle), cradle.as_ref()),
+            pivot_to_cradle: pivot.map(|pivot| Route::new(Some(&pivot), cradle.as_ref())),
+            vehicle: vehicle_of(drive).map_or(ring.instance_id(), |it| it.instance_id()),
+            hull: hull.map(InterpolatedNode::with_listener),
+        })
+    }
+
+    /// The part with the colliders that a shot passes: the turret, or the gun if that is beside it.
+    pub fn shooter(&self) -> InstanceId {
+        self.nodes[usize::from(self.layout == Layout::Beside)].id()
+    }
+
+    pub fn hull(&mut self, now: Now) -> Result<Affine3A, Gone> {
+        (self.hull.as_mut()).map_or(Ok(Affine3A::IDENTITY), |hull| hull.transform(now))
+    }
+
+    /// `parts` is brought up to date, with one for each of [`Self::nodes`].
+    pub fn read(
+        &mut self,
+        parts: &mut Vec<Part>,
+        muzzle_axis: Vec3,
+        now: Now,
+    ) -> Result<Reading, Problems> {
+        self.follow(parts)?;
+        let hull = self.hull(now)?;
+        let cradle = self.cradle_to_hull.transform(parts)?;
+        let muzzle = self.muzzle_to_cradle.transform(parts)?;
+        let pivot = match &self.pivot_to_cradle {
+            Some(route) => route.transform(parts)?.translation.into(),
+            None => parts[parts.len() - 1].seat,
+        };
+        let up = Ray::along(&self.drive_to_hull.transform(parts)?, Vec3::Y);
+        let is_sound = is_invertible(&hull)
+            && is_invertible(&cradle)
+            && is_invertible(&muzzle)
+            && pivot.length() < 1e12;
+        let (up, barrel) = up
+            .zip(Ray::along(&muzzle, muzzle_axis))
+            .filter(|_| is_sound)
+            .ok_or(Broken)?;
+        if let [_, gun] = &mut parts[..] {
+            gun.recoil_axis = Some(barrel.direction);
+        }
+        let (ring, is_mirrored) = (
+            Ray {
+                origin: parts[0].seat,
+                ..up
+            },
+            hull.matrix3.determinant() < 0.0,
+        );
+        let pivot = (self.layout != Layout::Fixed).then_some(pivot);
+        let mount = Mount::new(ring, is_mirrored, cradle, pivot, barrel).ok_or(Problem::new(
+            "The barrel lies along the axis of traverse, which is this node's +Y. Set muzzle_axis to \
+             the way down the barrel, or place the gun less steeply.",
+        ))?;
+        Ok(Reading {
+            mount,
+            hull,
+            cradle,
+            muzzle,
+        })
+    }
+
+    /// What `angles` do to each of [`Self::nodes`], in the space of its parent.
+    pub fn turns(&self, reading: &Reading, angles: Vec2) -> [Affine3A; 2] {
+        let Reading { mount, cradle, .. } = reading;
+        let (traverse, elevate) = (mount.traverse(angles.x), mount.elevate(angles.y));
+        match self.layout {
+            Layout::Fixed | Layout::Under => [traverse, elevate],
+            Layout::OnePiece => [traverse * elevate, Affine3A::IDENTITY],
+            Layout::Beside => [traverse, cradle.inverse() * traverse * *cradle * elevate],
+        }
+    }
+
+    fn follow(&self, parts: &mut Vec<Part>) -> Result<(), Problems> {
+        for (index, node) in self.nodes.iter().enumerate() {
+            match parts.iter().position(|part| part.id == node.id()) {
+                Some(found) => parts.swap(index, found),
+                None => parts.insert(index, Part::new(node.get()?, node.id())?),
+            }
+            parts[index].follow(node.get()?)?;
+        }
+        parts.truncate(self.nodes.len());
+        Ok(())
+    }
+}
+
+impl From<Broken> for Problems {
+    fn from(_: Broken) -> Self {
+        Problem::new(
+            "This node, the hull, a part or the muzzle has a zero scale or a NaN in its transform. \
+             Mend the script or clip that sets it.",
+        )
+        .into()
+    }
+}
+
+/// The body that `drive` is on, or else its parent, unless that is the whole level.
+fn vehicle_of(drive: &Node) -> Option<Gd<Node>> {
+    let is_level = |node: &Gd<Node>| {
+        node.get_parent()
+            .is_none_or(|above| above.get_parent().is_none())
+    };
+    body_of(drive).or_else(|| drive.get_parent().filter(|parent| !is_level(parent)))
+}
