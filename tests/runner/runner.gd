@@ -34,7 +34,8 @@ func _run(setup, folder, filter):
 		var script = load(path)
 		for method in script.get_script_method_list():
 			var test_name = "%s/%s" % [path.get_file().get_basename(), method.name.substr(5)]
-			if method.name.begins_with("test_") and (filter.is_empty() or filter in test_name):
+			var full_name = path.get_base_dir().get_file().path_join(test_name)
+			if method.name.begins_with("test_") and (filter.is_empty() or filter in full_name):
 				await _run_test(script.new(), method.name, test_name)
 	print("done")
 	quit()

@@ -13,6 +13,12 @@ const LONGEST_FRAME: f32 = 0.1;
 /// A velocity is known once a point has been watched for this many seconds.
 const WATCHING: f32 = 0.04;
 
+/// Whether something that has `moved` went along when the world was shifted by `offset`. A game may
+/// shift a level's root, or each thing under it.
+pub fn went_along(moved: Vec3, offset: Vec3) -> bool {
+    moved.distance(offset) < moved.length()
+}
+
 /// The seconds that have passed on a game's two clocks.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Elapsed {

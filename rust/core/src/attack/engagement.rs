@@ -62,6 +62,14 @@ impl Snapshot for AttackState {
             && self.pursuit.is_sound()
     }
 
+    fn shift_origin(&mut self, offset: Vec3) {
+        if let Some(lunge) = &mut self.lunge {
+            lunge.center += offset;
+            lunge.target += offset;
+        }
+        self.pursuit.committed = self.pursuit.committed.map(|point| point + offset);
+    }
+
     fn added_since(version: u8) -> Option<Vec<u8>> {
         (version == 1).then(|| encode(&Pursuit::default()))
     }

@@ -20,7 +20,7 @@ pub struct Pursuit {
     /// What a limited turn speed has left of the first turn.
     swing_left: f32,
     /// Where the target was expected at the blow, when the attack stopped following it.
-    committed: Option<Vec3>,
+    pub(super) committed: Option<Vec3>,
     /// The target's velocity over the floor.
     meter: VelocityMeter,
     warp: Option<Warp>,

@@ -18,8 +18,8 @@ use crate::motion::Elapsed;
 const REACTION: f32 = 0.25;
 /// A goal that moves by less than this stays, so that rounding does not keep the motors busy.
 const STILL: f32 = 2e-6;
-/// A point that the barrel can get this near to is in reach.
-const IN_REACH: f32 = 0.1_f32.to_radians();
+/// A barrel that is this near to a goal has got there.
+const ARRIVED: f32 = 0.1_f32.to_radians();
 /// No target is further off, in metres. The square of its distance then fits in a float.
 const FURTHEST: f32 = 1e9;
 
@@ -90,7 +90,7 @@ impl TurretSettings {
         };
         let [ring, gun] = shafts;
         let angles = Vec2::new(ring.angle, gun.angle);
-        state.is_holding = angles.distance(goal) < Self::ON_TARGET;
+        state.is_holding = angles.distance(goal) < ARRIVED;
         state.shafts = Some([
             Shaft {
                 angle: self.arcs.wrapped(ring.angle),
@@ -140,9 +140,9 @@ impl TurretSettings {
         let solution = gunner.solve(point.clamp_length_max(FURTHEST));
         let allowed = self.arcs.confine(solution.angles, 0.0);
         match scene.mount.elevates() {
-            true => solution.miss(scene, allowed) < IN_REACH,
+            true => solution.miss(scene, allowed) < ARRIVED,
             false => {
-                solution.is_in_range && wrap_angle(allowed.x - solution.angles.x).abs() < IN_REACH
+                solution.is_in_range && wrap_angle(allowed.x - solution.angles.x).abs() < ARRIVED
             }
         }
     }

@@ -4,8 +4,7 @@ use boresight_core::Timeline;
 use boresight_core::aim::{AimState, AimStatus};
 use boresight_core::geometry::angle_between;
 use boresight_core::snapshot::Snapshot;
-use glam::Affine3A;
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
 use super::advice::Advisor;

@@ -3,8 +3,7 @@
 use boresight_core::Timeline;
 use boresight_core::aim::{AimSmoothing, SightState};
 use boresight_core::geometry::Ray;
-use glam::Vec3;
-use glam::{Affine3A, Vec2};
+use glam::{Affine3A, Vec2, Vec3};
 use godot::classes::{Camera3D, CollisionObject3D};
 use godot::prelude::*;
 

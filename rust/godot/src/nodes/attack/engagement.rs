@@ -2,6 +2,7 @@
 
 use boresight_core::attack::{AttackState, Ending, Plan, Sighting};
 use boresight_core::motion::Elapsed;
+use boresight_core::snapshot::Snapshot;
 use glam::Vec3;
 use godot::classes::{CharacterBody3D, RigidBody3D};
 use godot::prelude::*;
@@ -43,6 +44,11 @@ struct Ground {
 }
 
 impl Engagement {
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.state.shift_origin(offset);
+        self.ground.floor.shifted += offset;
+    }
+
     /// Goes on from `state`. `None` if `target` has no shape of the kind that the state names.
     pub fn resume(
         state: AttackState,

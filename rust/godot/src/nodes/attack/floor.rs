@@ -1,6 +1,7 @@
 //! How the floor under a character moves.
 
 use boresight_core::geometry::{is_invertible, rotation_by};
+use boresight_core::motion::went_along;
 use glam::{Affine3A, Vec3};
 use godot::classes::CharacterBody3D;
 
@@ -11,6 +12,8 @@ use crate::scene::convert::Convert;
 pub struct Floor {
     /// The character's parent, as the last tick left it.
     parent: Affine3A,
+    /// By how much the world has been shifted since.
+    pub shifted: Vec3,
 }
 
 impl Floor {
@@ -25,6 +28,7 @@ impl Floor {
             .filter(is_invertible);
         Self {
             parent: parent.unwrap_or_default(),
+            shifted: Vec3::ZERO,
         }
     }
 
@@ -32,6 +36,14 @@ impl Floor {
     pub fn motion(&self, attacker: &Attacker, center: Vec3, dt: f32) -> Affine3A {
         let mut motion = match Self::under(attacker).parent {
             parent if parent == self.parent => Affine3A::IDENTITY,
+            parent
+                if went_along(
+                    (parent.translation - self.parent.translation).into(),
+                    self.shifted,
+                ) =>
+            {
+                parent * (Affine3A::from_translation(self.shifted) * self.parent).inverse()
+            }
             parent => parent * self.parent.inverse(),
         };
         if let Some(body) = attacker.character_as::<CharacterBody3D>() {

@@ -119,6 +119,12 @@ impl Runtime for AttackRuntime {
         }
     }
 
+    fn shift_origin(&mut self, offset: Vec3) {
+        if let Some(engagement) = &mut self.engagement {
+            engagement.shift_origin(offset);
+        }
+    }
+
     fn leave_tree(&mut self, _cx: &mut Cx) {
         self.scanner = None;
     }

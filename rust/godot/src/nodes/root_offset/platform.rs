@@ -1,6 +1,7 @@
 //! Telling a platform's motion from the body's own.
 
 use boresight_core::geometry::{is_invertible, rotation_of};
+use boresight_core::motion::went_along;
 use boresight_core::root_offset::Carried;
 use glam::{Affine3A, Vec3};
 use godot::classes::{Area3D, CharacterBody3D, RigidBody3D, Skeleton3D, StaticBody3D};
@@ -21,6 +22,10 @@ pub struct Platform {
     rides: Option<(u64, Ride, Ride)>,
     /// Whether the body has been seen to move in a frame that had no tick.
     moves_in_frames: bool,
+    /// Where the carrier last was.
+    origin: Vec3,
+    /// By how much the world has been shifted since.
+    pub shifted: Vec3,
 }
 
 /// The floor's velocity, as of a physics tick.
@@ -53,6 +58,8 @@ impl Platform {
             body: body.and_then(|body| body.try_cast().ok()).map(NodeRef::new),
             rides: None,
             moves_in_frames: false,
+            origin: Vec3::ZERO,
+            shifted: Vec3::ZERO,
         }
     }
 
@@ -68,6 +75,17 @@ impl Platform {
                 let rotation = rotation_of(&transform.matrix3);
                 Affine3A::from_rotation_translation(rotation, transform.translation.into())
             })
+    }
+
+    /// What a shift of the world has done to the body in `space`, unless that went along with it.
+    pub fn take_shift(&mut self, space: &Affine3A) -> Option<Vec3> {
+        let (origin, shifted) = (
+            Vec3::from(space.translation),
+            std::mem::take(&mut self.shifted),
+        );
+        let moved = origin - std::mem::replace(&mut self.origin, origin);
+        (shifted != Vec3::ZERO && !went_along(moved, shifted))
+            .then(|| space.matrix3.transpose() * shifted)
     }
 
     /// What the floor has done to a body that `has_moved` in a step of `dt` seconds: the shift at its

@@ -80,6 +80,12 @@ impl Runtime for RootOffsetRuntime {
         self.resume(cx);
     }
 
+    fn shift_origin(&mut self, offset: Vec3) {
+        if let Some(rig) = self.rig.get_mut() {
+            rig.platform.shifted += offset;
+        }
+    }
+
     fn leave_tree(&mut self, _cx: &mut Cx) {
         self.rig.clear();
     }
@@ -211,6 +217,9 @@ impl RootOffsetRuntime {
             axes: rig.axes.transformed(&skeleton.matrix3),
         };
         let space = rig.platform.space(cx.now);
+        if let Some(shift) = rig.platform.take_shift(&space) {
+            self.timeline.rewrite(|state| state.carry(shift));
+        }
         let in_space = match space == Affine3A::IDENTITY {
             true => body,
             false => Stance {

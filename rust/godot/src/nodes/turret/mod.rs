@@ -8,5 +8,3 @@ mod queries;
 mod rig;
 mod route;
 mod runtime;
-
-pub use node::TurretAimDrive;

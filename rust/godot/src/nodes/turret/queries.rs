@@ -70,12 +70,13 @@ impl TurretRuntime {
             // Under interpolation, the last frame was drawn up to a tick behind the one before this.
             let horizon =
                 cx.node.get_process_delta_time() + 2.0 * cx.node.get_physics_process_delta_time();
-            let horizon = if cx.node.can_process() {
-                horizon as f32
-            } else {
-                0.0
-            };
-            settings.glance(state, &scene, horizon)
+            let has_moved_on =
+                !self.timeline.is_ticked() && self.seen != Some((scene.hull, scene.target));
+            settings.glance(
+                state,
+                &scene,
+                horizon as f32 * f32::from(has_moved_on && cx.node.can_process()),
+            )
         };
         if self.config.enabled && !is_editor_hint() {
             self.show(&reading, angles, cx);

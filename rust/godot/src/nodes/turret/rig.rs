@@ -9,7 +9,7 @@ use super::part::{Broken, Part};
 use super::route::Route;
 use crate::runtime::link::Link;
 use crate::runtime::problems::{Problem, Problems};
-use crate::scene::convert::Convert;
+
 use crate::scene::frame::Now;
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::{Gone, NodeRef};

@@ -48,7 +48,7 @@ pub struct TurretRuntime {
     pub timeline: Timeline<TurretState>,
     ticks: TickCounter,
     /// The hull and the target that the last step was for.
-    seen: Option<(Affine3A, Option<Vec3>)>,
+    pub seen: Option<(Affine3A, Option<Vec3>)>,
     /// The transforms that wait to be given to the parts.
     moves: [Option<(NodeRef<Node3D>, Affine3A)>; 2],
     uninterpolated: [Uninterpolated; 2],
@@ -223,7 +223,10 @@ impl TurretRuntime {
         let Some(rig) = self.rig.cached.get().filter(|_| !self.is_publishing) else {
             return;
         };
-        let parts = self
+        for (index, uninterpolated) in self.uninterpolated.iter_mut().enumerate() {
+            uninterpolated.set(rig.nodes.get(index).filter(|_| !is_editor_hint()), cx);
+        }
+let parts = self
             .parts
             .iter_mut()
             .zip(&rig.nodes)
@@ -260,13 +263,10 @@ impl TurretRuntime {
         };
         self.timeline.finish(next);
         let shown = read.zip(next.angles()).filter(|_| self.config.enabled);
-        if let (Some(((reading, _), angles)), Some(rig)) = (shown, self.rig.cached.get()) {
-            for (index, uninterpolated) in self.uninterpolated.iter_mut().enumerate() {
-                uninterpolated.set(rig.nodes.get(index), cx);
-            }
-            self.show(&reading, angles, cx);
-        }
-        if self.announced != self.timeline.state().is_on_target() && !self.is_publishing {
+        if let Some(((reading, _), angles)) = &shown {
+self.show(reading, *angles, cx);
+}
+if self.announced != self.timeline.state().is_on_target() && !self.is_publishing {
             cx.later(announce);
         }
         shown.map(|_| ())

@@ -6,8 +6,7 @@ use boresight_core::geometry::{Axes, angle_between};
 use boresight_core::motion::Elapsed;
 use boresight_core::snapshot::Snapshot;
 use boresight_core::walker::{Body, WalkerPose, WalkerState};
-use glam::Vec3;
-use glam::{Affine3A, Mat3A};
+use glam::{Affine3A, Mat3A, Vec3};
 use godot::init::is_editor_hint;
 
 use super::config::Config;

@@ -1,0 +1,83 @@
+extends TestCase
+## `Boresight.shift_origin` lets every node go on as if the world had not been moved.
+
+const OFFSET := Vector3(-300, 0, 40)
+
+
+func test_a_turret_keeps_its_point_and_its_lead():
+	var shell = {"projectile_speed": 40.0, "inherit_velocity": true, "yaw_speed": 0.0}
+	var ordered = Tank.new(self)
+	var leading = Tank.new(self, {"properties": shell})
+	ordered.drive.aim_at(Vector3(40, 9, -50))
+	each_tick(func(_t): leading.target.position.x += 0.1)
+	await seconds(0.5)
+	# A shift that is too short to be taken for a teleport.
+	for offset in [OFFSET, Vector3(0.2, 0, 0)]:
+		var measure = func(): return [ordered.angles().x, leading.angles().x]
+		var yaws = [measure.call()]
+		_shift(offset)
+		yaws += await record(0.2, measure)
+		check_at_most(Series.worst_step(yaws.map(func(it): return it[0])), 0.001, "the step")
+		check_at_most(Series.worst_step(yaws.map(func(it): return it[1])), 0.05, "the lead's step")
+
+
+func test_a_walker_keeps_its_lock_and_its_range():
+	Props.wall(self, 60)
+	var mech = Mech.new(self)
+	await seconds(0.5)
+	_shift(Vector3(-30, 0, 4))
+	var misses = await record(0.5, func(): return mech.miss(Mech.EYE + Vector3(-30, 0, -56)))
+	check_at_most(Series.worst(misses), 0.01, "the miss")
+
+
+func test_a_root_offset_is_kept():
+	for shifts_root in [false, true]:
+		var level = add(Node3D.new())
+		var gunner = Gunner.new(level)
+		gunner.with_offset({"rotation_mode": RootOffsetModifier.MODE_ACCUMULATE})
+		await frames(3)
+		gunner.rotation.y = 1
+		await frames(3)
+		var facing = gunner.root.forward()
+		var moved = level if shifts_root else gunner
+		moved.position += OFFSET
+		moved.reset_physics_interpolation()
+		Boresight.shift_origin(OFFSET)
+		await frames(3)
+		check_near(facing, Vector3.FORWARD, 0.01, "the model's facing before")
+		check_near(gunner.root.forward(), facing, 0.001, "the model's facing after")
+
+
+func test_a_lunge_lands():
+	for shifts_root in [false, true]:
+		var level = add(Node3D.new())
+		var fighter = Fighter.new(level, {"max_lunge": 3.0, "hit_time": 0.4})
+		var dummy = Fighter.dummy(level, 3.5, 20)
+		await frames(4)
+		await get_tree().physics_frame
+		fighter.attack()
+		await seconds(0.15)
+		for node in [level] if shifts_root else level.get_children():
+			node.position += Vector3(-3, 0, 4)
+		Boresight.shift_origin(Vector3(-3, 0, 4))
+		await seconds(0.5)
+		var gap = (dummy.position - fighter.position).slide(Vector3.UP).length()
+		check_near(gap, fighter.aim_assist_parameters.reach + 0.3, 0.01, "the gap at the blow")
+		level.free()
+
+
+func test_an_offset_that_is_not_finite_is_refused():
+	var tank = Tank.new(self)
+	tank.drive.aim_at(Vector3(40, 9, -50))
+	Boresight.shift_origin(Vector3(NAN, 0, 0))
+	await frames(2)
+	check_one_warning(["shift_origin()"])
+	check_at_most(tank.muzzle.miss(Vector3(40, 9, -50)), 0.01, "the miss")
+
+
+func _shift(offset):
+	for node in get_children():
+		if node is Node3D:
+			node.position += offset
+			node.reset_physics_interpolation()
+	Boresight.shift_origin(offset)
