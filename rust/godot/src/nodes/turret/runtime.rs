@@ -226,7 +226,7 @@ impl TurretRuntime {
         for (index, uninterpolated) in self.uninterpolated.iter_mut().enumerate() {
             uninterpolated.set(rig.nodes.get(index).filter(|_| !is_editor_hint()), cx);
         }
-let parts = self
+        let parts = self
             .parts
             .iter_mut()
             .zip(&rig.nodes)
@@ -264,9 +264,9 @@ let parts = self
         self.timeline.finish(next);
         let shown = read.zip(next.angles()).filter(|_| self.config.enabled);
         if let Some(((reading, _), angles)) = &shown {
-self.show(reading, *angles, cx);
-}
-if self.announced != self.timeline.state().is_on_target() && !self.is_publishing {
+            self.show(reading, *angles, cx);
+        }
+        if self.announced != self.timeline.state().is_on_target() && !self.is_publishing {
             cx.later(announce);
         }
         shown.map(|_| ())
