@@ -198,12 +198,13 @@ func _check_playbacks(is_real):
 
 func _check(cases, is_real):
 	var worst = {"error": [], "nearest": [], "slide": []}
+	var mannequin = RealRig.add_to(self, "mannequin.glb") if is_real else null
+	if is_real and not mannequin:
+		return
 	for case in cases:
 		var stage = add(Node3D.new())
 		if is_real:
-			case.mannequin = RealRig.add_to(self, "mannequin.glb", stage)
-			if not case.mannequin:
-				return
+			case.mannequin = add(mannequin.duplicate(), stage)
 		var man = await _swing(stage, case)
 		var wanted = minf(case.get("distance", 2.7), 1.2)
 		var still = man.ticks.filter(func(tick): return tick.motion.length() < 1e-7)
