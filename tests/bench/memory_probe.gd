@@ -13,6 +13,7 @@ static var rows: Dictionary[String, Callable] = {
 	"RootOffsetModifier": _add_offset,
 	"WalkerTorsoStabilizer, two arms": _add_stabilizer.bind(false),
 	"WalkerTorsoStabilizer, with arm resources of its own": _add_stabilizer.bind(true),
+	"TurretAimDrive": _add_drive,
 }
 
 var _crowd: Array[BenchFigure] = []
@@ -29,7 +30,7 @@ func _process(delta: float) -> bool:
 
 
 func _run(row: String) -> void:
-	_build(row.begins_with("Walker"))
+	_build(row)
 	# What the library sets up only once does not count.
 	rows[row].call(_crowd[0])
 	await _wait(5)
@@ -52,7 +53,7 @@ func _run(row: String) -> void:
 	quit()
 
 
-func _build(of_walkers: bool) -> void:
+func _build(row: String) -> void:
 	var level := BenchSuite.new()
 	root.add_child(level)
 	level.add_wall(30.0)
@@ -61,10 +62,16 @@ func _build(of_walkers: bool) -> void:
 	camera.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
 	level.add_child(camera)
 	for index: int in COUNT:
-		var figure: BenchFigure = BenchWalker.new() if of_walkers else BenchHumanoid.new()
+		var figure := _new_figure(row)
 		figure.target.position = Vector3(0, 1.5, 8)
 		level.add_child(figure)
 		_crowd.append(figure)
+
+
+func _new_figure(row: String) -> BenchFigure:
+	if row.begins_with("Turret"):
+		return BenchTurret.new()
+	return BenchWalker.new() if row.begins_with("Walker") else BenchHumanoid.new()
 
 
 ## By the addon (x) and by the engine (y), in KiB.
@@ -99,3 +106,7 @@ static func _add_offset(figure: BenchFigure) -> void:
 
 static func _add_stabilizer(figure: BenchWalker, own_arms: bool) -> void:
 	figure.add_stabilizer(own_arms)
+
+
+static func _add_drive(figure: BenchTurret) -> void:
+	figure.add_drive()

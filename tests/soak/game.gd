@@ -18,6 +18,7 @@ func _process(delta):
 	_lock_on(delta)
 	_walk()
 	_handle_guns()
+	_drive()
 	var target = _stage.part("Target")
 	if target:
 		target.position.x = -6.0 + 15.0 * sin(_time)
@@ -77,6 +78,14 @@ func _walk():
 	var stabilizer = _stage.part("Walker/Model/Skeleton/Stabilizer")
 	if stabilizer and _dice.chance(0.05):
 		stabilizer.add_aim_input(_dice.randf_range(-2, 2), _dice.randf_range(-0.3, 0.3))
+
+
+func _drive():
+	if _stage.part("Tank"):
+		_stage.part("Tank").rotation = Vector3(0.1 * sin(_time * 3.0), _time, 0)
+	var drive = _stage.part("Tank/Drive")
+	if drive and _dice.chance(0.2) and drive.is_on_target(0.1) and is_instance_valid(drive):
+		_checked(drive.get_barrel_point())
 
 
 ## The marksman sweeps his aim over the pillar, reloads and swaps guns.

@@ -1,7 +1,7 @@
 class_name SoakPlan
 ## The soak's scene as it ought to be: every node of the addon, and a world for them to aim at.
 
-const CHARACTERS := ["Rifleman", "Grenadier", "Walker", "Marksman"]
+const CHARACTERS := ["Rifleman", "Grenadier", "Walker", "Marksman", "Tank"]
 const WALL_DISTANCE := 40.0
 const SHOT_SPEED := 30.0
 const GRAVITY := Vector3(0, -9.8, 0)
@@ -13,6 +13,7 @@ const RESOURCES := {
 		"WalkerArm",
 		{"bone": "RightGun", "yaw_bone": "RightRing", "muzzle_node": ^"../Right/Muzzle"},
 	],
+	&"Deck": ["Curve", {}],
 	&"Reach": ["SphereShape3D", {"radius": 8.0}],
 	&"Slash": ["AimAssistParameters", {"shape": &"Reach", "max_lunge": 2.0, "slide_speed": 3.0}],
 	&"Thrust":
@@ -140,6 +141,24 @@ func _add_walker():
 	]
 	_add_gun(skeleton + "/Left", "LeftGun", 0.0)
 	_add_gun(skeleton + "/Right", "RightGun", 0.0)
+
+
+func _add_tank():
+	_add_box("Tank", "CharacterBody3D", Vector3(-15, 0.5, 0), Vector3(3, 1, 5))
+	nodes["Tank/Turret"] = ["Node3D", {"position": Tank.RING}]
+	nodes["Tank/Turret/Gun"] = ["Node3D", {"position": Tank.TRUNNION}]
+	nodes["Tank/Turret/Gun/Muzzle"] = ["Node3D", {"position": Tank.MUZZLE}]
+	nodes["Tank/Drive"] = [
+		"TurretAimDrive",
+		{
+			"aim_node": ^"../../Target",
+			"yaw_node": ^"../Turret",
+			"pitch_node": ^"../Turret/Gun",
+			"muzzle_node": ^"../Turret/Gun/Muzzle",
+			"acceleration": 5.0,
+			"projectile_speed": SHOT_SPEED,
+		},
+	]
 
 
 ## Returns its skeleton's path.

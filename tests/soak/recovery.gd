@@ -22,6 +22,8 @@ func _init(test, stage):
 func check():
 	if _stage.part("Walker"):
 		_stage.part("Walker/Model/Skeleton/Stabilizer").aim_at(WALKERS_MARK)
+	if _stage.part("Tank"):
+		_stage.part("Tank/Drive").clear_aim()
 	await _test.frames(3)
 	Engine.time_scale = HASTE
 	await _test.frames(8)
@@ -36,6 +38,8 @@ func check():
 	if _stage.part("Walker"):
 		for path in ["Model/Skeleton/Left/Muzzle", "Model/Skeleton/Right/Muzzle", "Sight"]:
 			_check_barrel("Walker/" + path, WALKERS_MARK)
+	if _stage.part("Tank"):
+		_check_barrel("Tank/Turret/Gun/Muzzle", _stage.part("Target").global_position)
 	if _stage.part("Marksman"):
 		_check_marksman()
 	if _stage.part("Rifleman"):

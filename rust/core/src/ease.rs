@@ -130,8 +130,8 @@ impl Spring {
             return Self::at(goal);
         }
         Self {
-            angles: goal + offset,
-            velocity,
+            angles: goal + offset.clamp_length_max(20.0),
+            velocity: velocity.clamp_length_max(1e6),
         }
     }
 

@@ -8,11 +8,13 @@ use boresight_core::aim::{Aim, AimSettings, AimState, Chain, Joint, Sight, Sight
 use boresight_core::attack::{AttackState, Limits, Plan, Quarry, Sighting, Solid};
 use boresight_core::geometry::{Axes, Ray, Stance};
 use boresight_core::glam::{Affine3A, Mat3A, Vec2, Vec3};
+use boresight_core::launch::Projectile;
 use boresight_core::lock::LockState;
 use boresight_core::motion::Elapsed;
 use boresight_core::root_offset::{Carried, Mode, RootOffsetSettings, RootOffsetState};
 use boresight_core::snapshot::{self, Refusal, Snapshot};
 use boresight_core::stick::{StickAssist, StickInput, StickState, Target, View};
+use boresight_core::turret::{Mount, Order, PitchFloor, Scene, TurretSettings, TurretState};
 use boresight_core::walker::{Body, Build, WalkerSettings, WalkerState};
 use common::*;
 use proptest::prelude::*;
@@ -129,6 +131,11 @@ impl Subject for WalkerState {
         let mut settings = WalkerSettings::default();
         settings.posture.gait_period = if frame % 8 > 3 { 0.1 } else { 0.0 };
         settings.lock.delay = 0.02;
+        (settings.guide.max_speed, settings.guide.half_life) = (3.0, 0.05);
+        self.follow(
+            (8..11).contains(&frame).then(|| ball(frame).middle()),
+            Elapsed::even(dt),
+        );
         let at = |height| Affine3A::from_translation(Vec3::Y * height + stance(frame).center);
         let body = Body {
             skeleton: at(0.0),
@@ -150,6 +157,42 @@ impl Subject for WalkerState {
         (pose.torso_shift + pose.convergence).is_finite()
             && (pose.torso_rotation * pose.view).is_finite()
             && pose.aim_point.is_finite()
+    }
+}
+
+impl Subject for TurretState {
+    fn play(&mut self, frame: u8, dt: f32) -> bool {
+        let mut settings = TurretSettings {
+            stabilized: false,
+            projectile: Some(Projectile {
+                speed: 30.0,
+                gravity: Vec3::NEG_Y,
+                damping: 0.1,
+            }),
+            inherits_velocity: true,
+            smoothing_half_life: 0.05,
+            ..TurretSettings::default()
+        };
+        settings.motors[0].acceleration = 5.0;
+        settings.arcs.floor = (frame % 2 == 0).then(|| PitchFloor::new(|yaw| 0.1 * yaw.sin(), []));
+        let [ring, barrel] = [Vec3::Y, Vec3::Z].map(|direction| Ray {
+            origin: direction,
+            direction,
+        });
+        let scene = Scene {
+            mount: Mount::new(ring, false, Affine3A::IDENTITY, Some(Vec3::ZERO), barrel).unwrap(),
+            hull: Affine3A::from_rotation_y(f32::from(frame) * 0.01),
+            target: Some(ball(frame).middle()),
+            can_lead: true,
+        };
+        let (glanced, miss) = settings.glance(self, &scene, 0.03);
+        *self = settings.step(self, &scene, Elapsed::even(dt));
+        match frame % 16 {
+            8 => self.order = Some(Order::Angles(Vec2::splat(0.3))),
+            12 => self.order = Some(Order::Point(Vec3::new(5.0, 2.0, 30.0))),
+            _ => {}
+        }
+        self.angles().is_some_and(Vec2::is_finite) && glanced.is_finite() && !miss.is_nan()
     }
 }
 
@@ -279,7 +322,7 @@ fn check_damage<S: Subject>() {
     assert_eq!(refusal(&later), Some(Refusal::OtherVersion));
     let others = every_kind().into_iter().filter(|other| *other != bytes);
     let refusals: Vec<_> = others.map(|other| refusal(&other)).collect();
-    assert_eq!(refusals, [Some(Refusal::OtherKind); 6]);
+    assert_eq!(refusals, [Some(Refusal::OtherKind); 7]);
 }
 
 fn check_each_number<S: Subject>() {
@@ -417,5 +460,6 @@ fuzz! {
     walker: WalkerState,
     attack: AttackState,
     lock: LockState,
+    turret: TurretState,
     stick: StickState<String>,
 }

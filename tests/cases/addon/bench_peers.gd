@@ -67,6 +67,21 @@ func test_the_walker_script_gives_the_stabilizers_poses():
 	await _check_alike("while it walks and turns", 3.0)
 
 
+func test_the_turret_script_gives_the_drives_poses():
+	_figures = [add(BenchTurret.new()), add(BenchTurret.new())]
+	_set_on_both("physics_interpolation_mode", PHYSICS_INTERPOLATION_MODE_OFF)
+	_set_on_both("target:position", Vector3(5, 6, -20))
+	_figures[0].add_drive()
+	_figures[1].add_extra(ScriptTurret.new(_figures[1]), _figures[1])
+	var gap = func():
+		var tips = _figures.map(func(figure): return figure.muzzles[0].global_position)
+		return tips[0].distance_to(tips[1])
+	await frames(3)
+	for point in [Vector3(-20, 40, -3), Vector3(-9, -9, 9)]:
+		create_tween().tween_callback(_set_on_both.bind("target:position", point))
+		check_at_most(Series.worst(await record(2, gap)), 1e-3, "difference for %s" % point)
+
+
 func _make_twins(kind, parent = self):
 	for index in 2:
 		var figure = add(kind.new(), parent)

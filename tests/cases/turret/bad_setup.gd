@@ -97,6 +97,21 @@ func test_a_swapped_gun_is_aimed_in_silence():
 	)
 
 
+func test_a_gun_that_was_put_aside_goes_back_in_its_mantlet():
+	var tank = Tank.new(self, {"layout": "beside"})
+	var paths = [tank.drive.pitch_node, tank.drive.muzzle_node]
+	tank.put_target(60, 10)
+	await frames(3)
+	tank.drive.pitch_node = tank.drive.get_path_to(add(Node3D.new(), tank))
+	tank.drive.muzzle_node = ^""
+	await frames(3)
+	tank.drive.pitch_node = paths[0]
+	tank.drive.muzzle_node = paths[1]
+	await seconds(0.2)
+	check_at_most(tank.miss(), 0.01, "the miss")
+	check_near(tank.gun.position, tank.turret.transform * Tank.TRUNNION, 1e-4, "the gun's place")
+
+
 func test_a_reparented_tank_keeps_its_zero():
 	var tank = Tank.new(self)
 	tank.drive.set_aim_angles(1, 0.5)

@@ -227,14 +227,13 @@ impl TurretSettings {
                 let from = state
                     .shafts
                     .map(|it| Spring::at(Vec2::new(it[0].angle, it[1].angle)));
-                let spring = motion
+                let mut spring = motion
                     .smoothing
                     .or(from)
                     .unwrap_or(Spring::at(self.arcs.confine(ordered, 0.0)));
-                let goal = self.arcs.confine(ordered, spring.angles.x);
-                let mut spring = spring.step(goal, self.smoothing_half_life, elapsed.frames);
                 spring.angles.x = self.arcs.wrapped(spring.angles.x);
-                Some(spring)
+                let goal = self.arcs.confine(ordered, spring.angles.x);
+                Some(spring.step(goal, self.smoothing_half_life, elapsed.frames))
             }
             _ => None,
         };

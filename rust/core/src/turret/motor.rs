@@ -4,6 +4,9 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+/// Even a motor with no limit turns no faster, in radians a second.
+const FASTEST: f32 = 1e6;
+
 /// What a motor can do. Neither number may be negative, and 0 means no limit.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Motor {
@@ -69,9 +72,9 @@ impl Motor {
 
     fn chase(&self, shaft: Shaft, goal: Goal, dt: f32) -> Shaft {
         let top = if self.speed > 0.0 {
-            self.speed
+            self.speed.min(FASTEST)
         } else {
-            f32::INFINITY
+            FASTEST
         };
         let arrived = Shaft {
             angle: goal.angle,

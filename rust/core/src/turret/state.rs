@@ -98,7 +98,7 @@ impl Snapshot for TurretState {
         let motion = &self.motion;
         self.order.is_none_or(Order::is_finite)
             && (self.shafts.iter().flatten())
-                .all(|it| it.angle.abs() < 100.0 && it.velocity.abs() < 1e9)
+                .all(|it| it.angle.abs() < 10.0 && it.velocity.abs() < 1e9)
             && motion.hull.as_ref().is_none_or(is_invertible)
             && motion.target.is_sound()
             && motion.muzzle.is_sound()

@@ -3,6 +3,7 @@
 use boresight_core::geometry::{Ray, is_invertible};
 use boresight_core::turret::Mount;
 use glam::{Affine3A, Vec2, Vec3};
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use super::part::{Broken, Part};
@@ -149,7 +150,7 @@ impl Rig {
         (self.hull.as_mut()).map_or(Ok(Affine3A::IDENTITY), |hull| hull.transform(now))
     }
 
-    /// `parts` is brought up to date, with one for each of [`Self::nodes`].
+    /// `parts` is brought up to date, and then begins with one for each of [`Self::nodes`].
     pub fn read(
         &mut self,
         parts: &mut Vec<Part>,
@@ -157,7 +158,8 @@ impl Rig {
         now: Now,
     ) -> Result<Reading, Problems> {
         self.follow(parts)?;
-        let hull = self.hull(now)?;
+let parts = &mut parts[..self.nodes.len()];
+let hull = self.hull(now)?;
         let cradle = self.cradle_to_hull.transform(parts)?;
         let muzzle = self.muzzle_to_cradle.transform(parts)?;
         let pivot = match &self.pivot_to_cradle {
@@ -173,7 +175,7 @@ impl Rig {
             .zip(Ray::along(&muzzle, muzzle_axis))
             .filter(|_| is_sound)
             .ok_or(Broken)?;
-        if let [_, gun] = &mut parts[..] {
+        if let [_, gun] = parts {
             gun.recoil_axis = Some(barrel.direction);
         }
         let (ring, is_mirrored) = (
@@ -215,7 +217,11 @@ impl Rig {
             }
             parts[index].follow(node.get()?)?;
         }
-        parts.truncate(self.nodes.len());
+        if parts.len() > self.nodes.len() {
+            // A game may come back to a gun that it has put aside.
+            let is_kept = |part: &Part| !is_editor_hint() && part.id.lookup_validity();
+            parts.extract_if(self.nodes.len().., |part| !is_kept(part)).for_each(drop);
+        }
         Ok(())
     }
 }
