@@ -31,6 +31,17 @@ func test_an_enemy_with_many_hurtboxes_is_one_candidate():
 		await strike(stage)
 
 
+func test_a_target_in_the_group_is_not_taken_for_the_deck_that_carries_it():
+	var fighter = Fighter.new(self, LUNGE)
+	var dummy = Fighter.dummy(add(AnimatableBody3D.new()), 3.0)
+	dummy.add_to_group(&"enemies")
+	fighter.assist.targets_are_actors = true
+	fighter.assist.target_group = &"enemies"
+	await fighter.next_tick()
+	await fighter.next_tick()
+	check_equal(fighter.targets(), [dummy], "the actors")
+
+
 func test_the_stick_takes_an_enemy_with_many_hurtboxes_for_one():
 	var player = PadPlayer.new(self, {"targets_are_actors": true, "target_group": &"enemies"})
 	var enemy = Foe.boned(self, Vector3(0, -1.35, -10), CharacterBody3D.new())

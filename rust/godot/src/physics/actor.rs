@@ -8,7 +8,7 @@ use crate::scene::tree::{ancestors, is, is_within};
 
 /// The nearest body at or above `hurtbox`. Failing that, the nearest node in the target group, or
 /// else the root of its scene. What also holds the `character` that searches is a level or a deck,
-/// and so is a static body that the hurtbox's scene merely stands on.
+/// and so is a static body that merely carries the hurtbox's scene, or a member of the group.
 pub fn actor_of(
     hurtbox: &Gd<CollisionObject3D>,
     character: &Gd<Node>,
@@ -39,17 +39,22 @@ pub fn actor_of(
                 .last()
         })
     };
+    let member =
+        || (rules.group.as_ref()).and_then(|group| lineage().find(|node| node.is_in_group(group)));
     let is_floor = |body: &Gd<Node>| {
+        let carries = |node: Option<Gd<Node>>| node.is_some_and(|it| body.is_ancestor_of(&it));
+        let is_member = || {
+            rules
+                .group
+                .as_ref()
+                .is_some_and(|group| body.is_in_group(group))
+        };
         is::<StaticBody3D>(body)
-            && hurtbox
-                .get_owner()
-                .is_some_and(|it| body.is_ancestor_of(&it))
+            && (carries(hurtbox.get_owner()) || !is_member() && carries(member()))
     };
     let actor = lineage()
         .find(|node| is::<PhysicsBody3D>(node) && !is::<PhysicalBone3D>(node) && !is_floor(node))
-        .or_else(|| {
-            (rules.group.as_ref()).and_then(|group| lineage().find(|node| node.is_in_group(group)))
-        })
+        .or_else(member)
         .or_else(scene_root);
     actor
         .and_then(|it| it.try_cast().ok())

@@ -158,8 +158,8 @@ impl Rig {
         now: Now,
     ) -> Result<Reading, Problems> {
         self.follow(parts)?;
-let parts = &mut parts[..self.nodes.len()];
-let hull = self.hull(now)?;
+        let parts = &mut parts[..self.nodes.len()];
+        let hull = self.hull(now)?;
         let cradle = self.cradle_to_hull.transform(parts)?;
         let muzzle = self.muzzle_to_cradle.transform(parts)?;
         let pivot = match &self.pivot_to_cradle {
@@ -220,7 +220,9 @@ let hull = self.hull(now)?;
         if parts.len() > self.nodes.len() {
             // A game may come back to a gun that it has put aside.
             let is_kept = |part: &Part| !is_editor_hint() && part.id.lookup_validity();
-            parts.extract_if(self.nodes.len().., |part| !is_kept(part)).for_each(drop);
+            parts
+                .extract_if(self.nodes.len().., |part| !is_kept(part))
+                .for_each(drop);
         }
         Ok(())
     }
