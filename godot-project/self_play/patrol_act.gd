@@ -11,7 +11,8 @@ var _misses: Array[float] = []
 
 func play() -> void:
 	await board(true, true)
-	await track(patrol, 1.5)
+	# Played alone, this act starts while the filter still settles from the first pose.
+	await track(patrol, 4.0)
 	var heights := HeightLog.new(patrol)
 	patrol.cannons.target_hit.connect(_on_hit)
 	await heights.record(8.0)

@@ -6,20 +6,17 @@ extends Node
 @export var target_group := &"patrol_targets"
 @export var seconds_per_target := 4.0
 @export var burst_seconds := 1.0
-## How quickly the gunner swings to the next target, per second.
-@export var swing_rate := 5.0
 @export var walker: Walker
 @export var animation: AnimationPlayer
 
 var _time := 0.0
 var _waypoint := 0
-var _aim_point := Vector3.ZERO
 
 
 func _process(delta: float) -> void:
 	_time += delta
 	_walk(get_tree().get_nodes_in_group(waypoint_group))
-	_shoot(get_tree().get_nodes_in_group(target_group), delta)
+	_shoot(get_tree().get_nodes_in_group(target_group))
 	animation.speed_scale = walker.speed / Walker.TOP_SPEED
 
 
@@ -34,10 +31,10 @@ func _walk(waypoints: Array[Node]) -> void:
 		_waypoint += 1
 
 
-func _shoot(targets: Array[Node], delta: float) -> void:
+func _shoot(targets: Array[Node]) -> void:
 	if targets.is_empty():
 		return
 	var target: Node3D = targets[int(_time / seconds_per_target) % targets.size()]
-	_aim_point = _aim_point.lerp(target.global_position, 1.0 - exp(-swing_rate * delta))
-	walker.stabilizer.aim_at(_aim_point)
+	if walker.stabilizer.aim_node != target.get_path():
+		walker.stabilizer.aim_node = target.get_path()
 	walker.cannons.firing = fmod(_time, seconds_per_target) > seconds_per_target - burst_seconds

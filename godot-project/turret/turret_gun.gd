@@ -1,0 +1,25 @@
+class_name TurretGun
+extends Timer
+## Fires real shells from a turret's muzzle. The timer is the reload.
+
+signal fired(shell: Shell)
+
+@export var drive: TurretAimDrive
+@export var muzzle: Marker3D
+## What slides back at a shot.
+@export var barrel: Node3D
+@export var recoil := 0.5
+@export var shell_scene: PackedScene
+
+
+func fire() -> void:
+	if not is_stopped():
+		return
+	start()
+	var shell: Shell = shell_scene.instantiate()
+	# Asking the drive brings the muzzle up to date, so read the muzzle second.
+	shell.linear_velocity = drive.get_launch_velocity()
+	shell.transform = muzzle.global_transform
+	get_tree().current_scene.add_child(shell)
+	create_tween().tween_property(barrel, ^"position:z", 0.0, wait_time / 2.0).from(recoil)
+	fired.emit(shell)
