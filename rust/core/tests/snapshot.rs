@@ -174,7 +174,8 @@ impl Subject for TurretState {
             ..TurretSettings::default()
         };
         settings.motors[0].acceleration = 5.0;
-        settings.arcs.floor = (frame % 2 == 0).then(|| PitchFloor::new(|yaw| 0.1 * yaw.sin(), []));
+        settings.arcs.floor =
+            (frame.is_multiple_of(2)).then(|| PitchFloor::new(|yaw| 0.1 * yaw.sin(), []));
         let [ring, barrel] = [Vec3::Y, Vec3::Z].map(|direction| Ray {
             origin: direction,
             direction,

@@ -236,10 +236,10 @@ impl Survey {
             return Some(0.0);
         };
         let actor = self.actor(place)?;
-        let answer = score
-            .is_valid()
-            .then(|| score.callv(&varray![&actor]))
-            .unwrap_or_default();
+        let answer = match score.is_valid() {
+            true => score.callv(&varray![&actor]),
+            false => Variant::nil(),
+        };
         let number = answer
             .try_to::<f64>()
             .ok()
