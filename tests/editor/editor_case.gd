@@ -5,6 +5,7 @@ extends TestCase
 
 const AIM := "Set up aim correction"
 const ATTACK := "Set up attack assist"
+const TURRET := "Set up turret"
 const WALKER := "Set up walker"
 
 

@@ -21,6 +21,7 @@ func _take_all():
 	await _walker()
 	await _attack()
 	await _lock_on()
+	await _turret()
 	await _others()
 	# A sky that has not been drawn leaks.
 	EditorInterface.close_scene()
@@ -104,6 +105,30 @@ func _lock_on():
 	var menu = await Editor.clip_menu(scene.get_meta("slash"))
 	_save("root_travel")
 	menu.hide()
+
+
+func _turret():
+	var scene = Vehicles.tank()
+	Cast.add(Marker3D.new(), "Target", scene).position = Vector3(-6, 4.5, -7)
+	scene = await Editor.open_new(scene, "tank")
+	await Editor.select(scene)
+	Editor.pick(Editor.toolbar_menu(), EditorCase.TURRET)
+	await Editor.frames(5)
+	_save("turret_set_up")
+	await Editor.dismiss(EditorCase.TURRET)
+	var drive = Cast.first(scene, "TurretAimDrive")
+	drive.aim_node = drive.get_path_to(scene.get_node("Target"))
+	drive.min_yaw = deg_to_rad(-150)
+	drive.max_yaw = deg_to_rad(150)
+	drive.max_pitch = deg_to_rad(35)
+	var floor_by_yaw = Curve.new()
+	floor_by_yaw.min_value = -10.0
+	floor_by_yaw.max_value = 20.0
+	for point in [Vector2(0.15, 12), Vector2(0.22, -10), Vector2(0.78, -10), Vector2(0.85, 12)]:
+		floor_by_yaw.add_point(point)
+	drive.min_pitch_by_yaw = floor_by_yaw
+	await _show(drive, Vector3(-14, 13, 6), Vector3(0, 1.5, -0.5))
+	_save("editor_turret", _middle())
 
 
 func _others():

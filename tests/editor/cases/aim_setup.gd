@@ -17,6 +17,18 @@ func test_one_click_gives_a_true_aim():
 	await check_refused(AIM, scene, "set up already")
 
 
+func test_a_clip_whose_name_tells_nothing_is_tried():
+	var scene = Cast.armed_trooper()
+	var player = Cast.first(scene, "AnimationPlayer")
+	var library = AnimationLibrary.new()
+	library.add_animation("mixamo_com", player.get_animation("hold_rifle").duplicate())
+	for title in player.get_animation_library_list():
+		player.remove_animation_library(title)
+	player.add_animation_library("", library)
+	scene = await Editor.open_new(scene, "unnamed_clip")
+	check_says(await Editor.click(AIM, scene), ['Tried in the clip "mixamo_com"', "Spine, Chest"])
+
+
 func test_any_part_of_the_character_may_be_selected():
 	var scene = await Editor.open_new(Cast.armed_trooper(), "parts")
 	for part in ["Model", "Model/Skeleton3D", "Camera"]:

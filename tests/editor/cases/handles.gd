@@ -37,7 +37,7 @@ func test_a_faulty_node_draws_without_an_error():
 	var scene = Cast.player(Cast.TROOPER)
 	scene.set_editable_instance(scene.get_node("Model"), true)
 	scene = await Editor.open_new(scene, "faulty")
-	var assists = ["StickAimAssist", "AttackAimAssist", "LockOnAimAssist"]
+	var assists = ["StickAimAssist", "AttackAimAssist", "LockOnAimAssist", "TurretAimDrive"]
 	for type in ["AimCorrector", "WalkerTorsoStabilizer"] + assists:
 		for parent in [scene, Cast.skeleton_of(scene)]:
 			var node = Cast.add(ClassDB.instantiate(type), type, parent)
@@ -64,6 +64,21 @@ func test_a_stick_assist():
 		assist, "outer_angle", _arc(Vector3.ZERO, arm, Vector3.RIGHT), deg_to_rad(8)
 	)
 	await _check_handle(assist, "max_range", _line(Vector3.ZERO), 11.0)
+
+
+func test_a_turret():
+	var scene = await Editor.open_new(Vehicles.tank(), "limits")
+	await Editor.click(TURRET, scene)
+	var drive = Cast.first(scene, "TurretAimDrive")
+	var apex = Vector3(0, Vehicles.TRUNNION.y, Vehicles.RING.z)
+	var arm = (scene.find_child("Muzzle").global_position - apex) * 1.25
+	await Editor.look(Vector3(3, 16, 2), apex)
+	await _check_handle(drive, "min_yaw", _arc(apex, arm * 0.85, Vector3.UP), deg_to_rad(-100))
+	await _check_handle(drive, "max_yaw", _arc(apex, arm, Vector3.UP), deg_to_rad(45))
+	await Editor.look(Vector3(14, 3, -3), Vector3(0, 3, -3))
+	var pitch = _arc(Vehicles.TRUNNION, apex + arm - Vehicles.TRUNNION, Vector3.RIGHT)
+	await _check_handle(drive, "min_pitch", pitch, deg_to_rad(-20))
+	await _check_handle(drive, "max_pitch", pitch, deg_to_rad(30))
 
 
 func test_a_lock_on():

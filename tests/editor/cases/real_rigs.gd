@@ -73,6 +73,9 @@ func test_mech():
 	if scene:
 		var report = await check_click(WALKER, scene)
 		check_says(report, ['Pelvis: "Body". Torso: "Torso"', '"LowerArm.R"', '"LowerArm.L"'])
+		var gap = Cast.first(scene, "WalkerTorsoStabilizer").max_waist_gap
+		check_says(report, ['The clip "Walk"'])
+		check_near(gap, 0.75, 0.15, "the gap for a bounce of 1.04 m")
 		var hands = {"LowerArm_R/Muzzle": Vector3.FORWARD, "LowerArm_L/Muzzle": Vector3.FORWARD}
 		check_aims_true(["Walk"], hands)
 

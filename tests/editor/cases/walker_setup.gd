@@ -27,6 +27,25 @@ func test_empty_mounts_get_markers():
 	check_aims_true([], {"LeftGun/Muzzle": Vector3.FORWARD, "RightGun/Muzzle": Vector3.FORWARD})
 
 
+func test_the_waist_fits_the_walk_without_its_travel():
+	var scene = _walker()
+	var model = scene.get_node("Model")
+	model.scale *= 2.0
+	var clip = Animation.new()
+	clip.track_set_path(clip.add_track(Animation.TYPE_POSITION_3D), "Model/Skeleton3D:Pelvis")
+	for key in 41:
+		var share = key / 40.0
+		clip.position_track_insert_key(0, share, Vector3(0, 4 + 0.2 * sin(share * TAU), 3 * share))
+	var library = AnimationLibrary.new()
+	library.add_animation("WALK", clip)
+	var player = Cast.add(AnimationPlayer.new(), "Clips", scene)
+	player.add_animation_library("", library)
+	scene.move_child(player, 0)
+	scene = await Editor.open_new(scene, "bouncing_walker")
+	check_says(await Editor.click(WALKER, scene), ['"WALK" swings the torso 0.40 m'])
+	check_near(Cast.first(scene, "WalkerTorsoStabilizer").max_waist_gap, 0.5, 0.011, "the gap")
+
+
 func _walker():
 	var scene = Cast.player(Cast.WALKER)
 	scene.get_node("Camera").position = Vector3(0.2, 6.6, -1.3)

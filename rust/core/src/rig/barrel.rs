@@ -18,28 +18,36 @@ const MUZZLE_DEPTH: f32 = 0.01;
 /// A gun reaches furthest from the hand at its muzzle, and most of its long edges run along the
 /// barrel. So the barrel need not lie along an axis of the mesh. `None` if the mesh has no size.
 pub fn find_barrel(triangles: &[[Vec3; 3]], grip: Vec3) -> Option<Ray> {
-    let points = (triangles.as_flattened().iter())
-        .map(|&point| point - grip)
-        .filter(|point| point.is_finite());
-    let furthest = (points.clone()).max_by(|a, b| a.length().total_cmp(&b.length()))?;
+    let furthest = points_from(triangles, grip).max_by(|a, b| a.length().total_cmp(&b.length()))?;
     let outward = furthest.try_normalize()?;
     let direction = grain(triangles, outward)
         .unwrap_or_else(|| Vec3::AXES[outward.abs().max_position()] * outward.signum());
+    Some(tip(triangles, grip, direction))
+}
 
+fn points_from(triangles: &[[Vec3; 3]], grip: Vec3) -> impl Iterator<Item = Vec3> + Clone {
+    (triangles.as_flattened().iter())
+        .map(move |&point| point - grip)
+        .filter(|point| point.is_finite())
+}
+
+/// From the middle of what reaches furthest beyond `grip` in `direction`.
+pub(super) fn tip(triangles: &[[Vec3; 3]], grip: Vec3, direction: Vec3) -> Ray {
+    let points = points_from(triangles, grip);
     let length = (points.clone()).fold(0.0, |length, point| point.dot(direction).max(length));
     let muzzle = points.filter(|point| point.dot(direction) >= length * (1.0 - MUZZLE_DEPTH));
     let (low, high) = muzzle.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| {
         (low.min(point), high.max(point))
     });
     let across = low.midpoint(high).reject_from_normalized(direction);
-    Some(Ray {
+    Ray {
         origin: grip + across + direction * length,
         direction,
-    })
+    }
 }
 
 /// The direction near to `outward` that the most edge length runs in.
-fn grain(triangles: &[[Vec3; 3]], outward: Vec3) -> Option<Vec3> {
+pub(super) fn grain(triangles: &[[Vec3; 3]], outward: Vec3) -> Option<Vec3> {
     let mut edges: Vec<_> = (triangles.iter())
         .flat_map(|&[a, b, c]| [b - a, c - b, a - c])
         .map(|edge| edge * edge.dot(outward).signum())

@@ -18,6 +18,7 @@ mod markers;
 mod names;
 mod props;
 mod spine;
+mod turret;
 
 #[doc(hidden)]
 pub use anatomy::Anatomy;
@@ -30,3 +31,5 @@ pub use names::Words;
 pub use names::closest_name;
 pub use props::Prop;
 pub use spine::{RestBone, find_spine};
+#[doc(hidden)]
+pub use turret::{TurretPart, find_trunnion, find_turret_barrel};

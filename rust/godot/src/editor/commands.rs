@@ -4,7 +4,7 @@ use godot::classes::EditorInterface;
 use godot::prelude::*;
 
 use super::scene;
-use crate::setup::{Change, Character, Edit, Refusal, aim, attack, walker};
+use crate::setup::{Change, Character, Edit, Refusal, aim, attack, turret, walker};
 
 pub struct Command {
     pub title: &'static str,
@@ -29,6 +29,11 @@ pub const COMMANDS: &[Command] = &[
         title: "Set up attack assist",
         suits: |node| attack::Fighter::around(node).is_ok(),
         set_up: attack::set_up,
+    },
+    Command {
+        title: "Set up turret",
+        suits: turret::suits,
+        set_up: turret::set_up,
     },
 ];
 

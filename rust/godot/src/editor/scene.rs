@@ -15,10 +15,10 @@ pub fn selection() -> Vec<Gd<Node>> {
 
 /// The scene's root and the one node that is selected. With none, that is the root too.
 pub fn one_selected() -> Result<(Gd<Node>, Gd<Node>), &'static str> {
-    let scene = root().ok_or("Open a scene with a character in it first.")?;
+    let scene = root().ok_or("Open a scene with a character or a turret in it first.")?;
     match &selection()[..] {
         [] => Ok((scene.clone(), scene)),
         [node] => Ok((scene, node.clone())),
-        _ => Err("Select one node only: the character, or its gun."),
+        _ => Err("Select one node only: the character, the vehicle, or its gun."),
     }
 }

@@ -9,5 +9,5 @@ pub mod root_offset;
 mod singleton;
 pub mod stick;
 mod target;
-mod turret;
+pub mod turret;
 pub mod walker;

@@ -6,7 +6,7 @@ use godot::prelude::*;
 
 use crate::scene::tree::subtree;
 
-/// The clips of every mixer under `root`, each with its name.
+/// The clips of every mixer under `root`, each with its name. `RESET` is only the rest pose.
 pub fn clips_under(root: &Node) -> Vec<(String, Gd<Animation>)> {
     let mut clips = Vec::new();
     for mixer in subtree::<AnimationMixer>(root) {
@@ -15,7 +15,27 @@ pub fn clips_under(root: &Node) -> Vec<(String, Gd<Animation>)> {
             clips.extend(clip.map(|clip| (name.to_string(), clip)));
         }
     }
+    clips.retain(|(name, _)| name != "RESET");
     clips
+}
+
+/// Whether a clip in the scene of `node` has a track for its position.
+#[cfg(feature = "editor")]
+pub fn is_moved_by_clip(node: &Gd<Node3D>) -> bool {
+    let moves = |mixer: Gd<AnimationMixer>| {
+        let root = mixer.get_node_or_null(&mixer.get_root_node())?;
+        let path = root.get_path_to(node).to_string();
+        let (whole, property) = (
+            NodePath::from(&path),
+            NodePath::from(&format!("{path}:position")),
+        );
+        let has_track = |clip: &Animation| {
+            clip.find_track(&whole, TrackType::POSITION_3D) >= 0
+                || clip.find_track(&property, TrackType::VALUE) >= 0
+        };
+        Some(clips_under(&mixer).iter().any(|(_, clip)| has_track(clip)))
+    };
+    (node.get_owner()).is_some_and(|scene| subtree(&scene).any(|mixer| moves(mixer) == Some(true)))
 }
 
 /// Puts the pose that a skeleton has back when it is dropped.

@@ -7,11 +7,17 @@ pub mod attack;
 mod character;
 mod clips;
 mod edit;
+#[cfg(feature = "editor")]
+mod gait;
 mod gun;
 mod muzzle;
 mod trial;
 #[cfg(feature = "editor")]
 mod turning;
+#[cfg(feature = "editor")]
+pub mod turret;
+#[cfg(feature = "editor")]
+mod turret_parts;
 #[cfg(feature = "editor")]
 pub mod walker;
 

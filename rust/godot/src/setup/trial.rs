@@ -47,7 +47,7 @@ pub struct Figures {
 
 impl Pose {
     /// Of the clips that are named for aiming or standing, the one that best points `muzzle` ahead.
-    /// With no muzzle, names alone decide.
+    /// If none is, as with Mixamo's `mixamo_com`, all are tried. With no muzzle, names alone decide.
     pub fn find(character: &Character, muzzle: Option<&Muzzle>) -> Self {
         let mut poser = Poser::new(&character.skeleton);
         let mut judge = |clip: Option<(String, Gd<Animation>)>| {
@@ -63,17 +63,19 @@ impl Pose {
                 error: errors.into_iter().fold(0.0, f32::max),
             }
         };
-        let clips = clips_under(&character.root)
+        let mut clips = clips_under(&character.root);
+        if clips.iter().any(|(name, _)| handicap(name).is_some()) {
+            clips.retain(|(name, _)| handicap(name).is_some());
+        }
+        let poses: Vec<_> = clips
             .into_iter()
-            .filter(|(name, _)| handicap(name).is_some());
-        let poses: Vec<_> = clips.map(Some).chain([None]).map(&mut judge).collect();
+            .map(Some)
+            .chain([None])
+            .map(&mut judge)
+            .collect();
         let cost = |pose: &Self| {
-            pose.error
-                + pose
-                    .clip
-                    .as_ref()
-                    .and_then(|(name, _)| handicap(name))
-                    .unwrap_or(0.4)
+            let clip = pose.clip.as_ref();
+            pose.error + clip.map_or(0.4, |(name, _)| handicap(name).unwrap_or(0.35))
         };
         poses
             .into_iter()
@@ -99,7 +101,7 @@ impl Pose {
     }
 }
 
-/// How much further off, in radians, a clip's barrel counts for its name. `None` rules it out.
+/// How much further off, in radians, a clip's barrel counts for its name. `None` if that tells nothing.
 fn handicap(name: &str) -> Option<f32> {
     let words = Words::of(name);
     let is_restless = words.has(&["up", "down", "left", "right", "run"])

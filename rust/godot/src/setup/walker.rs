@@ -5,12 +5,16 @@ use godot::classes::{ClassDb, SpringArm3D};
 use godot::prelude::*;
 
 use super::gun::{Gun, find_guns};
-use super::muzzle;
 use super::{Character, Edit, Refusal, tidy};
+use super::{gait, muzzle};
 use crate::scene::convert::Convert;
 use crate::scene::tree::{ancestors, is};
 
 const STABILIZER: &str = "WalkerTorsoStabilizer";
+/// The waist's gap, for each metre that the walk swings the torso.
+const GAP_PER_SWING: f32 = 1.25;
+/// A clip that swings the torso by less than this, in metres, is no walk.
+const LEAST_SWING: f32 = 0.01;
 
 /// Returns the stabilizer of the walker that `node` is part of.
 pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<Node3D>, Refusal> {
@@ -39,7 +43,22 @@ pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<Node3D>, Refusal> {
         stabilizer.get("arms").call("append", vslice![resource]);
     }
     place_eye(character, &stabilizer, torso, edit);
+    fit_waist(character, &stabilizer, torso, edit);
     Ok(stabilizer)
+}
+
+fn fit_waist(character: &Character, stabilizer: &Gd<Node3D>, torso: usize, edit: &mut Edit) {
+    let walk = gait::widest_swing(character, torso).filter(|(_, swing)| *swing >= LEAST_SWING);
+    let Some((clip, swing)) = walk else {
+        return edit.note(
+            "No walk clip swings the torso. Make max_waist_gap a quarter more than the gait's widest swing from its middle.",
+        );
+    };
+    let gap = (swing * GAP_PER_SWING * 100.0).ceil() / 100.0;
+    edit.set(stabilizer, "max_waist_gap", gap);
+    edit.note(format!(
+        "The clip \"{clip}\" swings the torso {swing:.2} m from its middle, so max_waist_gap is {gap:.2} m."
+    ));
 }
 
 /// The pelvis and the torso.

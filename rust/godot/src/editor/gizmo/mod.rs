@@ -11,6 +11,7 @@ mod lock_on;
 mod overlay;
 mod shot;
 mod stick;
+mod turret;
 mod view;
 mod walker;
 
@@ -60,6 +61,7 @@ impl Gizmo {
             "AimCorrector" => aim::draw_corrector(self, node),
             "AimRay" => aim::draw_ray(self, node),
             "WalkerTorsoStabilizer" => walker::draw(self, node),
+            "TurretAimDrive" => turret::draw(self, node),
             "StickAimAssist" => stick::draw(self, node),
             "LockOnAimAssist" => lock_on::draw(self, node),
             "AttackAimAssist" => attack::draw_assist(self, node),

@@ -9,7 +9,7 @@ use super::handle::{Handle, Track};
 use super::{Gizmo, amount, shot, size_of};
 use crate::scene::convert::Convert;
 
-const PITCH: Color = Color::DEEP_SKY_BLUE;
+pub const PITCH: Color = Color::DEEP_SKY_BLUE;
 
 /// The eye and its sight in green, the barrels in red, the arm window in orange, the torso's yaw
 /// limit in yellow, and the limits of pitch in blue.
@@ -80,7 +80,8 @@ fn draw_eye(gizmo: &mut Gizmo, node: &Gd<Node>, waist: Vec3, axes: Axes, size: f
     gizmo.lines.cross(origin, size * 0.04, Color::GREEN);
 }
 
-fn draw_pitch(gizmo: &mut Gizmo, node: &Gd<Node>, apex: Vec3, arm: Vec3, axis: Vec3) {
+/// The fan from `min_pitch` to `max_pitch`, with a handle on each.
+pub fn draw_pitch(gizmo: &mut Gizmo, node: &Gd<Node>, apex: Vec3, arm: Vec3, axis: Vec3) {
     let (low, high) = (amount(node, "min_pitch"), amount(node, "max_pitch"));
     let middle = Quat::from_axis_angle(axis, low.midpoint(high)) * arm;
     gizmo

@@ -3,8 +3,13 @@
 mod config;
 mod floor;
 mod node;
+#[cfg(feature = "editor")]
+mod outline;
 mod part;
 mod queries;
 mod rig;
 mod route;
 mod runtime;
+
+#[cfg(feature = "editor")]
+pub use outline::Outline;

@@ -1,6 +1,6 @@
 //! A node that a turret turns, and how it was placed.
 
-use boresight_core::geometry::{Ray, is_invertible, to_local};
+use boresight_core::geometry::{Ray, is_invertible, orthonormalized, to_local};
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
@@ -54,8 +54,8 @@ impl Part {
         if !is_invertible(&found) {
             return Err(Broken);
         }
-        if is_editor_hint() && self.shown == self.rest {
-            (self.rest, self.seat) = (found, found.translation.into());
+        if is_editor_hint() {
+            self.follow_edit(&found);
         } else {
             self.follow_position(found.translation);
             self.follow_scale(&found.matrix3);
@@ -68,6 +68,19 @@ impl Part {
     pub fn show(&mut self, turn: Affine3A) -> Option<Affine3A> {
         let transform = turn * self.rest;
         (std::mem::replace(&mut self.shown, transform) != transform).then_some(transform)
+    }
+
+    /// What the editor sets, as for an undo, is meant for the part as placed, and not as previewed.
+    fn follow_edit(&mut self, found: &Affine3A) {
+        if found.translation != self.shown.translation {
+            (self.rest.translation, self.seat) = (found.translation, found.translation.into());
+        }
+        let [now, before] = [found, &self.shown].map(|it| orthonormalized(&it.matrix3));
+        if self.shown.matrix3 == self.rest.matrix3 || !now.abs_diff_eq(before, 1e-5) {
+            self.rest.matrix3 = found.matrix3;
+        } else {
+            self.follow_scale(&found.matrix3);
+        }
     }
 
     /// A clip recoils a gun along its barrel as that was placed, and a script may do so along the

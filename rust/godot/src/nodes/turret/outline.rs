@@ -1,0 +1,33 @@
+//! What the editor draws of a turret.
+
+use boresight_core::turret::{Arcs, Mount};
+use glam::{Affine3A, Vec3};
+use godot::prelude::*;
+
+use super::node::TurretAimDrive;
+use crate::runtime::Run;
+use crate::runtime::problems::Problems;
+
+pub struct Outline {
+    pub mount: Mount,
+    /// From the hull's space to the world.
+    pub hull: Affine3A,
+    pub arcs: Arcs,
+    pub target: Option<Vec3>,
+}
+
+impl Outline {
+    /// `None` unless `node` is a `TurretAimDrive` that works.
+    pub fn of(node: &Gd<Node>) -> Option<Self> {
+        let drive = node.clone().try_cast::<TurretAimDrive>().ok()?;
+        drive.run(|turret, cx| {
+            let (_, scene) = turret.read(cx, &mut Problems::default())?;
+            Some(Self {
+                mount: scene.mount,
+                hull: scene.hull,
+                arcs: turret.config.settings.arcs.clone(),
+                target: scene.target,
+            })
+        })
+    }
+}

@@ -1,0 +1,58 @@
+//! Measuring how far a walk swings the torso.
+
+use boresight_core::rig::Words;
+use glam::Vec3;
+use godot::classes::{Animation, AnimationMixer};
+use godot::prelude::*;
+
+use super::Character;
+use super::clips::{Poser, clips_under};
+use crate::scene::convert::Convert;
+use crate::scene::tree::subtree;
+
+const SAMPLES: u8 = 60;
+
+/// The walk's name, and the furthest that it takes `torso` from its middle, in metres.
+pub fn widest_swing(character: &Character, torso: usize) -> Option<(String, f32)> {
+    let (name, clip) = find_walk(character)?;
+    let (mut skeleton, to_world) = (character.skeleton.clone(), character.in_world());
+    // A mixer takes this bone's motion out of the pose.
+    let roots: Vec<_> = subtree::<AnimationMixer>(&character.root)
+        .map(|mixer| mixer.get_root_motion_track().get_concatenated_subnames())
+        .map(|name| skeleton.find_bone(&GString::from(&name)))
+        .filter(|&bone| bone >= 0)
+        .collect();
+    let mut poser = Poser::new(&skeleton);
+    let mut place_at = |share: f32| {
+        poser.show(Some(&clip), share.into());
+        for &root in &roots {
+            let rest = skeleton.get_bone_rest(root).origin;
+            skeleton.set_bone_pose_position(root, rest);
+        }
+        to_world.transform_vector3(skeleton.get_bone_global_pose(torso as i32).origin.convert())
+    };
+    let drift = place_at(1.0) - place_at(0.0);
+    let places: Vec<_> = (0..SAMPLES)
+        .map(|sample| f32::from(sample) / f32::from(SAMPLES))
+        .map(|share| place_at(share) - drift * share)
+        .collect();
+    let middle = places.iter().sum::<Vec3>() / f32::from(SAMPLES);
+    let swings = places.iter().map(|place| place.distance(middle));
+    Some((name, swings.fold(0.0, f32::max)))
+}
+
+/// The clip with the plainest name for a walk, or else for a run, or else the only clip.
+fn find_walk(character: &Character) -> Option<(String, Gd<Animation>)> {
+    let clips = clips_under(&character.root);
+    let plainest = |words: &[&str]| {
+        let named = clips
+            .iter()
+            .filter(|(name, _)| Words::of(name).contains(words));
+        named.min_by_key(|(name, _)| name.len())
+    };
+    let only = clips.first().filter(|_| clips.len() == 1);
+    plainest(&["walk"])
+        .or_else(|| plainest(&["run"]))
+        .or(only)
+        .cloned()
+}
