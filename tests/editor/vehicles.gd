@@ -48,7 +48,7 @@ static func add_tube(parent, place, taper = 1.0):
 	return tube
 
 
-## A function that gives the line of a barrel in the world, as its tip and its direction. The line is
+## A function that gives the tip and the direction of a barrel, in the world. That line is
 ## along the `axis` of the mesh of `gun`, through the middle of that mesh's foremost corners.
 static func bore(gun, axis):
 	var corners = Array(gun.mesh.get_faces())

@@ -18,8 +18,9 @@ pub fn widest_swing(character: &Character, torso: usize) -> Option<(String, f32)
     let (mut skeleton, to_world) = (character.skeleton.clone(), character.in_world());
     // A mixer takes this bone's motion out of the pose.
     let roots: Vec<_> = subtree::<AnimationMixer>(&character.root)
-        .map(|mixer| mixer.get_root_motion_track().get_concatenated_subnames())
-        .map(|name| skeleton.find_bone(&GString::from(&name)))
+        .map(|mixer| mixer.get_root_motion_track())
+        .filter(|track| track.get_subname_count() == 1)
+        .map(|track| skeleton.find_bone(&GString::from(&track.get_subname(0))))
         .filter(|&bone| bone >= 0)
         .collect();
     let mut poser = Poser::new(&skeleton);
