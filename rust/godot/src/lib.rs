@@ -5,11 +5,13 @@
 mod debug;
 #[cfg(feature = "editor")]
 mod editor;
+mod entry;
 #[cfg(feature = "example")]
 #[path = "../examples/range_finder.rs"]
 mod example;
 mod nodes;
 mod physics;
+mod raw_engine;
 mod runtime;
 mod scene;
 mod setup;
@@ -18,10 +20,11 @@ mod skeleton;
 use godot::init::{InitStage, is_editor_hint};
 use godot::prelude::*;
 
+/// The engine enters at [`entry`], which calls `boresight_start`.
 struct Extension;
 
 // SAFETY: nodes are used only on the thread that owns them, and only while they are alive.
-#[gdextension(entry_symbol = boresight_init)]
+#[gdextension(entry_symbol = boresight_start)]
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {

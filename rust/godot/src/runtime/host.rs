@@ -139,7 +139,11 @@ fn host_of<N: RuntimeNode>(node: &Gd<N>) -> Option<Arc<dyn AnyHost>> {
                 Reporter::log(&node, &[Problem::new(OFF_THREAD)]);
             }
         };
-        Callable::from_sync_fn("tell_of_thread", tell).call_deferred(&[]);
+        #[cfg(any(not(target_family = "wasm"), target_feature = "atomics"))]
+        let tell = Callable::from_sync_fn("tell_of_thread", tell);
+        #[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
+        let tell = Callable::from_fn("tell_of_thread", tell);
+        tell.call_deferred(&[]);
     }
     None
 }
