@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::addon::{self, Profile};
+use crate::addon::{self, Platform, Profile};
 use crate::api::Api;
+use crate::ports::{self, Port};
 use crate::process::{self, PATIENCE};
 use crate::project::Project;
 use crate::python::GDTOOLKIT;
@@ -33,9 +34,20 @@ const SUITES: &[&str] = &[
 const SHIPPED_SETUP: &str = "jolt-interpolated";
 
 /// With a `name` or a `setup`, only those engine tests run.
-pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
+pub fn run(name: Option<&str>, setup: Option<&str>, only: Option<&str>) -> Result<()> {
     let setups = engine_tests::setups(setup)?;
+    let port = name.and_then(Port::named);
+    ensure!(
+        only.is_none() || port.is_some(),
+        "--only goes with `test windows` or `test web`"
+    );
+    if name == Some("platforms") {
+        return report(&check_platforms());
+    }
     let godot = godot::find()?;
+    if let Some(port) = port {
+        return report(&ports::run(port, &godot, setup, only.unwrap_or(""))?);
+    }
     addon::build(Profile::Debug)?;
     let tests = Project::open(&godot, paths::TESTS)?;
 
@@ -100,9 +112,13 @@ pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
         example::run(&godot, name.is_some(), &mut tally);
     }
     if !name.is_some_and(|name| SUITES.contains(&name)) {
+        let name = name.filter(|&name| name != "engine");
         tally.add(engine_tests::run(&tests, &setups, name)?);
     }
+    report(&tally)
+}
 
+fn report(tally: &Tally) -> Result<()> {
     for (name, reason) in &tally.failures {
         println!("\nFAILED {name}\n{reason}");
     }
@@ -111,6 +127,20 @@ pub fn run(name: Option<&str>, setup: Option<&str>) -> Result<()> {
         std::process::exit(1);
     }
     Ok(())
+}
+
+fn check_platforms() -> Tally {
+    let mut tally = Tally::default();
+    for platform in [
+        Platform::WINDOWS,
+        Platform::WEB,
+        Platform::MACOS,
+        Platform::LINUX_ARM,
+    ] {
+        let name = format!("the library compiles for {}", platform.name);
+        tally.check(&name, addon::check(platform));
+    }
+    tally
 }
 
 /// A debug build catches a use of a freed node by checks that the shipped library may not have.

@@ -13,24 +13,18 @@ use crate::workbench::{SCRIPTS, Workbench};
 use crate::{godot, paths};
 
 const NAME: &str = "editor";
+const RESAVE: &str = "opening and saving the demo's scenes changes no file";
 
 /// With `verbose`, what the tests measured is shown too.
 pub fn run(godot: &Path, verbose: bool) -> Result<Tally> {
     let bench = Workbench::new(godot, rigs()?)?;
     let mut tally = Tally::default();
-    let unchanged = open_and_save(&bench).and_then(|changed| {
-        let names: Vec<_> = changed.into_keys().collect();
-        ensure!(
-            names.is_empty(),
-            "`cargo xtask resave` would change:\n{}",
-            names.join("\n")
-        );
-        Ok(())
-    });
-    tally.check(
-        "opening and saving the demo's scenes changes no file",
-        unchanged,
-    );
+    if godot::is_the_demos(godot) {
+        tally.check(RESAVE, check_unchanged(&bench));
+    } else {
+        println!("skip   {RESAVE}: another version of Godot saved them");
+        tally.skipped += 1;
+    }
 
     for folder in ["cases", "reload"] {
         let arguments = [NAME, &format!("{SCRIPTS}/editor/{folder}"), ""];
@@ -47,10 +41,25 @@ pub fn run(godot: &Path, verbose: bool) -> Result<Tally> {
     Ok(tally)
 }
 
+fn check_unchanged(bench: &Workbench) -> Result<()> {
+    let names: Vec<_> = open_and_save(bench)?.into_keys().collect();
+    ensure!(
+        names.is_empty(),
+        "`cargo xtask resave` would change:\n{}",
+        names.join("\n")
+    );
+    Ok(())
+}
+
 /// Brings the demo's files to the form in which the editor saves them.
 pub fn resave() -> Result<()> {
+    let godot = godot::find()?;
+    ensure!(
+        godot::is_the_demos(&godot),
+        "another version of Godot saved the demo's scenes. Unset GODOT"
+    );
     addon::build(Profile::Debug)?;
-    let bench = Workbench::new(&godot::find()?, Files::new())?;
+    let bench = Workbench::new(&godot, Files::new())?;
     // A change to a scene can change the scenes that have an instance of it.
     for _ in 0..6 {
         let changed = open_and_save(&bench)?;
@@ -82,7 +91,7 @@ fn open_and_save(bench: &Workbench) -> Result<Files> {
 
 /// The third-party characters, if they are there.
 fn rigs() -> Result<Files> {
-    let folder = paths::variable("BORESIGHT_RIGS").unwrap_or(paths::root().join("../shared/rigs"));
+    let folder = paths::rigs();
     if !folder.is_dir() {
         return Ok(Files::new());
     }

@@ -152,9 +152,7 @@ fn launch(
     patience: Duration,
 ) -> Result<Log> {
     command.env("GODOT_EDITOR_CUSTOM_FEATURES", setup.replace('-', ","));
-    if paths::variable("BORESIGHT_RIGS").is_none() {
-        command.env("BORESIGHT_RIGS", paths::root().join("../shared/rigs"));
-    }
+    command.env("BORESIGHT_RIGS", paths::rigs());
     command.args([
         "--script",
         "res://runner/runner.gd",

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::addon::Bundle;
+use crate::addon::{Bundle, Platform};
 use crate::files::{self, Files};
 use crate::paths;
 
@@ -16,7 +16,7 @@ pub fn run(project: &Path) -> Result<()> {
         project.display()
     );
     let addon = project.join(paths::ADDON);
-    for name in replace(&addon, Bundle::build()?.files)? {
+    for name in replace(&addon, Bundle::build(&[Platform::host()?])?.files)? {
         println!("Removed {name}, which was part of the older copy");
     }
     println!("Installed Boresight in {}", addon.display());

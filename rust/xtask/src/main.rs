@@ -3,6 +3,9 @@
 mod addon;
 mod api;
 mod checks;
+#[cfg(test)]
+mod classes;
+mod conda;
 mod editor_tests;
 mod engine_tests;
 mod example;
@@ -16,6 +19,7 @@ mod package;
 mod package_tests;
 mod paths;
 mod pictures;
+mod ports;
 mod process;
 mod project;
 mod python;
@@ -29,7 +33,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
-use addon::Profile;
+use addon::{Platform, Profile};
 use api::Api;
 use project::Project;
 
@@ -48,6 +52,9 @@ enum Task {
         /// Only this set-up of the engine, such as `jolt` or `godot-threaded-interpolated`
         #[arg(long)]
         setup: Option<String>,
+        /// With `windows` or `web`, only the tests whose names contain this
+        #[arg(long, value_name = "NAME")]
+        only: Option<String>,
     },
     /// Leave a working addon in addons/boresight/
     Build {
@@ -60,8 +67,15 @@ enum Task {
         /// The folder that has project.godot in it
         path: PathBuf,
     },
-    /// Make the zip for this platform, in dist/
+    /// Make the zip in dist/: for this platform, unless a flag names others
+    #[group(multiple = false)]
     Package {
+        /// For Linux, Windows, macOS and the web. Needs Linux x86-64, and micromamba
+        #[arg(long)]
+        all: bool,
+        /// For these platforms, such as `web` or `windows-x86_64`
+        #[arg(long, num_args = 1.., value_parser = Platform::named)]
+        platform: Vec<Platform>,
         /// Build nothing, and make one zip from these, which were made on other platforms
         #[arg(long, num_args = 1.., value_name = "ZIP")]
         join: Vec<PathBuf>,
@@ -103,14 +117,17 @@ fn main() -> ExitCode {
 fn run(task: Task) -> Result<()> {
     match task {
         Task::Demo { args } => demo(&args),
-        Task::Test { name, setup } => checks::run(name.as_deref(), setup.as_deref()),
+        Task::Test { name, setup, only } => {
+            checks::run(name.as_deref(), setup.as_deref(), only.as_deref())
+        }
         Task::Build { release } => addon::build(if release {
             Profile::Shipping
         } else {
             Profile::Debug
         }),
         Task::Install { path } => install::run(&path),
-        Task::Package { join } => package(&join),
+        Task::Package { all: true, .. } => package(&Platform::RELEASED, &[]),
+        Task::Package { platform, join, .. } => package(&platform, &join),
         Task::Bench { name } => bench(name.as_deref()),
         Task::Soak {
             seed,
@@ -138,11 +155,12 @@ fn demo(args: &[String]) -> Result<()> {
     process::run(command.arg("--").args(args))
 }
 
-fn package(join: &[PathBuf]) -> Result<()> {
+fn package(platforms: &[Platform], join: &[PathBuf]) -> Result<()> {
     let dist = paths::root().join("dist");
-    let zip = match join {
-        [] => package::build(&dist)?,
-        zips => package::join(zips, &dist)?,
+    let zip = match (platforms, join) {
+        ([], []) => package::build(&[Platform::host()?], &dist)?,
+        (platforms, []) => package::build(platforms, &dist)?,
+        (_, zips) => package::join(zips, &dist)?,
     };
     println!("{}", zip.display());
     Ok(())

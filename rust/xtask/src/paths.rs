@@ -32,6 +32,11 @@ pub fn cache() -> PathBuf {
     std::path::absolute(&cache).unwrap_or(cache)
 }
 
+/// The third-party characters that some tests use, which may not be there.
+pub fn rigs() -> PathBuf {
+    variable("BORESIGHT_RIGS").unwrap_or(root().join("../shared/rigs"))
+}
+
 /// An environment variable that holds a path. An empty one counts as unset.
 pub fn variable(name: &str) -> Option<PathBuf> {
     env::var_os(name)

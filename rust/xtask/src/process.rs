@@ -1,5 +1,6 @@
 //! Running other programs.
 
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
@@ -14,6 +15,11 @@ pub const PATIENCE: Duration = Duration::from_secs(180);
 pub fn cargo() -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     command.current_dir(crate::paths::root());
+    if cfg!(target_os = "macos") {
+        // macOS 27 may refuse a library or a macro that Rust has stripped (rust-lang/rust#157750).
+        command.env("CARGO_PROFILE_DEV_STRIP", "none");
+        command.env("CARGO_PROFILE_RELEASE_STRIP", "none");
+    }
     command
 }
 
@@ -32,6 +38,14 @@ pub fn output(command: &mut Command) -> Result<String> {
     let errors = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "{name} failed: {}", errors.trim());
     Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+/// Fails with `advice` unless `program` is installed.
+pub fn require(program: impl AsRef<OsStr>, advice: &str) -> Result<()> {
+    let mut command = Command::new(program);
+    let is_there = output(command.arg("--version")).is_ok();
+    ensure!(is_there, "{} is needed. {advice}", name_of(&command));
+    Ok(())
 }
 
 fn name_of(command: &Command) -> String {

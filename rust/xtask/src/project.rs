@@ -56,7 +56,7 @@ impl Project {
         })
     }
 
-    fn import(&self, folder: &str) -> Result<()> {
+    pub fn import(&self, folder: &str) -> Result<()> {
         self.announce_extension()?;
         eprintln!("Importing {folder}/");
         let mut import = self.command();

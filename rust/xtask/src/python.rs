@@ -10,7 +10,9 @@ use crate::{paths, process};
 
 /// gdformat and gdlint.
 pub const GDTOOLKIT: Environment = Environment(&["gdtoolkit==4.5.0"]);
-/// Links for an older C library than the one installed.
+/// Builds an engine from source.
+pub const SCONS: Environment = Environment(&["scons==4.9.1"]);
+/// Links for other platforms, and for an older C library than the one installed.
 pub const ZIGBUILD: Environment = Environment(&["cargo-zigbuild==0.24.1", "ziglang==0.17.1"]);
 
 /// The packages to install. The first names the folder.

@@ -52,8 +52,9 @@ impl Workbench {
 
     /// Has `command`, which starts the project, open the editor and run `tests/editor/{script}`.
     pub fn editor(&self, mut command: Command, script: &str, arguments: &[&str]) -> Command {
-        // The editor starts with its default settings, and leaves the user's alone.
-        for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "APPDATA"] {
+        // The editor starts with its default settings, and leaves the user's alone. On macOS, Godot
+        // takes their place only from HOME.
+        for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "APPDATA", "HOME"] {
             command.env(variable, self.home.path());
         }
         command.args(["--editor", "--"]).args(arguments);

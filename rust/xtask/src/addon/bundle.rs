@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::platform::{Library, Platform};
+use super::platform::Platform;
 use super::{notices, shipping};
 use crate::files::{self, Files};
 use crate::paths;
@@ -29,9 +29,12 @@ pub struct Bundle {
 impl Bundle {
     pub const MANIFEST: &str = "boresight.gdextension";
 
-    /// Builds it for this platform.
-    pub fn build() -> Result<Self> {
-        Self::around(shipping::compile(Platform::host()?)?)
+    pub fn build(platforms: &[Platform]) -> Result<Self> {
+        let mut libraries = Files::new();
+        for &platform in platforms {
+            libraries.extend(shipping::compile(platform)?);
+        }
+        Self::around(libraries)
     }
 
     /// Adds the rest of the addon to libraries that are already built.
@@ -57,12 +60,14 @@ impl Bundle {
 
 fn platforms_in(libraries: &Files) -> Result<Vec<Platform>> {
     let is_whole = |platform: &Platform| {
-        (Library::BOTH.iter()).all(|&library| libraries.contains_key(&platform.path_of(library)))
+        (platform.libraries().iter())
+            .all(|&library| libraries.contains_key(&platform.path_of(library)))
     };
-    let platforms: Vec<_> = Platform::ALL.into_iter().filter(is_whole).collect();
+    let platforms: Vec<_> = Platform::all().filter(is_whole).collect();
+    let expected = platforms.iter().map(|platform| platform.libraries().len());
     ensure!(
-        libraries.len() == platforms.len() * Library::BOTH.len(),
-        "each platform needs the editor's library and the game's, and there are: {:?}",
+        libraries.len() == expected.sum::<usize>(),
+        "a desktop needs the editor's library and the game's, and there are: {:?}",
         libraries.keys()
     );
     Ok(platforms)
@@ -80,23 +85,32 @@ fn listing_only(libraries: &Files, manifest: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::addon::Library;
 
     fn libraries_of(platform: Platform) -> Files {
-        Library::BOTH
-            .map(|library| (platform.path_of(library), Vec::new()))
-            .into()
+        (platform.libraries().iter())
+            .map(|&library| (platform.path_of(library), Vec::new()))
+            .collect()
     }
 
     #[test]
     fn the_manifest_lists_each_platform_alone_under_its_own_tags() {
         let manifest = paths::root().join(paths::ADDON).join(Bundle::MANIFEST);
         let manifest = std::fs::read_to_string(manifest).unwrap();
-        for platform in Platform::ALL {
-            let tags = platform.name.replace("-universal", "").replace('-', ".");
-            let expected = [
-                format!("{tags}.editor = \"{}\"", platform.path_of(Library::Editor)),
-                format!("{tags} = \"{}\"", platform.path_of(Library::Game)),
-            ];
+        for platform in Platform::all() {
+            let tags = match platform.name {
+                "web" => "web.nothreads".into(),
+                name => name.replace("-universal", "").replace('-', "."),
+            };
+            let line = |&library: &Library| {
+                let editor = if library == Library::Editor {
+                    ".editor"
+                } else {
+                    ""
+                };
+                format!("{tags}{editor} = \"{}\"", platform.path_of(library))
+            };
+            let expected: Vec<_> = platform.libraries().iter().map(line).collect();
             let listing = listing_only(&libraries_of(platform), &manifest);
             let listed: Vec<_> = listing
                 .lines()
@@ -108,7 +122,7 @@ mod tests {
 
     #[test]
     fn half_a_platform_is_refused() {
-        let mut libraries = libraries_of(Platform::ALL[0]);
+        let mut libraries = libraries_of(Platform::LINUX);
         assert_eq!(platforms_in(&libraries).unwrap().len(), 1);
         libraries.pop_first();
         assert!(platforms_in(&libraries).is_err());

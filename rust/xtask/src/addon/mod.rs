@@ -2,9 +2,11 @@
 
 mod bundle;
 mod glibc;
+mod inspect;
 mod notices;
 mod platform;
 mod shipping;
+mod toolchain;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
@@ -16,6 +18,7 @@ use crate::files::{self, Files};
 use crate::{paths, process};
 pub use bundle::Bundle;
 pub use platform::{Library, Platform};
+pub use shipping::check;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {

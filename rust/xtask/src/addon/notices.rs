@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::platform::Platform;
+use super::platform::{Platform, System};
 use crate::{paths, process};
 
 const HEADING: &str = "\
@@ -30,6 +30,15 @@ pub fn text(platforms: &[Platform]) -> Result<String> {
         source: "https://github.com/rust-lang/rust".into(),
         texts: vec![standard_text("Apache-2.0")?],
     });
+
+    if cfg!(unix) && (platforms.iter()).any(|platform| platform.system == System::Windows) {
+        parts.push(Part {
+            name: "The start-up code of MinGW-w64, on Windows".into(),
+            licence: "ZPL-2.1".into(),
+            source: "https://www.mingw-w64.org".into(),
+            texts: vec![standard_text("ZPL-2.1")?],
+        });
+    }
 
     let mut notices = format!("{HEADING}\n\n");
     let mut users_of_text = BTreeMap::<&str, Vec<&str>>::new();

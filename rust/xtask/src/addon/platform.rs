@@ -28,9 +28,12 @@ pub enum System {
     Linux,
     Windows,
     MacOs,
+    Web { threads: bool },
+    Android,
+    Ios,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Platform {
     /// Its folder in the addon's `bin/`.
     pub name: &'static str,
@@ -39,25 +42,45 @@ pub struct Platform {
     pub targets: &'static [&'static str],
 }
 
+/// Microsoft's C runtime can be linked only on Windows. Elsewhere, Zig links MinGW-w64's.
+const WINDOWS_TARGET: &str = if cfg!(windows) {
+    "x86_64-pc-windows-msvc"
+} else {
+    "x86_64-pc-windows-gnullvm"
+};
+const WEB_TARGET: &str = "wasm32-unknown-emscripten";
+
 impl Platform {
-    pub const ALL: [Self; 5] = [
-        Self::new("linux-x86_64", System::Linux, &["x86_64-unknown-linux-gnu"]),
-        Self::new("linux-arm64", System::Linux, &["aarch64-unknown-linux-gnu"]),
-        Self::new(
-            "windows-x86_64",
-            System::Windows,
-            &["x86_64-pc-windows-msvc"],
-        ),
+    pub const LINUX: Self = Self::new("linux-x86_64", System::Linux, &["x86_64-unknown-linux-gnu"]);
+    pub const LINUX_ARM: Self =
+        Self::new("linux-arm64", System::Linux, &["aarch64-unknown-linux-gnu"]);
+    pub const WINDOWS: Self = Self::new("windows-x86_64", System::Windows, &[WINDOWS_TARGET]);
+    pub const MACOS: Self = Self::new(
+        "macos-universal",
+        System::MacOs,
+        &["aarch64-apple-darwin", "x86_64-apple-darwin"],
+    );
+    pub const WEB: Self = Self::new("web", System::Web { threads: false }, &[WEB_TARGET]);
+
+    /// What `package --all` builds.
+    pub const RELEASED: [Self; 5] = [
+        Self::LINUX,
+        Self::WINDOWS,
+        Self::WEB,
+        Self::MACOS,
+        Self::LINUX_ARM,
+    ];
+
+    /// What is built only when it is named, or is the host.
+    const UNTRIED: [Self; 4] = [
         Self::new(
             "windows-arm64",
             System::Windows,
             &["aarch64-pc-windows-msvc"],
         ),
-        Self::new(
-            "macos-universal",
-            System::MacOs,
-            &["aarch64-apple-darwin", "x86_64-apple-darwin"],
-        ),
+        Self::new("web-threads", System::Web { threads: true }, &[WEB_TARGET]),
+        Self::new("android-arm64", System::Android, &["aarch64-linux-android"]),
+        Self::new("ios-arm64", System::Ios, &["aarch64-apple-ios"]),
     ];
 
     const fn new(name: &'static str, system: System, targets: &'static [&'static str]) -> Self {
@@ -68,11 +91,29 @@ impl Platform {
         }
     }
 
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::RELEASED.into_iter().chain(Self::UNTRIED)
+    }
+
     pub fn host() -> Result<Self> {
-        (Self::ALL.into_iter())
-            .filter(|platform| platform.name.starts_with(OS))
+        (Self::all().filter(|platform| platform.name.starts_with(OS)))
             .find(|platform| platform.targets.iter().any(|name| name.starts_with(ARCH)))
             .with_context(|| format!("Boresight has no build for {OS} on {ARCH}"))
+    }
+
+    pub fn named(name: &str) -> Result<Self> {
+        (Self::all().find(|platform| platform.name == name)).with_context(|| {
+            let names: Vec<_> = Self::all().map(|platform| platform.name).collect();
+            format!("use one of: {}", names.join(", "))
+        })
+    }
+
+    /// The editor's library is only for desktops.
+    pub fn libraries(self) -> &'static [Library] {
+        match self.system {
+            System::Linux | System::Windows | System::MacOs => &Library::BOTH,
+            System::Web { .. } | System::Android | System::Ios => &[Library::Game],
+        }
     }
 
     /// What cargo names its output.
@@ -91,9 +132,10 @@ impl Platform {
 
     fn file(self, stem: &str) -> String {
         match self.system {
-            System::Linux => format!("lib{stem}.so"),
+            System::Linux | System::Android => format!("lib{stem}.so"),
             System::Windows => format!("{stem}.dll"),
-            System::MacOs => format!("lib{stem}.dylib"),
+            System::MacOs | System::Ios => format!("lib{stem}.dylib"),
+            System::Web { .. } => format!("{stem}.wasm"),
         }
     }
 }

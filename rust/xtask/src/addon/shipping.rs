@@ -1,77 +1,55 @@
 //! The libraries that users get, which must run on other machines than the one that built them.
 
-use std::path::PathBuf;
-use std::process::Command;
+use anyhow::{Context, Result};
+use fat_macho::FatWriter;
 
-use anyhow::Result;
-
-use super::glibc;
-use super::platform::{Library, Platform, System};
+use super::platform::{Library, Platform};
+use super::{inspect, toolchain};
 use crate::files::{self, Files};
-use crate::python::ZIGBUILD;
-use crate::{paths, process};
+use crate::process;
 
-/// Both libraries, by their paths in the addon.
+/// The platform's libraries, by their paths in the addon.
 pub fn compile(platform: Platform) -> Result<Files> {
-    (Library::BOTH.into_iter())
-        .map(|library| Ok((platform.path_of(library), compile_one(platform, library)?)))
+    (platform.libraries().iter())
+        .map(|&library| Ok((platform.path_of(library), compile_one(platform, library)?)))
         .collect()
 }
 
 pub fn compile_one(platform: Platform, library: Library) -> Result<Vec<u8>> {
-    let slices = (platform.targets.iter())
+    let mut slices = (platform.targets.iter())
         .map(|target| compile_for(platform, target, library))
         .collect::<Result<Vec<_>>>()?;
-    let content = match platform.system {
-        System::MacOs => join_slices(&slices)?,
-        System::Linux | System::Windows => files::read(&slices[0])?,
-    };
-    if platform.system == System::Linux {
-        glibc::check(&content)?;
+    match slices.len() {
+        1 => Ok(slices.remove(0)),
+        _ => join_slices(slices),
     }
-    Ok(content)
+}
+
+/// Whether the game's library still compiles for the platform's first target. Nothing is linked.
+pub fn check(platform: Platform) -> Result<()> {
+    let mut cargo = toolchain::cargo("check", platform, platform.targets[0])?;
+    process::run(cargo.args(Library::Game.flags()))
 }
 
 /// Both libraries share their builds of most crates, and one path: the next build overwrites it.
-fn compile_for(platform: Platform, target: &str, library: Library) -> Result<PathBuf> {
-    let folder = paths::target().join("shipping");
-    let mut cargo = builder(platform.system, target)?;
-    cargo.args(["--locked", "--release", "--package", "boresight"]);
-    cargo.args(["--config", "profile.release.strip=\"symbols\""]);
-    process::run(cargo.args(library.flags()).arg("--target-dir").arg(&folder))?;
-    Ok((folder.join(target).join("release")).join(platform.built_file()))
+fn compile_for(platform: Platform, target: &str, library: Library) -> Result<Vec<u8>> {
+    let mut cargo = toolchain::cargo("rustc", platform, target)?;
+    cargo.args(library.flags()).arg("--");
+    process::run(cargo.args(toolchain::link_flags(platform.system)))?;
+    let folder = toolchain::folder(platform)?.join(target).join("release");
+    let content = files::read(&folder.join(platform.built_file()))?;
+    inspect::check(&content, platform.system, target)
+        .with_context(|| format!("{} for {target} is unfit", platform.path_of(library)))?;
+    Ok(content)
 }
 
-fn builder(system: System, target: &str) -> Result<Command> {
-    if system == System::Linux {
-        let mut cargo = ZIGBUILD.tool("cargo-zigbuild")?;
-        cargo.env("CARGO_ZIGBUILD_PYTHON_PATH", ZIGBUILD.program("python"));
-        let target = format!("{target}.2.{}", glibc::NEWEST_MINOR);
-        cargo.args(["zigbuild", "--target", &target]);
-        return Ok(cargo);
+/// A universal macOS library. Each slice keeps the signature that its linker gave it.
+fn join_slices(slices: Vec<Vec<u8>>) -> Result<Vec<u8>> {
+    let mut writer = FatWriter::new();
+    for slice in slices {
+        writer.add(slice)?;
     }
-    let mut cargo = process::cargo();
-    cargo.args(["build", "--target", target]);
-    if system == System::Windows {
-        // Godot does not need the Visual C++ runtime, so players may not have it.
-        let flags = format!("target.{target}.rustflags=[\"-Ctarget-feature=+crt-static\"]");
-        cargo.args(["--config", &flags]);
-    }
-    Ok(cargo)
-}
-
-/// A universal macOS library. It is signed ad hoc, as Apple silicon loads no unsigned code.
-fn join_slices(slices: &[PathBuf]) -> Result<Vec<u8>> {
-    let work = tempfile::tempdir()?;
-    let universal = work.path().join("libboresight.dylib");
-    let mut lipo = Command::new("lipo");
-    process::run(
-        lipo.arg("-create")
-            .args(slices)
-            .arg("-output")
-            .arg(&universal),
-    )?;
-    let mut codesign = Command::new("codesign");
-    process::run(codesign.args(["--force", "--sign", "-"]).arg(&universal))?;
-    files::read(&universal)
+    let mut universal = Vec::new();
+    writer.write_to(&mut universal)?;
+    Ok(universal)
 }

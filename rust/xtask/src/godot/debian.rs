@@ -7,13 +7,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
+use super::apt::Apt;
 use crate::process;
 
 /// The first release of Debian that has a recent enough Godot.
-const SUITE: &str = "forky";
-const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
+pub const SUITE: &str = "forky";
 const PROGRAMS: [&str; 3] = ["godot-template-debug", "godot-template-release", "godot"];
 
 pub fn program(home: &Path) -> PathBuf {
@@ -22,7 +22,6 @@ pub fn program(home: &Path) -> PathBuf {
 
 /// Unpacks it as `home`, and returns the editor's path.
 pub fn fetch(home: &Path) -> Result<PathBuf> {
-    ensure!(Path::new(KEYRING).exists(), "this is not Debian");
     let cache = home.parent().context("the cache has no parent folder")?;
     fs::create_dir_all(cache)?;
     let work = tempfile::tempdir_in(cache)?;
@@ -46,51 +45,8 @@ pub fn fetch(home: &Path) -> Result<PathBuf> {
     Ok(program(home))
 }
 
-/// Runs apt with lists and a cache of its own, as if nothing were installed.
 fn download(work: &Path) -> Result<Vec<PathBuf>> {
-    let mut targets = Command::new("apt-get");
-    targets.args([
-        "indextargets",
-        "--no-release-info",
-        "--format",
-        "$(REPO_URI)",
-    ]);
-    let targets = process::output(&mut targets)?;
-    let mirror = (targets.lines().find(|uri| uri.ends_with("/debian/")))
-        .context("there is no Debian mirror among apt's sources")?;
-
-    fs::create_dir_all(work.join("lists/partial"))?;
-    fs::create_dir_all(work.join("archives/partial"))?;
-    fs::create_dir_all(work.join("none"))?;
-    fs::write(work.join("status"), "")?;
-    let source = format!("deb [signed-by={KEYRING}] {mirror} {SUITE} main\n");
-    fs::write(work.join("sources.list"), source)?;
-    let apt = || {
-        let mut apt = Command::new("apt-get");
-        for (option, path) in [
-            ("Dir::Etc::SourceList", "sources.list"),
-            ("Dir::Etc::SourceParts", "none"),
-            ("Dir::Etc::PreferencesParts", "none"),
-            ("Dir::State::Lists", "lists"),
-            ("Dir::State::status", "status"),
-            ("Dir::Cache", ""),
-            ("Dir::Cache::Archives", "archives"),
-        ] {
-            apt.arg("-o")
-                .arg(format!("{option}={}", work.join(path).display()));
-        }
-        // As root, apt would fetch as another user, who can't write to the cache.
-        apt.args([
-            "-o",
-            "APT::Sandbox::User=root",
-            "-o",
-            "Debug::NoLocking=true",
-        ]);
-        apt.args(["-o", "Acquire::Retries=3"])
-            .stdout(std::io::stderr());
-        apt
-    };
-    process::run(apt().arg("update"))?;
+    let apt = Apt::new(work, "deb", &[SUITE])?;
     let install = [
         "install",
         "--yes",
@@ -98,7 +54,7 @@ fn download(work: &Path) -> Result<Vec<PathBuf>> {
         "--no-install-recommends",
         "patchelf",
     ];
-    process::run(apt().args(install).args(PROGRAMS))?;
+    process::run(apt.command().args(install).args(PROGRAMS))?;
     Ok(crate::paths::files_under(
         &work.join("archives"),
         &["partial", "lock"],

@@ -10,25 +10,37 @@ use sha2::{Digest, Sha512};
 
 use crate::process;
 
-pub const VERSION: &str = "4.6.3-stable";
+const VERSION: &str = "4.6.3-stable";
 const CHECKSUMS: &str = "SHA512-SUMS.txt";
+
+/// The release's tag. `$BORESIGHT_GODOT_VERSION` names another, such as `4.5-stable`.
+pub fn version() -> String {
+    chosen_version().unwrap_or(VERSION.into())
+}
+
+pub fn chosen_version() -> Option<String> {
+    (std::env::var("BORESIGHT_GODOT_VERSION").ok()).filter(|version| !version.is_empty())
+}
 
 /// The folder that holds the release's files. `$BORESIGHT_GODOT_URL` names a mirror of it.
 pub fn base_url() -> String {
     std::env::var("BORESIGHT_GODOT_URL").unwrap_or_else(|_| {
-        format!("https://github.com/godotengine/godot/releases/download/{VERSION}")
+        format!(
+            "https://github.com/godotengine/godot/releases/download/{}",
+            version()
+        )
     })
 }
 
 pub struct Release {
     archive: String,
-    /// The editor's path in the archive.
+    /// The path in the archive of the editor, or of the template that is wanted.
     pub program: String,
 }
 
 impl Release {
     pub fn for_this_platform() -> Result<Self> {
-        let name = |platform: &str| format!("Godot_v{VERSION}_{platform}");
+        let name = |platform: &str| format!("Godot_v{}_{platform}", version());
         let (archive, program) = match (OS, ARCH) {
             ("linux", "x86_64") => (name("linux.x86_64"), name("linux.x86_64")),
             ("linux", "aarch64") => (name("linux.arm64"), name("linux.arm64")),
@@ -48,8 +60,16 @@ impl Release {
         })
     }
 
+    /// Every platform's templates come in one archive.
+    pub fn export_templates(wanted: &str) -> Self {
+        Self {
+            archive: format!("Godot_v{}_export_templates.tpz", version()),
+            program: format!("templates/{wanted}"),
+        }
+    }
+
     /// Downloads, checks and unpacks it as `home`, which appears whole or not at all. Returns the
-    /// editor's path.
+    /// program's path.
     pub fn fetch(&self, base_url: &str, home: &Path) -> Result<PathBuf> {
         let cache = home.parent().context("the cache has no parent folder")?;
         fs::create_dir_all(cache)?;

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::process::{self, PATIENCE};
+use crate::process::{self, Log, PATIENCE};
 use crate::project::Project;
 use crate::{files, paths};
 
@@ -27,7 +27,15 @@ pub fn copy(godot: &Path, source: &str) -> Result<Project> {
 }
 
 pub fn check_aim(game: Command) -> Result<()> {
-    let seen = play(game, None)?;
+    check_true(play(game, None)?)
+}
+
+/// As [`check_aim`], for a game that has been played.
+pub fn check_aim_in(log: Log) -> Result<()> {
+    check_true(read(log, None)?)
+}
+
+fn check_true(seen: Seen) -> Result<()> {
     ensure!(seen.miss < TRUE_AIM && seen.sketches == 0, "{seen:?}");
     Ok(())
 }
@@ -56,7 +64,13 @@ struct Seen {
 fn play(mut game: Command, flag: Option<&str>) -> Result<Seen> {
     // A game that never reports would otherwise run, in silence, until it is taken for hung.
     game.args(["--headless", "--fixed-fps", "60", "--quit-after", "600"]);
-    let mut log = process::capture(game.arg("--").args(flag), PATIENCE, |_| {})?;
+    read(
+        process::capture(game.arg("--").args(flag), PATIENCE, |_| {})?,
+        flag,
+    )
+}
+
+fn read(mut log: Log, flag: Option<&str>) -> Result<Seen> {
     log.lines.retain(|line| !is_the_templates_own(line));
     log.clean()?;
     let report = |name| {

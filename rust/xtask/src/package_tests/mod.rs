@@ -1,7 +1,9 @@
 //! Each way that a user gets Boresight, from start to finish, in folders outside the checkout.
 
+mod examples;
 mod export;
-mod game;
+pub mod game;
+mod precision;
 mod repository;
 
 use std::fs::File;
@@ -10,7 +12,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
-use crate::addon::Bundle;
+use crate::addon::{Bundle, Platform};
 use crate::help::{self, Page};
 use crate::project::Project;
 use crate::tally::Tally;
@@ -27,12 +29,20 @@ pub fn run(godot: &Path, tally: &mut Tally) {
 
 fn try_each_way(godot: &Path, tally: &mut Tally) -> Result<()> {
     let work = tempfile::tempdir()?;
-    let zip = package::build(work.path())?;
+    let zip = package::build(&[Platform::host()?], work.path())?;
     let with_zip = |source| -> Result<Project> {
         let project = game::copy(godot, source)?;
         ZipArchive::new(File::open(&zip)?)?.extract(&project.folder)?;
         Ok(project)
     };
+
+    let empty = Project::scratch(godot)?;
+    ZipArchive::new(File::open(&zip)?)?.extract(&empty.folder)?;
+    examples::check(&empty, tally);
+    tally.check(
+        "package/double_precision_gets_one_message",
+        precision::check(&empty),
+    );
 
     let game = with_zip(GAME)?;
     tally.check("package/the_zip_is_whole", check_contents(&game));
@@ -72,6 +82,7 @@ fn check_contents(project: &Project) -> Result<()> {
     }
     for (name, part) in [
         ("LICENSE", "MIT License"),
+        ("README.md", "examples/"),
         ("THIRD-PARTY-NOTICES.txt", "\ngodot-core v"),
         ("THIRD-PARTY-NOTICES.txt", "Mozilla Public License"),
     ] {

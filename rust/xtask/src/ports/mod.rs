@@ -1,0 +1,145 @@
+//! `cargo xtask test windows` and `test web`: games that are exported from the zip, and played
+//! under Wine or in Chromium.
+
+mod browser;
+mod export;
+mod source;
+mod template;
+mod wine;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use zip::ZipArchive;
+
+use crate::addon::{self, Platform};
+use crate::engine_tests::{self, BASE_FPS};
+use crate::package_tests::game;
+use crate::process::Log;
+use crate::project::Project;
+use crate::tally::Tally;
+use crate::{files, package, paths};
+use export::Export;
+
+/// An engine that is built from Debian's source has no Jolt.
+const SETUP: &str = "godot-interpolated";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Port {
+    Windows,
+    Web,
+}
+
+impl Port {
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Windows, Self::Web]
+            .into_iter()
+            .find(|port| port.name() == name)
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Windows => "windows",
+            Self::Web => "web",
+        }
+    }
+
+    fn platform(self) -> Platform {
+        match self {
+            Self::Windows => Platform::WINDOWS,
+            Self::Web => Platform::WEB,
+        }
+    }
+}
+
+/// Runs the engine tests whose names contain `only`, and the demo if its name does.
+pub fn run(port: Port, godot: &Path, setup: Option<&str>, only: &str) -> Result<Tally> {
+    match port {
+        Port::Windows => wine::require()?,
+        Port::Web => browser::require()?,
+    }
+    let zip = package::find(&paths::root().join("dist"), port.platform())?;
+    println!("Testing {}", zip.display());
+    let bench = Bench {
+        port,
+        godot: godot.to_owned(),
+        template: template::fetch(port)?,
+        zip,
+    };
+    let mut tally = Tally::default();
+    if "demo".contains(only) {
+        let name = format!("the demo aims true ({})", port.name());
+        tally.check(&name, bench.play_demo());
+    }
+    if only != "demo" {
+        tally.add(bench.run_engine_tests(setup.unwrap_or(SETUP), only)?);
+    }
+    Ok(tally)
+}
+
+struct Bench {
+    port: Port,
+    godot: PathBuf,
+    template: PathBuf,
+    zip: PathBuf,
+}
+
+impl Bench {
+    fn play_demo(&self) -> Result<()> {
+        let demo = game::copy(&self.godot, paths::DEMO)?;
+        self.add_addon(&demo)?;
+        let export = Export::new(self.port, &demo, &self.template, "")?;
+        let args = ["--fixed-fps", "60", "--quit-after", "600"];
+        let log = match self.port {
+            Port::Windows => wine::play(&export, &args, |_| {})?,
+            Port::Web => {
+                let picture = paths::target().join("screenshots/web.png");
+                let log = browser::play(&export, &args, Some(&picture), |_| {})?;
+                println!("       {}", picture.display());
+                log
+            }
+        };
+        game::check_aim_in(log)
+    }
+
+    fn run_engine_tests(&self, setup: &str, only: &str) -> Result<Tally> {
+        let tests = export::tests_as_game(&self.godot)?;
+        self.add_addon(&tests)?;
+        let export = Export::new(self.port, &tests, &self.template, &setup.replace('-', ","))?;
+        let fps = BASE_FPS.to_string();
+        let args = ["--fixed-fps", &fps, "--", setup, "res://cases", only];
+        let show = |line: &str| {
+            if ["pass ", "fail ", "skip "]
+                .iter()
+                .any(|start| line.starts_with(start))
+            {
+                println!("  {line}");
+            }
+        };
+        let log: Log = match self.port {
+            Port::Windows => wine::play(&export, &args, show)?,
+            Port::Web => browser::play(&export, &args, None, show)?,
+        };
+        let name = format!("{setup}, {}", self.port.name());
+        let tally = engine_tests::judge(&log, &name);
+        println!("engine tests, {name}: {tally}");
+        Ok(tally)
+    }
+
+    /// Unpacks the zip. The editor that exports gets the checkout's library, and its list of them,
+    /// if the zip has none for this machine.
+    fn add_addon(&self, project: &Project) -> Result<()> {
+        ZipArchive::new(File::open(&self.zip)?)?.extract(&project.folder)?;
+        let host = Platform::host()?.path_of(addon::Library::Editor);
+        let addon = project.folder.join(paths::ADDON);
+        if !addon.join(&host).exists() {
+            addon::build(addon::Profile::Debug)?;
+            for name in [&host, addon::Bundle::MANIFEST] {
+                let own = files::read(&paths::root().join(paths::ADDON).join(name))?;
+                files::write(&addon.join(name), &own)?;
+            }
+        }
+        project.announce_extension()
+    }
+}

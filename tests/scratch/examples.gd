@@ -1,0 +1,128 @@
+extends SceneTree
+## Plays each node's example from the addon's folder, and measures what its caption promises.
+
+const ADDON := "res://addons/boresight"
+const SETTLING_FRAMES := 120
+const MEASURED_FRAMES := 240
+
+
+func _initialize() -> void:
+	_play_all.call_deferred()
+
+
+func _play_all() -> void:
+	var manifest := ConfigFile.new()
+	manifest.load(ADDON.path_join("boresight.gdextension"))
+	for type in manifest.get_section_keys("icons"):
+		if ClassDB.is_parent_class(type, "Node"):
+			await _play(type)
+	print("done")
+	quit()
+
+
+func _play(type: String) -> void:
+	var path := ADDON.path_join("examples/%s.tscn" % type.to_snake_case())
+	if not ResourceLoader.exists(path):
+		push_error("%s has no example at %s." % [type, path])
+		return
+	change_scene_to_file(path)
+	for i in SETTLING_FRAMES:
+		await process_frame
+	await call("_judge_" + type.to_snake_case())
+	var problems: PackedStringArray = _find(type).call("get_setup_problems")
+	if problems:
+		push_error("\n".join(problems))
+
+
+func _judge_aim_ray() -> void:
+	var camera := root.get_camera_3d()
+	_expect(
+		"AimRay: the dot, off the view's middle, °", await _worst(_miss.bind(camera, "Dot")), 0.01
+	)
+	var ranges := await _record(_distance.bind(camera, "Dot"))
+	_expect("AimRay: the nearest hit, m", ranges[0], 6.0)
+
+
+func _judge_aim_corrector() -> void:
+	var muzzle := _node("Figure/Skeleton3D/Hand/Muzzle")
+	_expect("AimCorrector: miss, °", await _worst(_miss.bind(muzzle, "Target")), 0.01)
+
+
+func _judge_stick_aim_assist() -> void:
+	var miss := _miss.bind(root.get_camera_3d(), "Target")
+	var assisted := await _worst(miss)
+	_find("StickAimAssist").set("strength", 0.0)
+	_expect("StickAimAssist: miss, as a share of that without", assisted / await _worst(miss), 0.9)
+
+
+func _judge_attack_aim_assist() -> void:
+	var distances := await _record(_distance.bind(_node("Player"), "Target"))
+	_expect("AttackAimAssist: the nearest approach, m", distances[0], 2.0)
+
+
+func _judge_lock_on_aim_assist() -> void:
+	for target: String in ["Right", "Left"]:
+		var distances := await _record(_distance.bind(_node("Marker"), target))
+		_expect("LockOnAimAssist: the marker, from %s, m" % target, distances[0], 0.8)
+
+
+func _judge_root_offset_modifier() -> void:
+	var muzzle := _node("Body/Figure/Skeleton3D/Hand/Muzzle")
+	var body := _node("Body")
+	var lags := await _record(
+		func() -> float: return rad_to_deg(muzzle.global_basis.z.angle_to(body.global_basis.z))
+	)
+	_expect("RootOffsetModifier: the model's share of a snap, °", 90.0 - lags[-1], 10.0)
+	_expect("RootOffsetModifier: the lag before the next, °", lags[0], 1.0)
+
+
+func _judge_walker_torso_stabilizer() -> void:
+	var torso := _node("Walker/Skeleton3D/Torso")
+	var heights := await _record(func() -> float: return torso.global_position.y)
+	_expect("WalkerTorsoStabilizer: the torso's bob, m", heights[-1] - heights[0], 0.01)
+	for gun: String in ["LeftGun", "RightGun"]:
+		var miss := _miss.bind(_node("Walker/Skeleton3D/%s/Muzzle" % gun), "Target")
+		_expect("WalkerTorsoStabilizer: %s's miss, °" % gun, await _worst(miss), 0.5)
+
+
+func _judge_turret_aim_drive() -> void:
+	var muzzle := _node("Hull/Turret/Barrel/Muzzle")
+	_expect("TurretAimDrive: miss, °", await _worst(_miss.bind(muzzle, "Target")), 0.05)
+
+
+## What `measure` gives in each frame, sorted.
+func _record(measure: Callable) -> Array[float]:
+	var values: Array[float] = []
+	for i in MEASURED_FRAMES:
+		await process_frame
+		values.append(measure.call())
+	values.sort()
+	return values
+
+
+func _worst(measure: Callable) -> float:
+	return (await _record(measure))[-1]
+
+
+## Degrees between the -Z of `from` and the line to `target`.
+func _miss(from: Node3D, target: String) -> float:
+	var line := _node(target).global_position - from.global_position
+	return rad_to_deg(line.angle_to(-from.global_basis.z))
+
+
+func _distance(from: Node3D, target: String) -> float:
+	return from.global_position.distance_to(_node(target).global_position)
+
+
+func _expect(what: String, value: float, most: float) -> void:
+	print("%s: %.4f" % [what, value])
+	if not value <= most:
+		push_error("That is over %s." % most)
+
+
+func _node(path: String) -> Node3D:
+	return current_scene.get_node(path)
+
+
+func _find(type: String) -> Node:
+	return current_scene.find_children("*", type)[0]
