@@ -14,6 +14,7 @@ const Prying := preload("res://soak/prying.gd")
 var used := {}
 var diary := []
 var count := 0
+var thread_groups := 0
 
 var _tree: SceneTree
 var _dice: Dice
@@ -384,6 +385,7 @@ func _do_change_thread(_node):
 	if node and node.get_parent() and _is_quiet():
 		var parent = node.get_parent()
 		_note("change_thread", node, "back" if threaded else "to a sub-thread")
+		thread_groups += int(threaded.is_empty())
 		_stage.take_out(node)
 		node.process_thread_group = (
 			Node.PROCESS_THREAD_GROUP_INHERIT if threaded else Node.PROCESS_THREAD_GROUP_SUB_THREAD

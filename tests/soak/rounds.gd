@@ -71,4 +71,4 @@ func _play_round(cast):
 	_log.forget()
 	if cast == SoakPlan.CHARACTERS:
 		await _abuse.free_spare_worlds()
-		_memory.sample()
+		_memory.sample(_abuse.thread_groups)
