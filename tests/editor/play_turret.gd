@@ -5,8 +5,8 @@ extends SceneTree
 ## The argument is JSON: the scene, the names of the barrel and the seat, the way down the barrel in
 ## its mesh, and where the joint is in the scene.
 
-## Yaws and pitches, in degrees.
-const AIMS := [Vector2(0, 0), Vector2(70, 50), Vector2(-120, -8), Vector2(180, 20)]
+## Yaws in degrees, and pitches as shares of `max_pitch`.
+const AIMS := [Vector2(0, 0), Vector2(70, 0.8), Vector2(-120, -0.1), Vector2(180, 0.3)]
 
 
 func _initialize():
@@ -28,7 +28,7 @@ func _play(order):
 	var misses = []
 	var slips = []
 	for aim in AIMS:
-		var turn = Basis.from_euler(Vector3(deg_to_rad(aim.y), deg_to_rad(aim.x), 0))
+		var turn = Basis.from_euler(Vector3(aim.y * drive.max_pitch, deg_to_rad(aim.x), 0))
 		var point = joint + scene.basis * turn * Vector3.FORWARD * 40.0
 		drive.aim_at(point)
 		for frame in 3:

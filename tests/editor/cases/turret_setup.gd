@@ -46,8 +46,10 @@ func test_a_gun_whose_origin_is_on_the_ground_stays_in_its_turret():
 
 func test_a_turret_of_one_piece_stays_on_its_post():
 	var scene = await Editor.open_new(Vehicles.sentry(), "sentry")
-	check_says(await check_click(TURRET, scene), ['"sentry_top" is one piece', '"Trunnion"'])
-	_check_line("sentry_top", Vector3.RIGHT, "sentry_BASE", Vector3.UP, 0.3)
+	check_says(
+		await check_click(TURRET, scene), ['"sentry_top" is one piece', '"Trunnion"', "to 30°"]
+	)
+	_check_line("sentry_top", Vector3.RIGHT, "sentry_BASE", Vector3.UP, 0.15)
 
 
 func test_its_own_muzzle_and_aim_ray_are_used():
@@ -78,6 +80,18 @@ func test_a_turret_that_a_clip_recoils_is_turned_by_its_holder():
 	Cast.add(AnimationPlayer.new(), "Clips", scene).add_animation_library("", library)
 	scene = await Editor.open_new(scene, "recoil")
 	check_says(await Editor.click(TURRET, scene), ['"Holder" traverses, and "Gun" elevates'])
+
+
+func test_a_blank_drive_is_filled_in_and_a_second_gun_is_named():
+	var scene = Vehicles.tank()
+	Cast.add(TurretAimDrive.new(), "Mine", scene)
+	var place = Transform3D(Basis(), Vector3(0.5, 0.6, -0.5))
+	Cast.add_box(scene.find_child("Turret"), "MachineGun", Vector3(0.1, 0.1, 1), place)
+	scene = await Editor.open_new(scene, "blank")
+	var report = await check_click(TURRET, scene.get_node("Mine"))
+	check_says(report, ['"Gun" elevates', 'Not elevated: "MachineGun"'])
+	check_equal(Cast.all(scene, "TurretAimDrive").size(), 1, "the count of drives")
+	_check_aims("Turret")
 
 
 func test_a_ship_is_set_up_one_turret_at_a_time():
@@ -121,7 +135,7 @@ func test_the_real_twin_turret():
 	if scene:
 		check_says(await check_click(TURRET, scene), ['"Turret_GunDouble_Top" is one piece'])
 		var foot = Vector3(0, 0.2, 0)
-		_check_line("Turret_GunDouble_Top", Vector3.DOWN, "Turret_GunDouble_Base", foot, 0.06)
+		_check_line("Turret_GunDouble_Top", Vector3.DOWN, "Turret_GunDouble_Base", foot, 0.03)
 
 
 func _open(file):

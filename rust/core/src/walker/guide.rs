@@ -59,7 +59,7 @@ impl Guide<'_> {
     /// Replaces the sight's order with this step's part of it, and returns what is left.
     pub fn step(&self, sight: &mut SightHold, errand: Option<Errand>, dt: f32) -> Option<Errand> {
         // The first step shows the settled result.
-sight.line?;
+        sight.line?;
         let from = sight.angles();
         let spring = match errand {
             Some(Errand::Angles { mut spring, .. }) => {

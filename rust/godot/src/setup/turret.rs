@@ -14,6 +14,8 @@ use crate::scene::tree::{children, find_class, linked, subtree};
 use crate::skeleton::weapon::{self, barrel_axis, marker_along, nearest_axis};
 
 const DRIVE: &str = "TurretAimDrive";
+/// Tilted further, a turret of one piece lifts off its seat.
+const ONE_PIECE_MAX_PITCH: f32 = 30_f32.to_radians();
 
 pub fn suits(node: &Gd<Node>) -> bool {
     Parts::around(node).is_ok()
@@ -48,6 +50,9 @@ pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<Node3D>, Refusal> {
         let mut drive = new_node(DRIVE);
         drive.set_transform(tidied(in_world(&hull).inverse() * mount).convert());
         edit.add(&hull, &drive);
+        if ring == gun && pivot.is_some() {
+            edit.set(&drive, "max_pitch", ONE_PIECE_MAX_PITCH);
+        }
         drive
     });
     edit.link(&drive, "yaw_node", ring);
@@ -57,6 +62,7 @@ pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<Node3D>, Refusal> {
     if let Some(pivot) = pivot {
         edit.link(&drive, "pitch_pivot_node", &pivot);
     }
+    note_limits(&drive, edit);
     link_aim(&drive, &vehicle, edit);
     let problems: PackedStringArray = drive.clone().call("get_setup_problems", &[]).to();
     match problems.get(0) {
@@ -183,6 +189,14 @@ fn add_pivot(parts: &Parts, shape: &Shape, barrel: Ray, edit: &mut Edit) -> Opti
         marker.get_name()
     ));
     Some(marker)
+}
+
+fn note_limits(drive: &Node3D, edit: &mut Edit) {
+    let [low, high] =
+        ["min_pitch", "max_pitch"].map(|limit| drive.get(limit).to::<f32>().to_degrees());
+    edit.note(format!(
+        "It elevates from {low:.0}° to {high:.0}°. A tower that shoots down at its foot needs a lower min_pitch."
+    ));
 }
 
 fn link_aim(drive: &Gd<Node3D>, vehicle: &Gd<Node>, edit: &mut Edit) {
