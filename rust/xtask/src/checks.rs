@@ -38,11 +38,11 @@ pub fn run(name: Option<&str>, setup: Option<&str>, only: Option<&str>) -> Resul
     let setups = engine_tests::setups(setup)?;
     let port = name.and_then(Port::named);
     ensure!(
-        only.is_none() || port.is_some(),
-        "--only goes with `test windows` or `test web`"
+        only.is_none() || port.is_some() || name == Some("platforms"),
+        "--only goes with `test windows`, `test web` or `test platforms`"
     );
     if name == Some("platforms") {
-        return report(&check_platforms());
+        return report(&check_platforms(only)?);
     }
     let godot = godot::find()?;
     if let Some(port) = port {
@@ -129,18 +129,17 @@ fn report(tally: &Tally) -> Result<()> {
     Ok(())
 }
 
-fn check_platforms() -> Tally {
+fn check_platforms(only: Option<&str>) -> Result<Tally> {
+    let platforms = match only {
+        Some(name) => vec![Platform::named(name)?],
+        None => Platform::RELEASED.into(),
+    };
     let mut tally = Tally::default();
-    for platform in [
-        Platform::WINDOWS,
-        Platform::WEB,
-        Platform::MACOS,
-        Platform::LINUX_ARM,
-    ] {
+    for platform in platforms {
         let name = format!("the library compiles for {}", platform.name);
         tally.check(&name, addon::check(platform));
     }
-    tally
+    Ok(tally)
 }
 
 /// A debug build catches a use of a freed node by checks that the shipped library may not have.

@@ -1,9 +1,9 @@
 //! Each way that a user gets Boresight, from start to finish, in folders outside the checkout.
 
+mod custom_engines;
 mod examples;
 mod export;
 pub mod game;
-mod precision;
 mod repository;
 
 use std::fs::File;
@@ -39,10 +39,6 @@ fn try_each_way(godot: &Path, tally: &mut Tally) -> Result<()> {
     let empty = Project::scratch(godot)?;
     ZipArchive::new(File::open(&zip)?)?.extract(&empty.folder)?;
     examples::check(&empty, tally);
-    tally.check(
-        "package/double_precision_gets_one_message",
-        precision::check(&empty),
-    );
 
     let game = with_zip(GAME)?;
     tally.check("package/the_zip_is_whole", check_contents(&game));
@@ -50,6 +46,7 @@ fn try_each_way(godot: &Path, tally: &mut Tally) -> Result<()> {
         "package/the_zip_opens_and_aims_true",
         check_first_use(&game),
     );
+    custom_engines::check(&game, &empty, tally);
     export::check("game", &game, tally);
     let demo = with_zip(paths::DEMO)?;
     demo.announce_extension()?;
