@@ -25,5 +25,6 @@ func _scenes_in(folder):
 		if file.ends_with(".tscn"):
 			paths.append(folder.path_join(file))
 	for child in DirAccess.get_directories_at(folder):
-		paths += _scenes_in(folder.path_join(child))
+		if child != "addons":
+			paths += _scenes_in(folder.path_join(child))
 	return paths

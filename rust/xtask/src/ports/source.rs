@@ -55,8 +55,6 @@ pub fn build(port: Port) -> Result<PathBuf> {
     let mut scons = SCONS.tool("scons")?;
     match port {
         Port::Windows => {
-            let advice = "On Debian, install g++-mingw-w64-x86-64-posix";
-            process::require("x86_64-w64-mingw32-g++", advice)?;
             scons.args(WINDOWS_OPTIONS.split(' '));
         }
         Port::Web => {

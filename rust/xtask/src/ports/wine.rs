@@ -8,10 +8,11 @@ use anyhow::Result;
 use super::export::Export;
 use crate::paths;
 use crate::process::{self, Log, PATIENCE};
-use crate::python::ZIGBUILD;
 
 pub fn require() -> Result<()> {
-    process::require("wine", "On Debian, install wine and wine64")
+    let advice = "On Debian, install wine, wine64 and g++-mingw-w64-x86-64-posix";
+    process::require("wine", advice)?;
+    process::require("x86_64-w64-mingw32-g++", advice)
 }
 
 pub fn play(export: &Export, args: &[&str], on_line: impl FnMut(&str)) -> Result<Log> {
@@ -29,8 +30,10 @@ pub fn play(export: &Export, args: &[&str], on_line: impl FnMut(&str)) -> Result
 
 /// Rust's standard library needs a DLL that Windows 10 has and Wine 8 lacks.
 fn add_random_numbers(folder: &Path) -> Result<()> {
-    let mut zig = ZIGBUILD.tool("python")?;
-    zig.args("-m ziglang cc -target x86_64-windows-gnu -shared -O2".split(' '));
-    zig.arg("tests/scratch/bcryptprimitives.c").arg("-o");
-    process::run(zig.arg(folder.join("bcryptprimitives.dll")))
+    let mut gcc = Command::new("x86_64-w64-mingw32-gcc");
+    gcc.arg(paths::root().join("tests/scratch/bcryptprimitives.c"));
+    process::run(
+        gcc.args(["-shared", "-o"])
+            .arg(folder.join("bcryptprimitives.dll")),
+    )
 }
