@@ -11,6 +11,7 @@ use super::{Runtime, RuntimeNode};
 use crate::debug::lines::DebugLines;
 use crate::debug::view;
 use crate::scene::frame::Now;
+use crate::scene::node_ref::NodeRef;
 
 /// Something that can run the game's code.
 pub(super) type Effect<N> = Box<dyn FnOnce(&mut Gd<N>)>;
@@ -86,10 +87,11 @@ impl<N: RuntimeNode> Context<'_, N> {
     /// Has [`Runtime::end_tick`] called when this physics tick's bodies have moved. Between ticks,
     /// it is the end of the frame's processing that comes.
     pub fn defer(&mut self) {
-        let id = self.node.instance_id_unchecked();
         let deferred = self.common.deferred.get_or_insert_with(|| {
+            let node = NodeRef::new(self.node.clone());
             Callable::from_linked_fn("end_of_phase", self.node, move |_| {
-                Gd::<N>::from_instance_id(id).run(|runtime, cx| match cx.now.in_tick {
+                let Ok(node) = node.get() else { return };
+                node.run(|runtime, cx| match cx.now.in_tick {
                     _ if !cx.is_in_tree() => {}
                     true => runtime.end_tick(cx),
                     false => super::lifecycle::end_process(runtime, cx),

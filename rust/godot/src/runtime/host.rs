@@ -64,6 +64,19 @@ impl<R: Runtime> Slot<R> {
         self.0.get_or_init(new).clone()
     }
 
+    /// Does what [`Context::defer`] does, at a fraction of the cost, if that has been called before.
+    pub(super) fn defer_again(&self) -> Option<()> {
+        let state = self
+            .0
+            .get()
+            .filter(|_| is_main_thread())?
+            .state
+            .try_lock()
+            .ok()?;
+        state.1.deferred.as_ref()?.call_deferred(&[]);
+        Some(())
+    }
+
     /// Lists the node with this `id` as in the tree, or takes it off the list.
     pub(super) fn set_listed(&self, id: InstanceId, listed: bool) {
         IN_TREE.with_borrow_mut(|hosts| match listed {

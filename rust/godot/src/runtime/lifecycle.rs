@@ -26,6 +26,7 @@ pub fn notify<N: RuntimeNode>(node: &mut N, what: impl Into<i32>) {
         NodeNotification::ENTER_TREE => enter_tree,
         NodeNotification::EXTENSION_RELOADED => enter_tree,
         NodeNotification::EXIT_TREE => leave_tree,
+        NodeNotification::INTERNAL_PROCESS if node.slot().defer_again().is_some() => return,
         NodeNotification::INTERNAL_PROCESS => |_, cx| cx.defer(),
         NodeNotification::INTERNAL_PHYSICS_PROCESS => begin_tick,
         NodeNotification::UNPAUSED | NodeNotification::ENABLED => Runtime::resume,

@@ -91,7 +91,9 @@ pub fn redo(mut skeleton: Gd<Skeleton3D>) {
 /// Call it for a node outside the skeleton that a pass has moved. The frame's last flush of
 /// transforms to the renderer comes before a second pass.
 pub fn flush_if_redoing(node: &NodeRef<Node3D>) {
-    if let (true, Ok(node)) = (LATE.with_borrow(|late| late.is_redoing), node.get()) {
+    if LATE.with_borrow(|late| late.is_redoing)
+        && let Ok(node) = node.get()
+    {
         flush(&NodeRef::new(node.clone().upcast()));
     }
 }

@@ -55,7 +55,7 @@ pub struct TurretRuntime {
     /// What `on_target_changed` last said.
     announced: bool,
     /// Set while the parts are moved and signals emitted, so that a call from there can't go round for ever.
-    is_publishing: bool,
+    is_publishing: DirtyHandle,
     pub traces: Traces,
 }
 
@@ -220,7 +220,12 @@ impl TurretRuntime {
 
     /// Has the parts put at `angles` as this call ends.
     pub fn show(&mut self, reading: &Reading, angles: Vec2, cx: &mut Cx) {
-        let Some(rig) = self.rig.cached.get().filter(|_| !self.is_publishing) else {
+        let Some(rig) = self
+            .rig
+            .cached
+            .get()
+            .filter(|_| !self.is_publishing.is_dirty())
+        else {
             return;
         };
         for (index, uninterpolated) in self.uninterpolated.iter_mut().enumerate() {
@@ -262,11 +267,15 @@ impl TurretRuntime {
             None => last.halted(None),
         };
         self.timeline.finish(next);
-        let shown = read.zip(next.angles()).filter(|_| self.config.enabled);
-        if let Some(((reading, _), angles)) = &shown {
-            self.show(reading, *angles, cx);
+        let shown = read
+            .as_ref()
+            .zip(next.angles())
+            .filter(|_| self.config.enabled);
+        if let Some(((reading, _), angles)) = shown {
+            self.show(reading, angles, cx);
         }
-        if self.announced != self.timeline.state().is_on_target() && !self.is_publishing {
+        if self.announced != self.timeline.state().is_on_target() && !self.is_publishing.is_dirty()
+        {
             cx.later(announce);
         }
         shown.map(|_| ())
@@ -314,26 +323,30 @@ impl TurretRuntime {
 
 /// Moves the parts. A script may hear of that, and free anything.
 fn publish(node: &mut Gd<TurretAimDrive>) {
-    let moves = node.run(|turret, _| {
-        turret.is_publishing = true;
-        std::mem::take(&mut turret.moves)
+    let (moves, is_publishing) = node.run(|turret, _| {
+        (
+            std::mem::take(&mut turret.moves),
+            turret.is_publishing.clone(),
+        )
     });
+    is_publishing.mark();
     for (mut part, transform) in moves.into_iter().flatten() {
         if let Ok(node) = part.get_mut() {
             node.set_transform(transform.convert());
             late::flush_if_redoing(&part);
         }
     }
-    node.run(|turret, _| turret.is_publishing = false);
+    is_publishing.clean();
 }
 
 fn announce(node: &mut Gd<TurretAimDrive>) {
-    let is_on_target = node.run(|turret, _| {
-        (turret.announced, turret.is_publishing) = (turret.timeline.state().is_on_target(), true);
-        turret.announced
+    let (is_on_target, is_publishing) = node.run(|turret, _| {
+        turret.announced = turret.timeline.state().is_on_target();
+        (turret.announced, turret.is_publishing.clone())
     });
+    is_publishing.mark();
     node.signals().on_target_changed().emit(is_on_target);
-    node.run(|turret, _| turret.is_publishing = false);
+    is_publishing.clean();
 }
 
 /// At the very end of the frame. There is no skeleton to pose again.
