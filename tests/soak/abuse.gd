@@ -451,9 +451,12 @@ func _do_swap_skeleton(_node):
 		SoakStage.lay_bones(skeleton, _dice.pick([Gunner.BONES, Mech.BONES, Marksman.BONES]))
 		old.add_sibling(skeleton, true)
 		for child in old.get_children():
+			old.remove_child(child)
+			# In a skeleton, an attachment would at once find its old index again by its name.
 			if _lacks_bone(skeleton, child):
+				child.bone_name = ""
 				child.bone_idx = -1
-			child.reparent(skeleton, false)
+			skeleton.add_child(child, true)
 		var its_name = old.name
 		old.free()
 		skeleton.name = its_name

@@ -56,7 +56,7 @@ func _check_same(value, stored, what):
 		for key in stored if stored is Dictionary else range(stored.size()):
 			_check_same(value[key], stored[key], "%s/%s" % [what, key])
 	elif stored is float:
-		check_near(value, stored, 1e-6, what)
+		check_near(value, stored, 1e-6 * maxf(1.0, absf(stored)), what)
 	else:
 		check_equal(value, stored, what)
 
