@@ -33,6 +33,8 @@ var _called := []
 var _scripts := {}
 ## The renderer logs an error if a world is freed while its viewport is leaving it.
 var _last_world: World3D
+## The last tick that has got as far as `physics_frame`.
+var _begun_tick := -1
 
 
 func _init(tree, dice, stage):
@@ -48,6 +50,7 @@ func _init(tree, dice, stage):
 		_scripts[type] = sources.map(func(source): return Overrides.script_for(type, source))
 	tree.node_added.connect(_listen_to)
 	tree.scene_changed.connect(_on_scene_changed)
+	tree.physics_frame.connect(func(): _begun_tick = Engine.get_physics_frames())
 
 
 ## Each round has only some kinds of deed. With all, little of the scene would work for long.
@@ -165,6 +168,10 @@ func _score(target):
 
 ## It only asks. The engine allows few changes while it is telling a node that it has moved.
 func _pry():
+	# Threaded physics can't be queried as a tick begins, and a node has no way to tell.
+	var is_early = Engine.is_in_physics_frame() and _begun_tick != Engine.get_physics_frames()
+	if is_early and OS.has_feature("threaded"):
+		return
 	if _deeds and Thread.is_main_thread() and not _is_rearranging:
 		var subject = _any(_dice.pick(_scripts.keys()))
 		_is_rearranging = true
