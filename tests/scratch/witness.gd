@@ -14,7 +14,11 @@ func _ready() -> void:
 		await get_tree().process_frame
 
 	var corrector := _find_corrector()
-	var muzzle: Node3D = corrector.get_node(corrector.muzzle_node)
+	var muzzle: Node3D = (
+		corrector.get_muzzle_node()
+		if corrector.weapon_node
+		else corrector.get_node(corrector.muzzle_node)
+	)
 	var ray: AimRay = corrector.get_node(corrector.aim_node)
 	var worst := 0.0
 	for i in MEASURED_FRAMES:
