@@ -66,6 +66,9 @@ fn case() -> impl Strategy<Value = Case> {
 struct Tick {
     motion: f32,
     step: Vec3,
+    turn: f32,
+    /// From where the character faces to its target, after the turn.
+    yaw_left: f32,
     /// From the centre to the target's surface, after the step.
     distance: f32,
     ending: Option<Ending>,
@@ -103,7 +106,7 @@ impl Case {
             ..Plan::default()
         };
         let (mut state, yaw) = AttackState::begin(&plan, &seen);
-        seen.stance.axes = seen.stance.axes.turned(yaw);
+        assert_eq!(yaw, 0.0, "a warp makes no turn at once");
         let root = |tick: u16| root_at(&self.curve, f32::from(tick) * dt);
         let play_tick = |tick| {
             let motion = root(tick + 1) - root(tick);
@@ -116,6 +119,8 @@ impl Case {
             Tick {
                 motion,
                 step,
+                turn: progress.turn,
+                yaw_left: seen.stance.turn_to(anchor),
                 distance,
                 ending: progress.ending,
             }
@@ -142,6 +147,7 @@ proptest! {
         let nearest = case.distance - case.root_travel - case.max_lunge;
         let expected = nearest.max(REACH).min(case.distance);
         prop_assert!((blow.distance - expected).abs() < 1e-3, "{} for {expected}", blow.distance);
+        prop_assert!(blow.yaw_left.abs() < 1e-3, "it faces {} away", blow.yaw_left);
         prop_assert_eq!(blow.ending == Some(Ending::Reached), blow.distance <= REACH + 0.05);
         prop_assert_eq!(ticks.iter().filter(|it| it.ending.is_some()).count(), 1);
     }
@@ -162,7 +168,7 @@ proptest! {
     #[test]
     fn a_warp_stands_still_with_its_clip_and_stays_out_of_its_target(case in case()) {
         for tick in case.play(0.0) {
-            prop_assert!(tick.motion != 0.0 || tick.step == Vec3::ZERO);
+            prop_assert!(tick.motion != 0.0 || (tick.step, tick.turn) == (Vec3::ZERO, 0.0));
             prop_assert!(tick.distance >= RADIUS - 1e-4);
         }
     }

@@ -81,6 +81,21 @@ func test_a_warp_and_its_follow_through_stop_at_a_fence_and_a_pit():
 		await strike(stage)
 
 
+func test_a_warp_turns_as_it_travels_unless_its_turn_is_timed():
+	for timing in [{}, {"turn_time": 0.1}, {"max_turn_speed": 10.0}]:
+		var stage = add(Node3D.new())
+		var man = Swordsman.new(stage, WARP.merged(timing)).dress()
+		var dummy = Fighter.dummy(stage, 3.0, 30)
+		var miss = func(): return rad_to_deg((-man.basis.z).angle_to(_level(dummy, man)))
+		await man.next_tick()
+		man.swing(dummy)
+		await man.played_to(0.2)
+		check_near(miss.call(), 0.0 if timing else 30.0, 0.01, "the wind-up's yaw, %s" % timing)
+		await man.played_to(0.6)
+		check_at_most(miss.call(), 0.1, "degrees off after the blow, %s" % timing)
+		await strike(stage)
+
+
 func test_a_step_back_in_the_wind_up_does_not_spoil_the_blow():
 	var keys = {0.0: 0.0, 0.2: -0.2, 0.45: 0.85, 1.5: 1.0}
 	var man = Swordsman.new(self, WARP).dress({"keys": keys})
@@ -166,6 +181,10 @@ func test_a_motion_that_is_not_finite_is_told_once():
 	for case in [[Vector3.INF, 0.016], [Vector3(NAN, 0, 0), 0.016], [Vector3.ONE, -1.0]]:
 		check_equal(fighter.assist.warp_root_motion(case[0], case[1]), Vector3.ZERO, "the motion")
 	check_one_warning(["warp_root_motion()", "NaN"])
+
+
+func _level(to, from):
+	return (to.global_position - from.global_position).slide(Vector3.UP)
 
 
 func _check_targets(is_real):

@@ -188,14 +188,8 @@ impl AttackState {
             pursuit,
             ..Self::default()
         };
-        (
-            state,
-            if is_limited || plan.turn_time > 0.0 {
-                0.0
-            } else {
-                yaw
-            },
-        )
+        let is_instant = !is_limited && plan.turn_time == 0.0 && pursuit.warp.is_none();
+        (state, if is_instant { yaw } else { 0.0 })
     }
 
     /// Whether a lunge or a warp is on its way to the blow.
@@ -292,10 +286,13 @@ impl AttackState {
         } else if dt <= 0.0 {
             return Progress::default();
         }
-        let share = self.take_turn(dt);
+        let is_timed = self.turn_left > 0.0 || self.pursuit.limits.max_turn_speed > 0.0;
+        let by_time = self.take_turn(dt);
         let pursuit = &mut self.pursuit;
+        // A warp turns as it travels, since a turn on the spot would drag the planted feet.
+        let by_travel = pursuit.warp.as_mut().map(|warp| warp.end_tick(dt));
+        let share = by_travel.filter(|_| !is_timed).unwrap_or(by_time);
         pursuit.committed = pursuit.committed.map(|it| seen.floor.transform_point3(it));
-        pursuit.warp.iter_mut().for_each(|warp| warp.wait(dt));
         let ending = self.lunge.as_mut().and_then(|lunge| {
             if !pursuit.follow(lunge, seen, is_first, dt) {
                 return Some(Ending::Missed);

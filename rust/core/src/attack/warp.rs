@@ -30,6 +30,8 @@ pub(super) struct Warp {
     excess: f32,
     /// The seconds since `progress` last grew.
     still_for: f32,
+    /// This tick's share of all that was left to go.
+    stride: f32,
 }
 
 impl Warp {
@@ -65,6 +67,7 @@ impl Warp {
         let share = (progress - self.progress) / (self.travel - self.progress);
         (self.progress, self.excess, self.still_for) =
             (progress, (gone - self.travel).max(0.0), 0.0);
+        self.stride += (1.0 - self.stride) * share;
         share
     }
 
@@ -91,8 +94,10 @@ impl Warp {
         }
     }
 
-    pub fn wait(&mut self, dt: f32) {
+    /// Ends a tick of `dt` seconds. Returns its share of all that was left to go.
+    pub fn end_tick(&mut self, dt: f32) -> f32 {
         self.still_for += dt;
+        std::mem::take(&mut self.stride)
     }
 
     pub fn has_moved(&self) -> bool {
@@ -132,6 +137,7 @@ impl Warp {
         ];
         amounts.iter().all(|it| (0.0..=f32::MAX).contains(it))
             && self.root.is_finite()
+            && (0.0..=1.0).contains(&self.stride)
             && self.excess < 2.0 * FURTHEST
     }
 }

@@ -63,7 +63,8 @@ pub struct AimAssistParameters {
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
     pub(super) keep_target_time: f32,
 
-    /// How long the turn to the target takes. 0 faces it at once.
+    /// How long the turn to the target takes. 0 faces it at once, or in a warp, as the clip's root
+    /// travels.
     #[export_group(name = "Closing in")]
     #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
     turn_time: f32,
