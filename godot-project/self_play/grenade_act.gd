@@ -8,7 +8,7 @@ const MIN_UNCORRECTED_MISS := 1.0
 @export var still: Target
 @export var drone: Drone
 
-var _grenade: Grenade
+var _grenade: Shell
 var _hits := 0
 
 
@@ -66,5 +66,5 @@ func _fire_at(target: Target) -> void:
 	player.weapons.fire()
 
 
-func _on_launched(grenade: Grenade) -> void:
+func _on_launched(grenade: Shell) -> void:
 	_grenade = grenade

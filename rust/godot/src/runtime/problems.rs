@@ -146,6 +146,13 @@ pub fn check_delta(delta: f64) -> Result<f32, Problem> {
     ))
 }
 
+/// What to tell when a script has called `method` with a number that is not finite.
+pub fn not_finite(method: &str) -> Problem {
+    Problem::new(format!(
+        "{method}() was given a NaN or an infinity, and did nothing. Pass finite numbers."
+    ))
+}
+
 /// The angle within which a gun counts as on target, as a script gave it.
 pub fn check_tolerance(tolerance: f32) -> Result<f32, Problem> {
     (tolerance >= 0.0).then_some(tolerance).ok_or(Problem::new(

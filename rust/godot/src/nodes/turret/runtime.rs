@@ -21,7 +21,7 @@ use crate::debug::monitors;
 use crate::nodes::target::{OptionalTarget, Target};
 use crate::runtime::link::Transient;
 use crate::runtime::methods::setup_problems;
-use crate::runtime::problems::{Problem, Problems, check_delta};
+use crate::runtime::problems::{Problems, check_delta, not_finite};
 use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::runtime::uninterpolated::Uninterpolated;
 use crate::runtime::{Context, Run, Runtime};
@@ -157,9 +157,7 @@ impl TurretRuntime {
         if order.is_finite() {
             self.set_order(Some(order));
         } else {
-            cx.report_call(Problem::new(format!(
-                "{method}() was given a NaN or an infinity, and did nothing. Pass finite numbers."
-            )));
+            cx.report_call(not_finite(method));
         }
     }
 

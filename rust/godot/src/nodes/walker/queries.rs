@@ -8,7 +8,7 @@ use godot::prelude::*;
 use super::runtime::{Cx, WalkerRuntime};
 use crate::debug::lines::DebugLines;
 use crate::physics::projectile::draw_shot;
-use crate::runtime::problems::{Problem, Problems};
+use crate::runtime::problems::{Problem, Problems, not_finite};
 use crate::scene::convert::Convert;
 use crate::scene::watch::Cached;
 use crate::skeleton::modifier::is_running;
@@ -25,9 +25,7 @@ impl WalkerRuntime {
         if is_finite {
             (self.timeline).amend(cx.now.frame, |state| apply(&mut state.sight));
         } else {
-            cx.report_call(Problem::new(format!(
-                "{method}() was given a NaN or an infinity, and did nothing. Pass finite numbers."
-            )));
+            cx.report_call(not_finite(method));
         }
     }
 

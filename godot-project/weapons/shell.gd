@@ -1,6 +1,6 @@
 class_name Shell
 extends RigidBody3D
-## Falls with the project's gravity and no damping, and bursts on whatever it touches.
+## A shell or a grenade, which bursts on whatever it touches.
 
 signal target_hit
 
