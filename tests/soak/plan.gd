@@ -5,6 +5,8 @@ const CHARACTERS := ["Rifleman", "Grenadier", "Walker", "Marksman", "Tank"]
 const WALL_DISTANCE := 40.0
 const SHOT_SPEED := 30.0
 const GRAVITY := Vector3(0, -9.8, 0)
+## The points of the tank's `min_pitch_by_yaw`, which lifts its gun over the rear.
+const DECK := [Vector2(0, 5), Vector2(0.2, -10), Vector2(0.8, -10), Vector2(1, 5)]
 ## The resources, each as its class and properties. A part names one by its key.
 const RESOURCES := {
 	&"LeftArm": ["WalkerArm", {"bone": "LeftGun", "muzzle_node": ^"../Left/Muzzle"}],
@@ -156,6 +158,7 @@ func _add_tank():
 			"pitch_node": ^"../Turret/Gun",
 			"muzzle_node": ^"../Turret/Gun/Muzzle",
 			"acceleration": 5.0,
+			"min_pitch_by_yaw": &"Deck",
 			"projectile_speed": SHOT_SPEED,
 		},
 	]

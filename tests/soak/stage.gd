@@ -59,6 +59,7 @@ func put_right():
 		if key not in resources:
 			resources[key] = ClassDB.instantiate(SoakPlan.RESOURCES[key][0])
 		_restore_properties(resources[key], SoakPlan.RESOURCES[key][1])
+	_restore_deck(resources[&"Deck"])
 	_free_strangers()
 	# An attack turns whichever node `facing_node` names.
 	_tree.current_scene.transform = Transform3D()
@@ -153,6 +154,13 @@ func _restore_properties(object, given):
 	for property in wanted:
 		if object.get(property) != wanted[property]:
 			object.set(property, wanted[property])
+
+
+func _restore_deck(curve):
+	if curve.point_count == 0:
+		curve.min_value = -90.0
+		curve.max_value = 90.0
+		SoakPlan.DECK.map(curve.add_point)
 
 
 func _with_resources(value, default):

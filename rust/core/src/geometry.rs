@@ -5,7 +5,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 /// A half line: a barrel, or a line of sight.
@@ -217,15 +217,14 @@ pub fn rotation_of(basis: &Mat3A) -> Quat {
 }
 
 /// `basis` with unit axes at right angles, as a node with its scale disabled has it. X keeps its
-/// direction, Y its plane, and a mirror stays one.
+/// direction, Y its plane, and a mirror stays one. An axis that is scaled to nothing stays so.
 #[doc(hidden)]
 pub fn orthonormalized(basis: &Mat3A) -> Mat3A {
+    // glam's own rejection asserts that `unit` is not zero.
+    let reject = |axis: Vec3A, unit: Vec3A| axis - unit * axis.dot(unit);
     let x = basis.x_axis.normalize_or_zero();
-    let y = basis.y_axis.reject_from_normalized(x).normalize_or_zero();
-    let z = basis
-        .z_axis
-        .reject_from_normalized(x)
-        .reject_from_normalized(y);
+    let y = reject(basis.y_axis, x).normalize_or_zero();
+    let z = reject(reject(basis.z_axis, x), y);
     Mat3A::from_cols(x, y, z.normalize_or_zero())
 }
 
@@ -249,7 +248,7 @@ pub fn is_invertible(transform: &Affine3A) -> bool {
     transform
         .translation
         .abs()
-        .cmplt(glam::Vec3A::splat(1e12))
+        .cmplt(Vec3A::splat(1e12))
         .all()
         && is_invertible_basis(&transform.matrix3)
 }

@@ -2,8 +2,8 @@
 
 mod common;
 
-use boresight_core::geometry::{blend, rotation_by, turn_between};
-use boresight_core::glam::{Affine3A, DQuat, DVec3, Vec2, Vec3};
+use boresight_core::geometry::{blend, orthonormalized, rotation_by, turn_between};
+use boresight_core::glam::{Affine3A, DQuat, DVec3, Mat3A, Vec2, Vec3};
 use common::*;
 use proptest::prelude::*;
 
@@ -20,6 +20,15 @@ proptest! {
         });
         let volume = blend(&from, &to, weight).matrix3.determinant();
         prop_assert!((volume - to.matrix3.determinant()).abs() < 1e-4);
+    }
+
+    #[test]
+    fn a_basis_loses_its_scale_and_a_flattened_axis_stays_flat(
+        rotation in rotation(), scale in [any_scale(), any_scale(), any_scale()],
+    ) {
+        let scaled = |scale| Mat3A::from_quat(rotation) * Mat3A::from_diagonal(Vec3::from(scale));
+        let signs = scale.map(|it| if it == 0.0 { 0.0 } else { it.signum() });
+        prop_assert!(orthonormalized(&scaled(scale)).abs_diff_eq(scaled(signs), 1e-5));
     }
 }
 
@@ -48,4 +57,8 @@ proptest! {
 
 fn any_angle() -> impl Strategy<Value = f32> {
     prop_oneof![1e-7_f32..1e-3, 1e-3_f32..1.0, 1.0_f32..3.1]
+}
+
+fn any_scale() -> impl Strategy<Value = f32> {
+    prop_oneof![Just(0.0), 0.01_f32..100.0, -100.0_f32..-0.01]
 }
