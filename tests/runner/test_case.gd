@@ -164,6 +164,13 @@ func skip(reason):
 	skip_reason = reason
 
 
+## Skips the test, and returns true, on an engine that has no threads.
+func lacks_threads():
+	if OS.has_feature("nothreads"):
+		skip("this engine has no threads")
+	return OS.has_feature("nothreads")
+
+
 func _end_frame_later():
 	get_tree().queue_delete(_frame_end)
 

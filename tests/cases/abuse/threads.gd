@@ -23,6 +23,8 @@ class Caller:
 
 
 func test_a_corrector_in_a_sub_thread_group_says_so_and_leaves_the_pose():
+	if lacks_threads():
+		return
 	var gunner = Gunner.new(_sub_thread_group())
 	gunner.ray.free()
 	await frames(30)
@@ -31,6 +33,8 @@ func test_a_corrector_in_a_sub_thread_group_says_so_and_leaves_the_pose():
 
 
 func test_a_corrector_that_is_moved_to_a_sub_thread_group_works_again_when_it_is_back():
+	if lacks_threads():
+		return
 	var gunner = Gunner.new(self)
 	gunner.ray.free()
 	gunner.target.reparent(gunner)
@@ -46,6 +50,8 @@ func test_a_corrector_that_is_moved_to_a_sub_thread_group_works_again_when_it_is
 
 
 func test_a_root_offset_in_a_sub_thread_group_says_so_and_leaves_the_pose():
+	if lacks_threads():
+		return
 	var gunner = Gunner.new(_sub_thread_group()).with_offset()
 	gunner.corrector.free()
 	gunner.ray.free()
@@ -57,6 +63,8 @@ func test_a_root_offset_in_a_sub_thread_group_says_so_and_leaves_the_pose():
 
 
 func test_a_walker_in_a_sub_thread_group_says_so_and_leaves_the_pose():
+	if lacks_threads():
+		return
 	var mech = Mech.new(_sub_thread_group())
 	add(Caller.new(mech.stabilizer.aim_at.bind(Vector3(-30, 6, -30))), mech)
 	await frames(30)
@@ -66,6 +74,8 @@ func test_a_walker_in_a_sub_thread_group_says_so_and_leaves_the_pose():
 
 
 func test_a_ray_in_a_sub_thread_group_says_so_and_casts_nothing():
+	if lacks_threads():
+		return
 	Props.wall(self, 10)
 	var ray = add(AimRay.new(), _sub_thread_group())
 	var cast = func():
@@ -78,6 +88,8 @@ func test_a_ray_in_a_sub_thread_group_says_so_and_casts_nothing():
 
 
 func test_an_attack_in_a_sub_thread_group_says_so_and_turns_nothing():
+	if lacks_threads():
+		return
 	Fighter.dummy(self, 3, 30)
 	var fighter = Fighter.new(_sub_thread_group())
 	var caller = add(Caller.new(fighter.attack), fighter)
@@ -87,6 +99,8 @@ func test_an_attack_in_a_sub_thread_group_says_so_and_turns_nothing():
 
 
 func test_a_stick_assist_in_a_sub_thread_group_says_so_and_lets_the_look_through():
+	if lacks_threads():
+		return
 	PadPlayer.ball(self, 10)
 	var assist = add(StickAimAssist.new(), _sub_thread_group())
 	assist.collision_mask = Fighter.HURT
@@ -99,6 +113,8 @@ func test_a_stick_assist_in_a_sub_thread_group_says_so_and_lets_the_look_through
 
 
 func test_a_crowd_in_sub_thread_groups_gets_one_warning_each():
+	if lacks_threads():
+		return
 	for i in 40:
 		Gunner.new(_sub_thread_group()).ray.free()
 	await frames(100)
@@ -108,6 +124,8 @@ func test_a_crowd_in_sub_thread_groups_gets_one_warning_each():
 
 
 func test_calls_from_another_thread_change_nothing_and_get_one_warning():
+	if lacks_threads():
+		return
 	for type in Rehearsal.types():
 		var rehearsal = Rehearsal.new(get_tree(), type)
 		var node = rehearsal.node
@@ -132,6 +150,8 @@ func test_calls_from_another_thread_change_nothing_and_get_one_warning():
 
 
 func test_characters_that_are_freed_on_a_worker_leak_nothing():
+	if lacks_threads():
+		return
 	Props.camera(self)
 	Props.wall(self, 20)
 	var target = Fighter.dummy(self, 3)
@@ -152,6 +172,8 @@ func test_characters_that_are_freed_on_a_worker_leak_nothing():
 
 
 func test_nodes_that_are_made_and_freed_on_a_worker_leak_nothing():
+	if lacks_threads():
+		return
 	var make_and_free = func():
 		for type in Rehearsal.types():
 			var node = ClassDB.instantiate(type)
@@ -167,6 +189,8 @@ func test_nodes_that_are_made_and_freed_on_a_worker_leak_nothing():
 
 
 func test_a_character_that_is_made_on_a_worker_aims_true():
+	if lacks_threads():
+		return
 	var made = []
 	_on_a_thread(func(): made.append(_make_armed_model()))
 	var model = add(made[0])

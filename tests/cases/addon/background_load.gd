@@ -6,6 +6,8 @@ var _path := "user://every_class_%d.tscn" % OS.get_process_id()
 
 
 func test_a_scene_with_every_class_loads():
+	if lacks_threads():
+		return
 	var types = PublicApi.classes().filter(func(type): return not Engine.has_singleton(type))
 	_save_scene_with(types)
 	check_equal(ResourceLoader.load_threaded_request(_path, "", true), OK, "the request")

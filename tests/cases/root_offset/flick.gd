@@ -3,7 +3,7 @@ extends TestCase
 
 
 func test_a_snap_by_any_mover_is_followed_smoothly():
-	for mover in Movers.LOCAL + Movers.NETWORK:
+	for mover in Movers.all():
 		for has_moved_before in [false, true]:
 			var yaws = await _snap(
 				Gunner.new(self).with_offset(), mover, 90, "root_yaw", has_moved_before
@@ -18,7 +18,7 @@ func test_a_snap_by_any_mover_is_followed_smoothly():
 
 
 func test_a_plain_offset_flicks_after_a_late_mover():
-	for mover in Movers.LOCAL + Movers.NETWORK:
+	for mover in Movers.all():
 		var yaws = await _snap(
 			Gunner.new(self).with_offset({}, PlainOffset.new()), mover, 90, "root_yaw"
 		)
@@ -62,7 +62,7 @@ func test_a_snap_that_is_mostly_taken_back_does_not_flick():
 
 
 func test_the_gun_is_true_in_the_frame_of_a_snap():
-	for mover in Movers.LOCAL + Movers.NETWORK:
+	for mover in Movers.all():
 		for pose in [AimCorrector.POSE_AUTHORED, AimCorrector.POSE_PROCEDURAL]:
 			var gunner = Gunner.new(self, {"properties": {"aim_pose": pose}}).with_offset()
 			var misses = await _snap(gunner, mover, -60 if pose else 60, "miss_of_sky")

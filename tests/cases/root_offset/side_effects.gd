@@ -50,6 +50,8 @@ func test_ten_ticks_replayed_in_one_frame_leave_no_trace():
 
 
 func test_a_server_moves_bodies_as_without_the_addon_and_sends_nothing():
+	if OS.has_feature("web"):
+		return skip("a browser has no UDP")
 	var stage = add(Node3D.new())
 	var server = ENetMultiplayerPeer.new()
 	server.set_bind_ip("127.0.0.1")

@@ -25,6 +25,8 @@ export/convert_text_resources_to_binary=false
 "#;
 const RUNNER: &str = "class_name ExportedRunner\nextends \"res://runner/runner.gd\"\n";
 const EMPTY_SCENE: &str = "[gd_scene format=3]\n\n[node name=\"Empty\" type=\"Node\"]\n";
+/// Has the editor export a file as it is.
+const KEEP: &str = "[remap]\n\nimporter=\"keep\"\n";
 
 /// A copy of `tests/`, without the addon, that runs the tests when it is played.
 pub fn tests_as_game(godot: &Path) -> Result<Project> {
@@ -34,6 +36,12 @@ pub fn tests_as_game(godot: &Path) -> Result<Project> {
     settings.extend(RUNNER_SETTINGS.bytes());
     tests.insert("exported_runner.gd".into(), RUNNER.into());
     tests.insert("empty.tscn".into(), EMPTY_SCENE.into());
+    if paths::rigs().is_dir() {
+        for (name, content) in files::read_all(&paths::rigs(), &[])? {
+            tests.insert(format!("rigs/{name}.import"), KEEP.into());
+            tests.insert(format!("rigs/{name}"), content);
+        }
+    }
     let project = Project::scratch(godot)?;
     files::write_all(&tests, &project.folder)?;
     Ok(project)

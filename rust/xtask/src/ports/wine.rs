@@ -22,7 +22,6 @@ pub fn play(export: &Export, args: &[&str], on_line: impl FnMut(&str)) -> Result
     wine.env("WINEDEBUG", "-all");
     // Wine would otherwise offer to download .NET and a browser, and add entries to the user's menus.
     wine.env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=");
-    wine.env("BORESIGHT_RIGS", format!("Z:{}", paths::rigs().display()));
     wine.arg(&export.main_file).arg("--headless").args(args);
     // An engine that is built without optimisation takes minutes over the longest tests.
     process::capture(&mut wine, PATIENCE * 5, on_line)
