@@ -245,11 +245,7 @@ pub fn wrap_angle(angle: f32) -> f32 {
 /// Whether `transform` is finite, and is neither flattened nor scaled beyond what floats can undo.
 #[inline]
 pub fn is_invertible(transform: &Affine3A) -> bool {
-    transform
-        .translation
-        .abs()
-        .cmplt(Vec3A::splat(1e12))
-        .all()
+    transform.translation.abs().cmplt(Vec3A::splat(1e12)).all()
         && is_invertible_basis(&transform.matrix3)
 }
 

@@ -58,7 +58,8 @@ fn libraries_in(zip: &Path) -> Result<Files> {
     let mut libraries = Files::new();
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index)?;
-        if let Some(name) = entry.name().strip_prefix(&format!("{}/bin/", paths::ADDON)) {
+        let name = entry.name().strip_prefix(&format!("{}/bin/", paths::ADDON));
+        if let Some(name) = name.filter(|_| entry.is_file()) {
             let content = libraries.entry(format!("bin/{name}")).or_default();
             entry.read_to_end(content)?;
         }

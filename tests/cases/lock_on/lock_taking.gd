@@ -79,6 +79,26 @@ func test_a_score_that_is_no_number_is_told_once_and_locks_nothing():
 		await strike(lock.get_parent())
 
 
+func test_a_target_of_another_type_is_told_once_and_the_lock_is_kept():
+	var foe = Foe.plain(self, Vector3(0, 0, -6))
+	var fighter = Fighter.new(self)
+	var lock = Foe.lock_on(fighter)
+	await fighter.next_tick()
+	lock.lock_to(foe)
+	for wrong in [foe.get_path(), "Foe", 3, self.get_tree()]:
+		lock.lock_to(wrong)
+	check_one_warning(["LockOnAimAssist", "lock_to()", "not a Node3D"])
+	check_equal(lock.get_target(), foe, "the target")
+	check(not fighter.assist.try_attack_target(fighter, fighter, foe.get_path()), "it attacked")
+	check_one_warning(["AttackAimAssist", "try_attack_target()", "not a Node3D"])
+	var freed = Node3D.new()
+	freed.free()
+	for nothing in [null, freed]:
+		lock.lock_to(foe)
+		lock.lock_to(nothing)
+		check(not lock.is_locked(), "it is still locked")
+
+
 func test_a_bad_set_up_is_told_once_and_works_when_mended():
 	var foe = Foe.plain(self, Vector3(0, 0, -6))
 	var faults = {

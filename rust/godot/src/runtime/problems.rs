@@ -153,6 +153,20 @@ pub fn not_finite(method: &str) -> Problem {
     ))
 }
 
+/// The `target` that a script gave to `method`. Null and a freed node are normal in a game.
+pub fn check_target(method: &str, target: &Variant) -> Result<Option<Gd<Node3D>>, Problem> {
+    let is_freed =
+        target.get_type() == VariantType::OBJECT && target.try_to::<Gd<Object>>().is_err();
+    match target.try_to() {
+        Ok(node) => Ok(Some(node)),
+        Err(_) if target.is_nil() || is_freed => Ok(None),
+        Err(_) => Err(Problem::new(format!(
+            "{method}() was given a target that is not a Node3D, and did nothing. Pass the node \
+             itself, and not its path or its name."
+        ))),
+    }
+}
+
 /// The angle within which a gun counts as on target, as a script gave it.
 pub fn check_tolerance(tolerance: f32) -> Result<f32, Problem> {
     (tolerance >= 0.0).then_some(tolerance).ok_or(Problem::new(

@@ -11,6 +11,7 @@ use crate::physics::rules::TargetRules;
 use crate::physics::space::Space;
 use crate::runtime::link::optional;
 use crate::runtime::methods::node_methods;
+use crate::runtime::problems::check_target;
 use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::runtime::{Run, Setting, Slot, lifecycle};
 use crate::scene::convert::Convert;
@@ -43,7 +44,8 @@ pub struct AttackAimAssist {
     #[export]
     collide_with_bodies: Setting<bool>,
     /// Counts all the hurtboxes of one enemy once. The target is then their nearest body, or else
-    /// the root of their scene. That is what the rules below are asked about, and what is returned.
+    /// the nearest node in [member target_group], or else the root of their scene. That is what the
+    /// rules below are asked about, and what is returned.
     #[export]
     targets_are_actors: Setting<bool>,
     /// The physics layers of bodies that block sight and lunges. The character and the target's
@@ -136,7 +138,8 @@ impl AttackAimAssist {
 
     /// As [method try_retarget_character], for a `target` that the game has chosen. It needs no
     /// shape, and the target may lie at any angle and on any layer. It returns false, and nothing
-    /// changes, if the target is null or hidden, or [member target_filter] refuses it.
+    /// changes, if the target is null or hidden, if [member target_filter] refuses it, or while
+    /// [member Boresight.correction_enabled] is off.
     #[func(gd_self)]
     fn try_attack_target(
         this: Gd<Self>,
@@ -144,9 +147,8 @@ impl AttackAimAssist {
         attack: Variant,
         target: Variant,
     ) -> bool {
-        let target = target
-            .try_to::<Gd<Node3D>>()
-            .ok()
+        let target = this
+            .run(|_, cx| cx.checked(check_target("try_attack_target", &target))?)
             .filter(|_| CORRECTION_ENABLED.is_on());
         let request = target.and_then(|it| {
             Request::new(

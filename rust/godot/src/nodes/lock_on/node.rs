@@ -10,7 +10,7 @@ use crate::physics::rules::TargetRules;
 use crate::physics::space::Space;
 use crate::runtime::link::optional;
 use crate::runtime::methods::node_methods;
-use crate::runtime::problems::{Problem, Problems};
+use crate::runtime::problems::{Problem, Problems, check_target};
 use crate::runtime::{Run, Setting, Slot, lifecycle};
 use crate::scene::convert::Convert;
 use crate::scene::node_ref::NodeRef;
@@ -21,8 +21,9 @@ use crate::scene::watch::DirtyHandle;
 /// It puts itself on the locked point in every frame. So it can be another node's `aim_node`, the
 /// parent of a reticle, or what a camera looks at. It moves no camera and no body.
 ///
-/// A target is an actor: the nearest body above its hurtboxes, or else the root of their scene. The
-/// locked point is a node in the group `lock_point` under it, or else the middle of its hurtboxes.
+/// A target is an actor: the nearest body above its hurtboxes, or else the nearest node in
+/// [member target_group], or else the root of their scene. The locked point is a node in the group
+/// `lock_point` under it, or else the middle of its hurtboxes.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node3D)]
 pub struct LockOnAimAssist {
@@ -155,8 +156,11 @@ impl LockOnAimAssist {
     /// or one of its lock points. Range and sight can still break the lock. Null unlocks.
     #[func(gd_self)]
     fn lock_to(this: Gd<Self>, target: Variant) {
-        let target = target.try_to::<Gd<Node3D>>().ok().map(NodeRef::new);
-        this.run(|lock, cx| lock.lock_to(target, cx));
+        this.run(|lock, cx| {
+            if let Some(target) = cx.checked(check_target("lock_to", &target)) {
+                lock.lock_to(target.map(NodeRef::new), cx);
+            }
+        });
     }
 
     /// Lets go of the target. It does not emit [signal lock_lost].

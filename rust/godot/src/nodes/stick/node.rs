@@ -69,7 +69,7 @@ pub struct StickAimAssist {
     #[export]
     collide_with_bodies: Setting<bool>,
     /// Counts all the hurtboxes of one enemy once. The target is then their nearest body, or else
-    /// the root of their scene.
+    /// the nearest node in [member target_group], or else the root of their scene.
     #[export]
     targets_are_actors: Setting<bool>,
     /// The physics layers of bodies that block sight. The player's and the targets' own don't.
