@@ -3,7 +3,8 @@ extends Node3D
 
 
 func _ready() -> void:
-	if not SelfPlay.is_wanted():
+	# A browser gives up the mouse only at a click.
+	if not SelfPlay.is_wanted() and not OS.has_feature("web"):
 		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
 
 

@@ -31,8 +31,9 @@ func has_ended() -> bool:
 ## 0 until the process has said where it listens.
 func get_port() -> int:
 	_output += _read(_stdout)
-	var found := RegEx.create_from_string("Hosting on .*, port (\\d+)\\s").search(_output)
-	return found.get_string(1).to_int() if found else 0
+	if not _output.match("*Hosting on *, port *\n*"):
+		return 0
+	return _output.get_slice(", port ", 1).get_slice("\n", 0).to_int()
 
 
 func read_errors() -> String:

@@ -27,6 +27,8 @@ func _ready() -> void:
 		worst = maxf(worst, to_point.angle_to(-muzzle.global_basis.z))
 	print("miss ", rad_to_deg(worst))
 	print("sketches ", corrector.get_children(true).filter(_shows_lines).size())
+	# A browser takes its picture once this frame is drawn.
+	await get_tree().process_frame
 	get_tree().quit()
 
 

@@ -4,6 +4,8 @@ const ADDON := "res://addons/boresight"
 
 
 func test_every_public_class_has_its_own():
+	if OS.has_feature("template"):
+		return skip("an exported game has no icon files")
 	var manifest = ConfigFile.new()
 	manifest.load(ADDON.path_join("boresight.gdextension"))
 	var owners = {}
