@@ -22,6 +22,9 @@ func _ready() -> void:
 	var ray: AimRay = corrector.get_node(corrector.aim_node)
 	var worst := 0.0
 	for i in MEASURED_FRAMES:
+		# A browser draws in software, so it is started with no drawing.
+		if i == MEASURED_FRAMES - 2:
+			RenderingServer.render_loop_enabled = true
 		await get_tree().process_frame
 		var to_point := ray.get_aim_point() - muzzle.global_position
 		worst = maxf(worst, to_point.angle_to(-muzzle.global_basis.z))

@@ -37,7 +37,7 @@ pub fn require() -> Result<()> {
     process::require(program(), advice)
 }
 
-/// With a `picture`, the frame that the witness measured last is saved there. Without, nothing is drawn.
+/// With a `picture`, the frame that the witness measured last is saved there.
 pub fn play(
     export: &Export,
     args: &[&str],
@@ -51,9 +51,7 @@ pub fn play(
     chromium.arg(format!("http://{}/index.html", server.server_addr()));
     let _chromium = Running::start(&mut chromium, sender)?;
 
-    let mut all_args = vec!["--audio-driver", "Dummy"];
-    all_args.extend(picture.is_none().then_some("--disable-render-loop"));
-    all_args.extend(args);
+    let all_args = [&["--audio-driver", "Dummy", "--disable-render-loop"], args].concat();
     let mut lines = Vec::new();
     let failure = loop {
         // An engine that is built without optimisation takes minutes over the longest tests.
@@ -77,7 +75,21 @@ pub fn play(
             _ => serve_file(request, export.folder.path())?,
         }
     };
-    Ok(Log { lines, failure })
+    Ok(without_the_engines_own(Log { lines, failure }))
+}
+
+/// Two faults of the engine as it quits, which do not come from the extension.
+fn without_the_engines_own(mut log: Log) -> Log {
+    // Without threads, it never frees the record of a group of tasks.
+    const LEAK: &str =
+        "ERROR: Pages in use exist at exit in PagedAllocator: N16WorkerThreadPool5GroupE";
+    // When all else is shut down, a debug template gives `memdelete` an object that `new` made.
+    const ABORT: &str = "RuntimeError: Aborted(native code called abort())";
+    let has_shut_down = log.lines.iter().any(|line| line == LEAK);
+    log.lines.retain(|line| line != LEAK);
+    log.failure
+        .take_if(|failure| has_shut_down && failure.starts_with(ABORT));
+    log
 }
 
 fn chromium(profile: &Path) -> Result<Command> {
