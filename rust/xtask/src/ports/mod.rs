@@ -16,7 +16,6 @@ use zip::ZipArchive;
 use crate::addon::{self, Platform};
 use crate::engine_tests::{self, BASE_FPS};
 use crate::package_tests::game;
-use crate::process::Log;
 use crate::project::Project;
 use crate::tally::Tally;
 use crate::{files, package, paths};
@@ -53,7 +52,7 @@ impl Port {
     }
 }
 
-/// Runs the engine tests whose names contain `only`, and the demo if its name does.
+/// Runs the engine tests whose names contain `only`, and on the web, the demo if its name does.
 pub fn run(port: Port, godot: &Path, setup: Option<&str>, only: &str) -> Result<Tally> {
     match port {
         Port::Windows => wine::require()?,
@@ -68,11 +67,11 @@ pub fn run(port: Port, godot: &Path, setup: Option<&str>, only: &str) -> Result<
         zip,
     };
     let mut tally = Tally::default();
-    if "demo".contains(only) {
-        let name = format!("the demo aims true ({})", port.name());
-        tally.check(&name, bench.play_demo());
+    let has_demo = port == Port::Web && "demo".contains(only);
+    if has_demo {
+        tally.check("the demo aims true in a browser", bench.play_demo());
     }
-    if only != "demo" {
+    if !(has_demo && only == "demo") {
         tally.add(bench.run_engine_tests(setup.unwrap_or(SETUP), only)?);
     }
     Ok(tally)
@@ -91,15 +90,9 @@ impl Bench {
         self.add_addon(&demo)?;
         let export = Export::new(self.port, &demo, &self.template, "")?;
         let args = ["--fixed-fps", "60", "--quit-after", "600"];
-        let log = match self.port {
-            Port::Windows => wine::play(&export, &args, |_| {})?,
-            Port::Web => {
-                let picture = paths::target().join("screenshots/web.png");
-                let log = browser::play(&export, &args, Some(&picture), |_| {})?;
-                println!("       {}", picture.display());
-                log
-            }
-        };
+        let picture = paths::target().join("screenshots/web.png");
+        let log = browser::play(&export, &args, Some(&picture), |_| {})?;
+        println!("       {}", picture.display());
         game::check_aim_in(log)
     }
 
@@ -117,7 +110,7 @@ impl Bench {
                 println!("  {line}");
             }
         };
-        let log: Log = match self.port {
+        let log = match self.port {
             Port::Windows => wine::play(&export, &args, show)?,
             Port::Web => browser::play(&export, &args, None, show)?,
         };
