@@ -26,6 +26,29 @@ func test_every_answer_is_finite_with_any_finite_property():
 		_close(rehearsal)
 
 
+func test_a_bad_number_that_is_set_after_the_pass_harms_nothing():
+	Boresight.debug_draw = true
+	var movers = add(Movers.new(null))
+	for type in Rehearsal.types():
+		var rehearsal = Rehearsal.new(get_tree(), type)
+		await rehearsal.open()
+		for property in Stored.properties_of(type):
+			var usual = rehearsal.node.get(property.name)
+			for value in [NAN, -INF, -1.0].map(_value_of.bind(property)):
+				if value != null:
+					movers.run("timer", _spoil.bind(rehearsal, property.name, value))
+					await frames(2)
+					rehearsal.node.set(property.name, usual)
+		_close(rehearsal)
+
+
+## The scene turns too, so that the end of the frame has a late move to look into.
+func _spoil(rehearsal, property, value):
+	rehearsal.node.set(property, value)
+	rehearsal.rotation.y = 0.1 - rehearsal.rotation.y
+	_check_getters(rehearsal.node, "%s = %s" % [property, value], ["get_" + property])
+
+
 func _open(type):
 	var rehearsal = Rehearsal.new(get_tree(), type)
 	await rehearsal.open()
@@ -66,8 +89,12 @@ func _call_with(rehearsal, method, number):
 func _check_answers(rehearsal, what):
 	var node = rehearsal.node
 	check(rehearsal.play(3).all(SoakLimits.is_finite_value), "the result after " + what)
+	_check_getters(node, what)
+	check(node.load_state(node.save_state()), "its own state is refused after " + what)
+
+
+func _check_getters(node, what, left_out = []):
 	for method in ClassDB.class_get_method_list(node.get_class(), true):
-		if method.name.begins_with("get_") and not method.args:
+		if method.name.begins_with("get_") and not method.args and method.name not in left_out:
 			var answer = node.call(method.name)
 			check(SoakLimits.is_finite_value(answer), "%s() after %s" % [method.name, what])
-	check(node.load_state(node.save_state()), "its own state is refused after " + what)

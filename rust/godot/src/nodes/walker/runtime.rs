@@ -67,6 +67,8 @@ impl Runtime for WalkerRuntime {
         if old.aim_node != self.config.aim_node {
             self.target.forget();
         }
+        // The end of the frame must not go over the last pass again with numbers that are unsound.
+        self.posed_at.take_if(|_| !self.config.problems.is_empty());
     }
 
     fn problems(&mut self, cx: &mut Cx) -> Problems {
