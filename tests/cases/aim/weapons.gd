@@ -73,6 +73,16 @@ func test_a_marker_whose_barrel_is_along_another_axis_is_aimed_by_that():
 	check_at_most(marksman.miss(), 0.05, "miss")
 
 
+func test_a_gun_that_is_picked_up_and_slides_into_the_hand_keeps_its_axis():
+	var marksman = Marksman.new(self)
+	var held = marksman.gun.position
+	marksman.gun.position += marksman.gun.basis.x * 3
+	await frames(5)
+	create_tween().tween_property(marksman.gun, "position", held, 0.3)
+	await seconds(2.0)
+	check_at_most(marksman.miss(), 0.05, "miss")
+
+
 func test_a_gun_with_no_marker_is_measured_from_its_mesh():
 	for options in Marksman.rigs():
 		var marksman = Marksman.new(self, options)

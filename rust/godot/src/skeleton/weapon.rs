@@ -204,15 +204,21 @@ pub fn nearest_axis(place: &Affine3A, way: Vec3) -> Vec3 {
 /// is plainly across the way from the hand to the muzzle, and another axis is along it.
 pub fn barrel_axis(place: &Affine3A, given: Vec3) -> Vec3 {
     const ACROSS: f32 = 60_f32.to_radians();
-    const ALONG: f32 = 35_f32.to_radians();
-    let outward = Vec3::from(place.translation);
-    let off = |axis| angle_between(place.transform_vector3(axis), outward);
-    let nearest = nearest_axis(place, outward);
-    if off(given) > ACROSS && off(nearest) < ALONG {
+    let nearest = nearest_axis(place, place.translation.into());
+    if angle_from_outward(place, given) > ACROSS && points_outward(place, nearest) {
         nearest
     } else {
         given
     }
+}
+
+/// Whether `axis`, of a muzzle that has this `place` in its bone, plainly points away from the hand.
+pub fn points_outward(place: &Affine3A, axis: Vec3) -> bool {
+    angle_from_outward(place, axis) < 35_f32.to_radians()
+}
+
+fn angle_from_outward(place: &Affine3A, axis: Vec3) -> f32 {
+    angle_between(place.transform_vector3(axis), place.translation.into())
 }
 
 /// The grip that goes with `gun`: its own, or for a bare muzzle, one beside that.

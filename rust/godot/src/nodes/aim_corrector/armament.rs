@@ -61,6 +61,8 @@ pub struct Gun {
     pub muzzle: Muzzle,
     /// The way down the barrel, in the muzzle's space.
     pub axis: Vector3,
+    /// `muzzle_axis`, if the gun's shape has spoken for another.
+    overruled: Option<Vector3>,
     /// Its own marker for the other hand.
     pub grip: Option<Muzzle>,
 }
@@ -85,6 +87,7 @@ impl Armament {
             gun: Some(Gun {
                 muzzle,
                 axis: config.muzzle_axis,
+                overruled: None,
                 grip: None,
             }),
             advice: Problems::default(),
@@ -139,7 +142,8 @@ impl Armament {
         let is_loose = |gun: &Gun| {
             gun.muzzle.is_cut_loose() || gun.grip.as_ref().is_some_and(Muzzle::is_cut_loose)
         };
-        self.gun.as_ref().is_some_and(is_loose) || self.switches.iter().any(is_switched)
+        (self.gun.as_ref()).is_some_and(|gun| is_loose(gun) || gun.was_misjudged())
+            || self.switches.iter().any(is_switched)
     }
 }
 
@@ -156,9 +160,10 @@ impl Gun {
         watch.node(&carrier);
         let mut muzzle = Muzzle::at_node(carrier, skeleton, watch).map_err(fault)?;
         let place = muzzle.in_bone()?;
-        let mut axis = Vector3::FORWARD;
+        let (mut axis, mut overruled) = (Vector3::FORWARD, None);
         if marker.is_some() {
             axis = weapon::barrel_axis(&place, config.muzzle_axis.convert()).convert();
+            overruled = Some(config.muzzle_axis).filter(|&given| given != axis);
         } else {
             muzzle.tip = Some(Box::new(tip_of(node, &place).ok_or_else(|| {
                 fault(
@@ -171,7 +176,20 @@ impl Gun {
             watch.node(&grip);
             Muzzle::at_node(grip, skeleton, watch).ok()
         });
-        Ok(Self { muzzle, axis, grip })
+        Ok(Self {
+            muzzle,
+            axis,
+            overruled,
+            grip,
+        })
+    }
+
+    /// Whether its axis was guessed while it was still on its way into the hand.
+    fn was_misjudged(&self) -> bool {
+        self.overruled.is_some_and(|given| {
+            (self.muzzle.in_bone())
+                .is_ok_and(|place| weapon::points_outward(&place, given.convert()))
+        })
     }
 
     /// The muzzle's node, or for a gun that has been measured, the gun and the tip in that.
