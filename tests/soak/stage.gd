@@ -108,7 +108,10 @@ func _free_strangers():
 			node.free()
 
 
+## One of the addon's public nodes that the abuse has put under an internal one is not internal.
 func _is_internal(node):
+	if node.has_method("get_setup_problems"):
+		return false
 	var parent = node.get_parent()
 	return parent and (node not in parent.get_children() or _is_internal(parent))
 
