@@ -1,6 +1,8 @@
 extends TestCase
 ## `Boresight.shift_origin` lets every node go on as if the world had not been moved.
 
+signal processed
+
 const OFFSET := Vector3(-300, 0, 40)
 
 
@@ -23,11 +25,29 @@ func test_a_turret_keeps_its_point_and_its_lead():
 
 func test_a_walker_keeps_its_lock_and_its_range():
 	Props.wall(self, 60)
-	var mech = Mech.new(self)
+	var mech = Mech.new(self, {"properties": {"range_interval": 0.0}})
 	await seconds(0.5)
-	_shift(Vector3(-30, 0, 4))
-	var misses = await record(0.5, func(): return mech.miss(Mech.EYE + Vector3(-30, 0, -56)))
-	check_at_most(Series.worst(misses), 0.01, "the miss")
+	var measure = func(): return mech.miss(mech.position + Mech.EYE + Vector3(0, 0, -60))
+	await _check_across_shifts(measure)
+
+
+func test_a_walker_still_measures_when_every_tick_shifts():
+	var wall = Props.wall(self, 60)
+	var mech = Mech.new(self)
+	each_tick(func(_t): _shift(Vector3(0.1, 0, 0)))
+	await seconds(0.5)
+	wall.position.z += 30
+	await seconds(2.0)
+	check_at_most(mech.miss(mech.position + Mech.EYE + Vector3(0, 0, -30)), 0.01, "the miss")
+
+
+func test_a_gun_stays_on_the_wall():
+	Props.wall(self, 5)
+	var gunner = Gunner.new(self)
+	gunner.aim_at(gunner.ray)
+	await seconds(1.0)
+	var measure = func(): return gunner.muzzle.miss(gunner.eyes.place() + Vector3(0, 0, -5))
+	await _check_across_shifts(measure)
 
 
 func test_a_root_offset_is_kept():
@@ -73,6 +93,19 @@ func test_an_offset_that_is_not_finite_is_refused():
 	await frames(2)
 	check_one_warning(["shift_origin()"])
 	check_at_most(tank.muzzle.miss(Vector3(40, 9, -50)), 0.01, "the miss")
+
+
+## How long physics has the bodies in their old places depends on the moment of the shift.
+func _check_across_shifts(miss):
+	each_frame(func(_t): processed.emit())
+	for fps in [30, 60, 240]:
+		set_rates(fps)
+		for moment in [frame_drawn, processed, get_tree().physics_frame]:
+			for offset in [Vector3(0, 0, 4), Vector3(0, 0, -4), OFFSET, -OFFSET]:
+				await moment
+				_shift(offset)
+				var what = "the miss at %d fps, by %s on %s" % [fps, offset, moment.get_name()]
+				check_at_most(Series.worst(await record(0.3, miss)), 0.01, what)
 
 
 func _shift(offset):

@@ -5,7 +5,7 @@ use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use crate::runtime::problems::Problem;
-use crate::scene::frame::{Now, physics_is_threaded};
+use crate::scene::frame::{Now, physics_is_threaded, tick};
 
 /// A physics world that may be queried just now. A viewport can be given another world at any time,
 /// so this is never kept beyond one call.
@@ -36,6 +36,33 @@ impl Space {
     pub fn state(&self) -> Option<Gd<PhysicsDirectSpaceState3D>> {
         self.world.get_direct_space_state()
     }
+}
+
+/// The time after a shift of the origin in which physics may still have bodies in their old places.
+/// It ends with the next physics step.
+#[derive(Default)]
+pub struct Settling {
+    /// How many steps had run before the shift.
+    since: Option<u64>,
+}
+
+impl Settling {
+    /// It never covers two steps in a row, so a game that shifts in every tick still gets rays.
+    pub fn begin(&mut self, now: Now) {
+        let steps = steps_run(now);
+        if self.since.is_none_or(|since| steps > since + 1) {
+            self.since = Some(steps);
+        }
+    }
+
+    pub fn is_over(&self, now: Now) -> bool {
+        self.since.is_none_or(|since| steps_run(now) > since)
+    }
+}
+
+/// Physics steps at the end of a tick.
+fn steps_run(now: Now) -> u64 {
+    tick().saturating_sub(now.in_tick.into())
 }
 
 /// Call it before a query with a shape that may be new. With threaded physics, that is still on its

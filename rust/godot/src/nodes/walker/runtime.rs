@@ -16,13 +16,13 @@ use super::rig::Rig;
 use super::sight_mount::Placement;
 use crate::debug::monitors;
 use crate::nodes::target::OptionalTarget;
-use crate::physics::space::Space;
+use crate::physics::space::{Settling, Space};
 use crate::physics::stagger::next_phase;
 use crate::runtime::problems::Problems;
 use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::runtime::uninterpolated::Uninterpolated;
 use crate::runtime::{Context, Runtime};
-use crate::scene::frame::TickCounter;
+use crate::scene::frame::{Now, TickCounter};
 use crate::scene::watch::{Cached, DirtyHandle, Watch};
 use crate::skeleton::bones::Posing;
 use crate::skeleton::late::NOTICEABLE;
@@ -47,6 +47,7 @@ pub struct WalkerRuntime {
     posed_at: Option<Affine3A>,
     /// Whether the game's last `step()` came at a time when it could trace for itself.
     steps_trace: bool,
+    settling: Settling,
     /// Where in each `range_interval` this walker measures, as a share of it.
     stagger: Option<f32>,
     posing: Posing,
@@ -101,6 +102,7 @@ impl Runtime for WalkerRuntime {
 
     fn shift_origin(&mut self, offset: Vec3) {
         self.timeline.rewrite(|state| state.shift_origin(offset));
+        self.settling.begin(Now::get());
         self.pose = None;
     }
 
@@ -138,6 +140,7 @@ impl Runtime for WalkerRuntime {
             (state, _) = settings.step(&state, &rig.build, &body, 0.0, |_| None);
         }
         if let Some(line) = settings.line_to_measure(&state)
+            && self.settling.is_over(now)
             && let Some(space) = Space::of(cx.node, now)
         {
             let (sounding, _) = rig
@@ -173,11 +176,9 @@ impl Modifier for WalkerRuntime {
             } = &mut self.config;
             settings.posing = CORRECTION_ENABLED.is_on();
             let trace = |line| {
-                Space::of(cx.node, now).map(|space| {
-                    rig.caster
-                        .measure(&space, line, settings.range.max, *filter)
-                        .0
-                })
+                let space = Space::of(cx.node, now).filter(|_| self.settling.is_over(now))?;
+                let range = settings.range.max;
+                Some(rig.caster.measure(&space, line, range, *filter).0)
             };
             let (next, pose) = settings.step(&state, &rig.build, &body, dt, trace);
             self.timeline.finish(next);
