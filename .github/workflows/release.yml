@@ -39,15 +39,12 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { platform: web-threads, os: ubuntu-latest }
           - { platform: android-arm64, os: ubuntu-latest }
           - { platform: ios-arm64, os: macos-latest }
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update
-      - if: matrix.platform == 'web-threads'
-        uses: ./.github/actions/micromamba
       - if: matrix.platform == 'android-arm64'
         run: |
           rustup target add aarch64-linux-android

@@ -63,22 +63,22 @@ impl Platform {
     pub const WEB: Self = Self::new("web", System::Web { threads: false }, &[WEB_TARGET]);
 
     /// What `package --all` builds.
-    pub const RELEASED: [Self; 5] = [
+    pub const RELEASED: [Self; 6] = [
         Self::LINUX,
         Self::WINDOWS,
         Self::WEB,
         Self::MACOS,
         Self::LINUX_ARM,
+        Self::new("web-threads", System::Web { threads: true }, &[WEB_TARGET]),
     ];
 
     /// What is built only when it is named, or is the host.
-    const UNTRIED: [Self; 4] = [
+    const UNTRIED: [Self; 3] = [
         Self::new(
             "windows-arm64",
             System::Windows,
             &["aarch64-pc-windows-msvc"],
         ),
-        Self::new("web-threads", System::Web { threads: true }, &[WEB_TARGET]),
         Self::new("android-arm64", System::Android, &["aarch64-linux-android"]),
         Self::new("ios-arm64", System::Ios, &["aarch64-apple-ios"]),
     ];

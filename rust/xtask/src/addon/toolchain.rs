@@ -78,7 +78,14 @@ pub fn link_flags(system: System) -> &'static [&'static str] {
             "-Clink-arg=-Wl,-x",
             "-Clink-arg=-Wl,-install_name,@rpath/libboresight.dylib",
         ],
-        System::Web { .. } => &["-Cstrip=symbols", "-Clink-arg=-sSIDE_MODULE=2"],
+        System::Web { threads: false } => &["-Cstrip=symbols", "-Clink-arg=-sSIDE_MODULE=2"],
+        // With threads, every engine method is bound at load. A link at `-O1` leaves out wasm-opt,
+        // which is very slow on that much code.
+        System::Web { threads: true } => &[
+            "-Cstrip=symbols",
+            "-Clink-arg=-sSIDE_MODULE=2",
+            "-Clink-arg=-O1",
+        ],
         // Android 15 can have pages of 16 KiB.
         System::Android => &["-Cstrip=symbols", "-Clink-arg=-Wl,-z,max-page-size=16384"],
         System::Linux | System::Windows => &["-Cstrip=symbols"],
@@ -96,9 +103,7 @@ pub fn folder(platform: Platform) -> Result<PathBuf> {
 
 /// Whether the toolchain in the cache builds it. Otherwise the user's own Rust does.
 fn is_cross(platform: Platform) -> Result<bool> {
-    let is_covered =
-        Platform::RELEASED.contains(&platform) || matches!(platform.system, System::Web { .. });
-    Ok(is_covered && platform != Platform::host()?)
+    Ok(Platform::RELEASED.contains(&platform) && platform != Platform::host()?)
 }
 
 /// The folder that has cargo and rustc in it.
