@@ -209,6 +209,34 @@ func test_a_call_from_the_skeletons_own_update_is_refused():
 		check(not event.is_connected(refuse), "%s was not emitted" % event.get_name())
 
 
+func test_a_handler_that_takes_the_character_apart_ends_the_trial():
+	var deeds = {
+		"gun freed": func(): _gun.free(),
+		"gun taken out": func(): _model.skeleton.remove_child(_gun.get_parent()),
+		"grip freed": func(): _gun.get_node("Grip").free(),
+		"target freed": func(): _model.skeleton.get_node("Marker3D").free(),
+		"corrector freed": func(): _model.skeleton.get_node("AimCorrector").free(),
+		"bones cleared": func(): _model.skeleton.clear_bones(),
+	}
+	for deed in deeds:
+		for update in [1, 2, 48]:
+			var body = _armed()
+			var holder = _gun.get_parent()
+			named("Grip", Marker3D.new(), _gun)
+			var updates = [0]
+			var handler = func():
+				updates[0] += 1
+				if updates[0] == update:
+					deeds[deed].call()
+			_model.skeleton.skeleton_updated.connect(handler)
+			var what = "%s in update %d" % [deed, update]
+			check_equal(Boresight.set_up_aim(body), null, "the result, " + what)
+			check_one_warning(["set_up_aim", "while it was being tried"])
+			check_equal(body.find_children("Aim*", "", true, false), [], "what is left, " + what)
+			holder.free()
+			body.free()
+
+
 ## A player with a gun that has no marker, and points `askew` degrees to the side.
 func _armed(options = {}, askew = 6.0):
 	_model = Model.new(options.get("bones", Marksman.BONES), options)

@@ -60,7 +60,8 @@ impl Poser {
 
     /// Shows `clip` at this `share` of its length, over the original pose. With none, that alone.
     pub fn show(&mut self, clip: Option<&Gd<Animation>>, share: f64) {
-        for (bone, &(position, rotation)) in (0..).zip(&self.original) {
+        let bones = 0..self.skeleton.get_bone_count();
+        for (bone, &(position, rotation)) in bones.zip(&self.original) {
             self.skeleton.set_bone_pose_position(bone, position);
             self.skeleton.set_bone_pose_rotation(bone, rotation);
         }

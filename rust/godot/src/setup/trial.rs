@@ -135,37 +135,59 @@ struct Drawn {
     grip: Option<Vec3>,
 }
 
-/// Runs the skeleton's modifiers, and reads the result before the engine takes it back.
-fn draw(
-    skeleton: &Gd<Skeleton3D>,
-    muzzle: &Muzzle,
-    grip: &Option<Gd<Node3D>>,
-) -> Result<Drawn, Refusal> {
-    let drawn = Rc::new(RefCell::new(None));
-    let (result, bones, node, grip) = (
-        drawn.clone(),
-        skeleton.clone(),
-        muzzle.node.clone(),
-        grip.clone(),
-    );
-    let read = Callable::from_fn("read_pose", move |_| {
-        let place = |bone| bones.get_bone_global_pose(bone).origin.convert();
-        result.replace(place_of(&node, &bones).map(|muzzle| {
-            Drawn {
-                bones: (0..bones.get_bone_count()).map(place).collect(),
-                muzzle,
-                grip: grip
-                    .as_ref()
-                    .and_then(|it| place_of(it, &bones))
-                    .map(|it| it.translation.into()),
-            }
-        }));
-    });
-    let _connection = Connections::to(skeleton, &["skeleton_updated"], read);
-    update_now(&mut skeleton.clone());
-    drawn
-        .take()
-        .ok_or("The skeleton could not be posed. Check that its signals are not blocked.".into())
+/// What a sweep works on. An update of the skeleton runs the game's own handlers and modifiers, which
+/// may free any node or change the bones.
+struct Parts {
+    skeleton: Gd<Skeleton3D>,
+    bone_count: usize,
+    corrector: Gd<Node3D>,
+    target: Gd<Node3D>,
+    muzzle: Muzzle,
+    grip: Option<Gd<Node3D>>,
+}
+
+impl Parts {
+    fn check(&self) -> Result<(), Refusal> {
+        let mut nodes = [&self.corrector, &self.target, &self.muzzle.node]
+            .into_iter()
+            .chain(&self.grip);
+        let is_whole = nodes.all(|node| node.is_instance_valid() && node.is_inside_tree())
+            && self.skeleton.is_instance_valid()
+            && self.skeleton.get_bone_count() as usize == self.bone_count;
+        is_whole.then_some(()).ok_or_else(|| {
+            "A script removed a node of the character, or changed its bones, while it was being \
+             tried. Call it again once the character is complete."
+                .into()
+        })
+    }
+
+    /// Runs the skeleton's modifiers, and reads the result before the engine takes it back.
+    fn draw(self: &Rc<Self>) -> Result<Drawn, Refusal> {
+        self.check()?;
+        let drawn = Rc::new(RefCell::new(None));
+        let (result, parts) = (drawn.clone(), self.clone());
+        let read = Callable::from_fn("read_pose", move |_| {
+            result.replace(parts.read());
+        });
+        let _connection = Connections::to(&self.skeleton, &["skeleton_updated"], read);
+        update_now(&mut self.skeleton.clone());
+        self.check()?;
+        drawn.take().ok_or(
+            "The skeleton could not be posed. Check that its signals are not blocked.".into(),
+        )
+    }
+
+    fn read(&self) -> Option<Drawn> {
+        self.check().ok()?;
+        let skeleton = &self.skeleton;
+        let place = |bone| skeleton.get_bone_global_pose(bone).origin.convert();
+        let grip = self.grip.as_ref().and_then(|it| place_of(it, skeleton));
+        Some(Drawn {
+            bones: (0..skeleton.get_bone_count()).map(place).collect(),
+            muzzle: place_of(&self.muzzle.node, skeleton)?,
+            grip: grip.map(|it| it.translation.into()),
+        })
+    }
 }
 
 /// Sweeps the aim of `corrector`, whose gun is in `hand`. It leaves everything as it was.
@@ -192,19 +214,26 @@ pub fn sweep(
     if let Some(grip) = &grip {
         scaffold.link(corrector, "grip_node", grip);
     }
+    let parts = Rc::new(Parts {
+        skeleton: character.skeleton.clone(),
+        bone_count: character.bones.len(),
+        corrector: corrector.clone(),
+        target,
+        muzzle: muzzle.clone(),
+        grip,
+    });
     let was_enabled = CORRECTION_ENABLED.is_on();
     CORRECTION_ENABLED.set(true);
-    let figures = Sweep::new(character, hand, corrector, target).run(muzzle, &grip, pose);
+    let figures = Sweep::new(character, hand).run(&parts, pose);
     CORRECTION_ENABLED.set(was_enabled);
     scaffold.revert();
+    let figures = figures?;
     corrector.clone().call("reset", &[]);
-    figures
+    Ok(figures)
 }
 
 struct Sweep<'a> {
     character: &'a Character,
-    corrector: Gd<Node3D>,
-    target: Gd<Node3D>,
     hand: usize,
     /// The shoulder, the elbow and the wrist, or as many as there are.
     other_arm: Vec<usize>,
@@ -212,40 +241,28 @@ struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    fn new(
-        character: &'a Character,
-        hand: usize,
-        corrector: &Gd<Node3D>,
-        target: Gd<Node3D>,
-    ) -> Self {
+    fn new(character: &'a Character, hand: usize) -> Self {
         let anatomy = character.anatomy();
         Self {
             character,
-            corrector: corrector.clone(),
-            target,
             hand,
             other_arm: anatomy.other_arm(&anatomy.arm(hand)),
             feet: anatomy.feet(hand),
         }
     }
 
-    fn run(
-        mut self,
-        muzzle: &Muzzle,
-        grip: &Option<Gd<Node3D>>,
-        pose: &Pose,
-    ) -> Result<Figures, Refusal> {
+    fn run(&self, parts: &Rc<Parts>, pose: &Pose) -> Result<Figures, Refusal> {
         let (skeleton, axes) = (&self.character.skeleton, self.character.axes);
+        let (mut corrector, mut target) = (parts.corrector.clone(), parts.target.clone());
         let metres = scale_of(&self.character.in_world().matrix3);
         let (mut poser, mut worst) = (Poser::new(skeleton), Figures::default());
         // A body that has just been moved is not yet drawn where it is.
         let mut drawn = InterpolatedNode::new(skeleton.clone());
         for moment in MOMENTS {
             poser.show(pose.clip(), moment);
-            self.corrector.set("active", &false.to_variant());
-            let animated = draw(skeleton, muzzle, grip);
-            self.corrector.set("active", &true.to_variant());
-            let animated = animated?;
+            corrector.set("active", &false.to_variant());
+            let animated = parts.draw()?;
+            corrector.set("active", &true.to_variant());
             let eyes = animated.bones[self.hand];
             for aim in YAWS
                 .into_iter()
@@ -256,11 +273,10 @@ impl<'a> Sweep<'a> {
                 let to_world = drawn
                     .transform(Now::get())
                     .map_err(|_| "The skeleton has gone.")?;
-                self.target
-                    .set_position(to_world.transform_point3(point).convert());
-                self.corrector.call("reset", &[]);
-                let aimed = draw(skeleton, muzzle, grip)?;
-                let miss = Ray::along(&aimed.muzzle, muzzle.axis.convert())
+                target.set_position(to_world.transform_point3(point).convert());
+                corrector.call("reset", &[]);
+                let aimed = parts.draw()?;
+                let miss = Ray::along(&aimed.muzzle, parts.muzzle.axis.convert())
                     .map_or(f32::MAX, |it| it.miss(point));
                 let moved = self
                     .feet
