@@ -17,6 +17,7 @@ use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::scene::convert::Convert;
 use crate::scene::frame::Now;
 use crate::scene::interpolation::InterpolatedNode;
+use crate::scene::node_ref::{Gone, NodeRef};
 use crate::scene::tree::linked;
 use crate::scene::watch::{Connections, Watch};
 use crate::skeleton::bones::update_now;
@@ -138,56 +139,59 @@ struct Drawn {
 /// What a sweep works on. An update of the skeleton runs the game's own handlers and modifiers, which
 /// may free any node or change the bones.
 struct Parts {
-    skeleton: Gd<Skeleton3D>,
+    skeleton: NodeRef<Skeleton3D>,
     bone_count: usize,
-    corrector: Gd<Node3D>,
-    target: Gd<Node3D>,
-    muzzle: Muzzle,
-    grip: Option<Gd<Node3D>>,
+    corrector: NodeRef<Node3D>,
+    target: NodeRef<Node3D>,
+    muzzle: NodeRef<Node3D>,
+    grip: Option<NodeRef<Node3D>>,
 }
 
 impl Parts {
-    fn check(&self) -> Result<(), Refusal> {
-        let mut nodes = [&self.corrector, &self.target, &self.muzzle.node]
-            .into_iter()
-            .chain(&self.grip);
-        let is_whole = nodes.all(|node| node.is_instance_valid() && node.is_inside_tree())
-            && self.skeleton.is_instance_valid()
-            && self.skeleton.get_bone_count() as usize == self.bone_count;
-        is_whole.then_some(()).ok_or_else(|| {
-            "A script removed a node of the character, or changed its bones, while it was being \
-             tried. Call it again once the character is complete."
-                .into()
-        })
+    /// The skeleton, if its bones and all the nodes are still there.
+    fn whole_skeleton(&self) -> Result<&Gd<Skeleton3D>, Gone> {
+        let nodes = [&self.corrector, &self.target, &self.muzzle];
+        for node in nodes.into_iter().chain(&self.grip) {
+            node.in_tree()?;
+        }
+        let skeleton = self.skeleton.get()?;
+        let has_its_bones = skeleton.get_bone_count() as usize == self.bone_count;
+        has_its_bones.then_some(skeleton).ok_or(Gone)
     }
 
     /// Runs the skeleton's modifiers, and reads the result before the engine takes it back.
     fn draw(self: &Rc<Self>) -> Result<Drawn, Refusal> {
-        self.check()?;
+        let mut skeleton = self.whole_skeleton().map_err(taken_apart)?.clone();
         let drawn = Rc::new(RefCell::new(None));
         let (result, parts) = (drawn.clone(), self.clone());
         let read = Callable::from_fn("read_pose", move |_| {
             result.replace(parts.read());
         });
-        let _connection = Connections::to(&self.skeleton, &["skeleton_updated"], read);
-        update_now(&mut self.skeleton.clone());
-        self.check()?;
+        let _connection = Connections::to(&skeleton, &["skeleton_updated"], read);
+        update_now(&mut skeleton);
+        self.whole_skeleton().map_err(taken_apart)?;
         drawn.take().ok_or(
             "The skeleton could not be posed. Check that its signals are not blocked.".into(),
         )
     }
 
     fn read(&self) -> Option<Drawn> {
-        self.check().ok()?;
-        let skeleton = &self.skeleton;
+        let skeleton = self.whole_skeleton().ok()?;
         let place = |bone| skeleton.get_bone_global_pose(bone).origin.convert();
-        let grip = self.grip.as_ref().and_then(|it| place_of(it, skeleton));
+        let carried = |node: &NodeRef<Node3D>| place_of(node.get().ok()?, skeleton);
+        let grip = self.grip.as_ref().and_then(carried);
         Some(Drawn {
             bones: (0..skeleton.get_bone_count()).map(place).collect(),
-            muzzle: place_of(&self.muzzle.node, skeleton)?,
+            muzzle: carried(&self.muzzle)?,
             grip: grip.map(|it| it.translation.into()),
         })
     }
+}
+
+fn taken_apart(_: Gone) -> Refusal {
+    "A script removed a node of the character, or changed its bones, while it was being tried. \
+     Call it again once the character is complete."
+        .into()
 }
 
 /// Sweeps the aim of `corrector`, whose gun is in `hand`. It leaves everything as it was.
@@ -215,16 +219,16 @@ pub fn sweep(
         scaffold.link(corrector, "grip_node", grip);
     }
     let parts = Rc::new(Parts {
-        skeleton: character.skeleton.clone(),
+        skeleton: NodeRef::new(character.skeleton.clone()),
         bone_count: character.bones.len(),
-        corrector: corrector.clone(),
-        target,
-        muzzle: muzzle.clone(),
-        grip,
+        corrector: NodeRef::new(corrector.clone()),
+        target: NodeRef::new(target),
+        muzzle: NodeRef::new(muzzle.node.clone()),
+        grip: grip.map(NodeRef::new),
     });
     let was_enabled = CORRECTION_ENABLED.is_on();
     CORRECTION_ENABLED.set(true);
-    let figures = Sweep::new(character, hand).run(&parts, pose);
+    let figures = Sweep::new(character, hand).run(&parts, muzzle.axis.convert(), pose);
     CORRECTION_ENABLED.set(was_enabled);
     scaffold.revert();
     let figures = figures?;
@@ -251,9 +255,10 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    fn run(&self, parts: &Rc<Parts>, pose: &Pose) -> Result<Figures, Refusal> {
+    fn run(&self, parts: &Rc<Parts>, muzzle_axis: Vec3, pose: &Pose) -> Result<Figures, Refusal> {
         let (skeleton, axes) = (&self.character.skeleton, self.character.axes);
-        let (mut corrector, mut target) = (parts.corrector.clone(), parts.target.clone());
+        let mut corrector = parts.corrector.get().map_err(taken_apart)?.clone();
+        let mut target = parts.target.get().map_err(taken_apart)?.clone();
         let metres = scale_of(&self.character.in_world().matrix3);
         let (mut poser, mut worst) = (Poser::new(skeleton), Figures::default());
         // A body that has just been moved is not yet drawn where it is.
@@ -276,8 +281,8 @@ impl<'a> Sweep<'a> {
                 target.set_position(to_world.transform_point3(point).convert());
                 corrector.call("reset", &[]);
                 let aimed = parts.draw()?;
-                let miss = Ray::along(&aimed.muzzle, parts.muzzle.axis.convert())
-                    .map_or(f32::MAX, |it| it.miss(point));
+                let miss =
+                    Ray::along(&aimed.muzzle, muzzle_axis).map_or(f32::MAX, |it| it.miss(point));
                 let moved = self
                     .feet
                     .iter()
