@@ -1,8 +1,9 @@
 //! A program of somebody else's, which has only `boresight-core` as a dependency.
 
-use boresight_core::aim::{Aim, AimSettings, AimState, Chain, Joint};
+use boresight_core::aim::{Aim, AimSettings, AimState, Body};
 use boresight_core::geometry::{Axes, Ray};
 use boresight_core::glam::{Mat3A, Vec3};
+use boresight_core::ik::{Chain, Joint};
 
 fn main() {
     let mut joints = [Joint::new(Vec3::Y, Mat3A::IDENTITY, 1.0).unwrap()];
@@ -13,6 +14,7 @@ fn main() {
     let target = Vec3::new(1.0, 1.5, 8.0);
     let mut chain = Chain::new(&mut joints, barrel);
     let (state, aim) = (AimState::default(), Some(Aim::Point(target)));
-    AimSettings::default().step(&state, &mut chain, Axes::MODEL.into(), aim, 0.02);
+    let (mut no_limbs, facing) = (Body::default(), Axes::MODEL.into());
+    AimSettings::default().step(&state, &mut chain, &mut no_limbs, facing, aim, 0.02);
     assert!(chain.barrel().miss(target) < 1e-4);
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// An offset smaller than this is dropped, so that a fade ends. As an angle it is 0.0006°.
-const NEGLIGIBLE: f32 = 1e-5;
+pub(crate) const NEGLIGIBLE: f32 = 1e-5;
 
 /// The rate at which a node with no setting for it fades in and out, in 1/s.
 pub(crate) const FADE_RATE: f32 = 10.0;
@@ -79,7 +79,7 @@ impl Crossfade {
         }
     }
 
-    /// The same at [`FADE_RATE`], which is worked out only if there is something to fade.
+    /// Moves on by `dt` seconds at [`FADE_RATE`]. It skips the decay if there is nothing to fade.
     pub fn fade(&self, goal: Vec3, jumped: bool, dt: f32) -> Self {
         if jumped || self.offset != Vec3::ZERO {
             self.step(goal, jumped, Decay::at_rate(FADE_RATE, dt))
@@ -107,7 +107,7 @@ pub(crate) struct Spring {
 
 impl Spring {
     /// The natural frequency with which half of a step is made up in one second.
-    const FREQUENCY: f32 = 1.678_347;
+    pub const FREQUENCY: f32 = 1.678_347;
 
     pub fn at(angles: Vec2) -> Self {
         Self {

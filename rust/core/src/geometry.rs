@@ -41,7 +41,7 @@ impl Ray {
         angle_between(self.direction, point - self.origin)
     }
 
-    /// The same ray in another space. `transform` must be [invertible](is_invertible).
+    /// This ray in another space. `transform` must be [invertible](is_invertible).
     pub fn transformed(&self, transform: &Affine3A) -> Self {
         Self {
             origin: transform.transform_point3(self.origin),
@@ -54,6 +54,33 @@ impl Ray {
     /// Whether it is finite and its direction has unit length.
     pub fn is_sound(&self) -> bool {
         self.origin.is_finite() && self.direction.is_normalized()
+    }
+}
+
+/// Something that is remembered in the world, and has to move when a game shifts the world's origin.
+pub trait ShiftOrigin {
+    /// Moves it by `offset`, as the world itself has been moved.
+    fn shift_origin(&mut self, offset: Vec3);
+}
+
+/// For a point. A direction or a velocity must not be shifted.
+impl ShiftOrigin for Vec3 {
+    fn shift_origin(&mut self, offset: Vec3) {
+        *self += offset;
+    }
+}
+
+impl ShiftOrigin for Ray {
+    fn shift_origin(&mut self, offset: Vec3) {
+        self.origin += offset;
+    }
+}
+
+impl<T: ShiftOrigin> ShiftOrigin for Option<T> {
+    fn shift_origin(&mut self, offset: Vec3) {
+        if let Some(value) = self {
+            value.shift_origin(offset);
+        }
     }
 }
 
@@ -101,7 +128,7 @@ impl Axes {
         Quat::from_rotation_axes(self.left(), self.up, self.forward).normalize()
     }
 
-    /// The same axes after a turn about up.
+    /// These axes after a turn about up.
     pub fn turned(&self, yaw: f32) -> Self {
         if yaw == 0.0 {
             return *self;
@@ -110,7 +137,7 @@ impl Axes {
         Self { forward, ..*self }
     }
 
-    /// The same axes in another space. Under a mirror, left is still up × forward.
+    /// These axes in another space. Under a mirror, left is still up × forward.
     pub fn transformed(&self, basis: &Mat3A) -> Self {
         Self::new(*basis * self.forward, *basis * self.up).unwrap_or(*self)
     }
@@ -168,7 +195,12 @@ fn unit(vector: Vec3) -> Option<Vec3> {
 
 /// Falls smoothly from 1 to 0 as `value` goes from `full` to `none`.
 pub(crate) fn falloff(value: f32, full: f32, none: f32) -> f32 {
-    let share = ((none - value) / (none - full)).clamp(0.0, 1.0);
+    smoothstep((none - value) / (none - full))
+}
+
+/// Rises smoothly from 0 to 1 as `share` does, and is level outside that span.
+pub(crate) fn smoothstep(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }
 
@@ -218,7 +250,6 @@ pub fn rotation_of(basis: &Mat3A) -> Quat {
 
 /// `basis` with unit axes at right angles, as a node with its scale disabled has it. X keeps its
 /// direction, Y its plane, and a mirror stays one. An axis that is scaled to nothing stays so.
-#[doc(hidden)]
 pub fn orthonormalized(basis: &Mat3A) -> Mat3A {
     // glam's own rejection asserts that `unit` is not zero.
     let reject = |axis: Vec3A, unit: Vec3A| axis - unit * axis.dot(unit);
@@ -233,7 +264,7 @@ pub fn scale_of(basis: &Mat3A) -> f32 {
     basis.determinant().abs().cbrt()
 }
 
-/// The same angle, between -π and π.
+/// `angle` with whole turns taken off, so that it lies between -π and π.
 pub fn wrap_angle(angle: f32) -> f32 {
     if angle.abs() <= PI {
         angle

@@ -46,7 +46,6 @@ pub enum Arc {
 
 /// A shot that meets its target.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Launch {
     /// Unit length.
     pub direction: Vec3,
@@ -58,11 +57,11 @@ impl Projectile {
     /// The launch that meets a target which is at `offset` from the muzzle, and keeps its velocity.
     /// `None` if it can't be reached within an hour or is at the muzzle, and for bad input.
     pub fn solve(&self, offset: Vec3, target_velocity: Vec3, arc: Arc) -> Option<Launch> {
-        let chase = Chase::new(self, offset, target_velocity)?;
-        let low = chase.first_meeting()?;
+        let intercept = Intercept::new(self, offset, target_velocity)?;
+        let low = intercept.first_meeting()?;
         match arc {
             Arc::Low => Some(low),
-            Arc::High => chase.parting(low.time.into()).or(Some(low)),
+            Arc::High => intercept.parting(low.time.into()).or(Some(low)),
         }
     }
 
@@ -72,10 +71,10 @@ impl Projectile {
     ///
     /// `None` only for a target at the muzzle, and for bad input.
     pub fn best_effort(&self, offset: Vec3, target_velocity: Vec3) -> Option<Vec3> {
-        let chase = Chase::new(self, offset, target_velocity)?;
-        Some(match chase.first_meeting() {
+        let intercept = Intercept::new(self, offset, target_velocity)?;
+        Some(match intercept.first_meeting() {
             Some(launch) => launch.direction,
-            None => chase.longest_throw(),
+            None => intercept.longest_throw(),
         })
     }
 
@@ -122,13 +121,13 @@ impl Sphere {
 }
 
 /// A shot and its target. Doubles keep the edge of range sharp, and no square of a float overflows.
-struct Chase<'a> {
+struct Intercept<'a> {
     shot: &'a Projectile,
     offset: DVec3,
     velocity: DVec3,
 }
 
-impl<'a> Chase<'a> {
+impl<'a> Intercept<'a> {
     fn new(shot: &'a Projectile, offset: Vec3, velocity: Vec3) -> Option<Self> {
         let is_sound = (f32::MIN_POSITIVE..=f32::MAX).contains(&shot.speed)
             && (0.0..=f32::MAX).contains(&shot.damping)

@@ -5,29 +5,30 @@
 //!
 //! Units are metres, seconds and radians. Yaw is positive to the left, and pitch is positive up.
 //!
-//! An item that is hidden from this documentation serves only the Godot nodes, and may change.
+//! The features are [`aim`], [`attack`], [`lock`], [`root_offset`], [`stick`], [`turret`] and
+//! [`walker`]. None uses another. What they share is in the other modules, which know no feature.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
 pub mod aim;
 pub mod attack;
+pub mod ballistics;
 mod ease;
 pub mod geometry;
-mod gimbal;
+pub mod ik;
 pub mod launch;
-#[doc(hidden)]
 pub mod lock;
-#[doc(hidden)]
 pub mod motion;
 pub mod rig;
 pub mod root_offset;
 pub mod snapshot;
 pub mod stick;
+pub mod targeting;
 mod timeline;
-#[doc(hidden)]
 pub mod turret;
 pub mod walker;
+pub mod warp;
 
 pub use glam;
 pub use timeline::Timeline;

@@ -1,13 +1,12 @@
-//! Holding one target, and switching to its neighbour on the screen.
+//! Lock-on: holding one target, and noticing the flick of a stick that asks for another.
 
-use std::cmp::Ordering;
-
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{angle_between, rotation_of};
-use crate::motion::{Elapsed, VelocityMeter};
+use crate::geometry::ShiftOrigin;
+use crate::motion::Elapsed;
 use crate::snapshot::Snapshot;
+use crate::targeting::VelocityMeter;
 
 /// A stick has been flicked when it is pushed this far. It can be flicked again once it has been
 /// within `CENTERED` for `REARM_TIME` seconds, which outlasts its spring past the middle.
@@ -16,65 +15,6 @@ const CENTERED: f32 = 0.3;
 const REARM_TIME: f32 = 0.1;
 /// With no target to be had, a lock that takes its own searches this often, in seconds.
 const SEARCH_INTERVAL: f32 = 0.1;
-
-/// The view in which angles and sides are taken.
-#[derive(Clone, Copy, Debug)]
-pub struct Screen {
-    origin: Vec3,
-    to_view: glam::Quat,
-    is_orthogonal: bool,
-}
-
-impl Screen {
-    /// For a camera at `transform`, which looks along its -Z.
-    pub fn new(transform: &Affine3A, is_orthogonal: bool) -> Self {
-        Self {
-            origin: transform.translation.into(),
-            to_view: rotation_of(&transform.matrix3).inverse(),
-            is_orthogonal,
-        }
-    }
-
-    /// From the middle of the view to `point`.
-    pub fn angle_to(&self, point: Vec3) -> f32 {
-        angle_between(Vec3::NEG_Z, self.to_view * (point - self.origin))
-    }
-
-    /// Where `point` is shown: +X is right and +Y is down. In perspective these are angles, which
-    /// keep the screen's order and go on past its edges.
-    fn place_of(&self, point: Vec3) -> Vec2 {
-        let Vec3 { x, y, z } = self.to_view * (point - self.origin);
-        match self.is_orthogonal {
-            true => Vec2::new(x, -y),
-            false => Vec2::new(x.atan2(-z), (-y).atan2(-z)),
-        }
-    }
-
-    /// The indices of the `points` that lie beyond `from` in `direction`, nearest first. Points that
-    /// are level with each other have an order too, so that switching skips none.
-    pub fn beyond(&self, from: Vec3, direction: Vec2, points: &[Vec3]) -> Vec<usize> {
-        // Going the other way is the same order backwards.
-        let is_backwards = (direction.x, direction.y) < (0.0, 0.0);
-        let along = if is_backwards { -direction } else { direction };
-        let key = |point: Vec3| {
-            let place = self.place_of(point);
-            [
-                place.dot(along),
-                place.perp_dot(along),
-                point.distance(self.origin),
-            ]
-        };
-        let compare = |a: Vec3, b: Vec3| {
-            let order = key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal);
-            if is_backwards { order.reverse() } else { order }
-        };
-        let mut order: Vec<_> = (0..points.len())
-            .filter(|&at| compare(points[at], from).is_gt())
-            .collect();
-        order.sort_by(|&a, &b| compare(points[a], points[b]));
-        order
-    }
-}
 
 /// All of a lock's history.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -138,6 +78,7 @@ impl LockState {
         is_flicked
     }
 
+    /// The measured velocity of the locked point.
     pub fn velocity(&self) -> Vec3 {
         self.meter.velocity()
     }
@@ -156,6 +97,6 @@ impl Snapshot for LockState {
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
-        self.point = self.point.map(|point| point + offset);
+        self.point.shift_origin(offset);
     }
 }

@@ -1,33 +1,22 @@
-//! Measuring how fast something moves, from where it is seen.
+//! The time that has passed, and telling real motion from a teleport or a shift of the origin.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
-/// A change of velocity that is larger than this, in m/s, counts only if it lasts. So a teleport is
-/// no velocity.
-const JOLT: f32 = 15.0;
-/// The share of a clock's past errors that is still held against it after each sample.
-const GRUDGE: f32 = 0.8;
-/// No frame is taken to be longer than this, in seconds.
-const LONGEST_FRAME: f32 = 0.1;
-/// A velocity is known once a point has been watched for this many seconds.
-const WATCHING: f32 = 0.04;
-
-/// Whether something that has `moved` went along when the world was shifted by `offset`. A game may
-/// shift a level's root, or each thing under it.
-pub fn went_along(moved: Vec3, offset: Vec3) -> bool {
-    moved.distance(offset) < moved.length()
-}
+/// A move in one tick is a teleport if it is longer than this, in metres, and faster, in m/s.
+const TELEPORT_DISTANCE: f32 = 1.0;
+const TELEPORT_SPEED: f32 = 30.0;
 
 /// The seconds that have passed on a game's two clocks.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Elapsed {
+    /// In physics ticks.
     pub ticks: f32,
+    /// In drawn frames.
     pub frames: f32,
 }
 
 impl Elapsed {
-    /// The same time on both.
+    /// `dt` seconds on both clocks.
     pub fn even(dt: f32) -> Self {
         Self {
             ticks: dt,
@@ -36,135 +25,13 @@ impl Elapsed {
     }
 }
 
-/// The velocity of something that a game moves either in physics ticks or in frames.
-///
-/// Seen by the other clock, an even motion goes in fits and starts. So it is measured by both, and
-/// the one that has lately predicted it better is believed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct VelocityMeter {
-    by_ticks: Estimate,
-    by_frames: Estimate,
-    /// How far the frames' clock is behind the ticks'.
-    lag: f32,
+/// Whether something that has `moved` went along when the world was shifted by `offset`. A game may
+/// shift a level's root, or each thing under it.
+pub fn went_along(moved: Vec3, offset: Vec3) -> bool {
+    moved.distance(offset) < moved.length()
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Estimate {
-    velocity: Vec3,
-    /// The way gone since this clock last moved on.
-    moved: Vec3,
-    error: f32,
-    /// Whether the last sample was set aside as a [`JOLT`].
-    doubts: bool,
-}
-
-impl Estimate {
-    fn note(&mut self, moved: Vec3, time: f32) {
-        self.error = self.error * GRUDGE + moved.distance(self.velocity * time);
-        if self.error < 1e-12 {
-            self.error = 0.0;
-        }
-        self.moved += moved;
-        if time > 0.0 {
-            let velocity = std::mem::take(&mut self.moved) / time;
-            self.doubts = !self.doubts && velocity.distance(self.velocity) > JOLT;
-            if !self.doubts {
-                self.velocity = velocity;
-            }
-        }
-    }
-
-    fn is_sound(&self) -> bool {
-        self.velocity.length() < 1e9
-            && self.moved.length() < 1e9
-            && (0.0..1e9).contains(&self.error)
-    }
-}
-
-impl VelocityMeter {
-    /// Takes a sample: it has `moved` since the last one.
-    pub fn note(&mut self, moved: Vec3, elapsed: Elapsed) {
-        self.by_ticks.note(moved, elapsed.ticks);
-        self.by_frames.note(moved, elapsed.frames);
-        self.lag = (self.lag + elapsed.ticks - elapsed.frames).clamp(0.0, LONGEST_FRAME);
-        if !self.is_sound() {
-            *self = Self::default();
-        }
-    }
-
-    pub fn velocity(&self) -> Vec3 {
-        match self.moves_in_frames() {
-            true => self.by_frames.velocity,
-            false => self.by_ticks.velocity,
-        }
-    }
-
-    /// Whether it plainly moves in ticks, and so by fits and starts from frame to frame.
-    pub fn moves_in_ticks(&self) -> bool {
-        self.by_ticks.error * 4.0 < self.by_frames.error
-    }
-
-    /// The seconds of motion that it still has to make up, as seen from the latest tick.
-    pub fn lag(&self) -> f32 {
-        if self.moves_in_frames() {
-            self.lag
-        } else {
-            0.0
-        }
-    }
-
-    pub fn is_sound(&self) -> bool {
-        self.by_ticks.is_sound()
-            && self.by_frames.is_sound()
-            && (0.0..=LONGEST_FRAME).contains(&self.lag)
-    }
-
-    /// Until one clock has done better, the slower estimate is the safer.
-    fn moves_in_frames(&self) -> bool {
-        let key = |it: &Estimate| (it.error, it.velocity.length_squared());
-        key(&self.by_frames) < key(&self.by_ticks)
-    }
-}
-
-/// The velocity of a point, from where it is in each step.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tracker {
-    point: Option<Vec3>,
-    meter: VelocityMeter,
-    /// In seconds, up to [`WATCHING`].
-    watched: f32,
-}
-
-impl Tracker {
-    /// Takes a sample. With no point, it forgets the last.
-    pub fn note(&mut self, point: Option<Vec3>, elapsed: Elapsed) {
-        match self.point.zip(point) {
-            Some((last, point)) => {
-                self.meter.note(point - last, elapsed);
-                self.watched = (self.watched + elapsed.frames).min(WATCHING);
-            }
-            None => *self = Self::default(),
-        }
-        self.point = point;
-    }
-
-    pub fn velocity(&self) -> Vec3 {
-        self.meter.velocity()
-    }
-
-    /// Whether it has watched long enough for [`Self::velocity`] to be believed.
-    pub fn knows_velocity(&self) -> bool {
-        self.watched == WATCHING
-    }
-
-    /// Moves its history along with the world.
-    pub fn shift_origin(&mut self, offset: Vec3) {
-        self.point = self.point.map(|point| point + offset);
-    }
-
-    pub fn is_sound(&self) -> bool {
-        self.point.is_none_or(Vec3::is_finite)
-            && self.meter.is_sound()
-            && (0.0..=WATCHING).contains(&self.watched)
-    }
+/// Whether something can have gone `distance` in `dt` seconds without a teleport.
+pub(crate) fn is_a_step(distance: f32, dt: f32) -> bool {
+    distance <= TELEPORT_DISTANCE.max(TELEPORT_SPEED * dt)
 }

@@ -21,16 +21,12 @@ use std::ops::{Add, Mul};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::ease::{Decay, FADE_RATE};
+use crate::ease::{Decay, FADE_RATE, NEGLIGIBLE};
 use crate::geometry::{Stance, wrap_angle};
 use crate::snapshot::Snapshot;
 
-/// An offset smaller than this is dropped, so that a fade ends.
-const NEGLIGIBLE: f32 = 1e-5;
-
 /// What the model does when its body moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Mode {
     /// Stays behind and catches up.
     Interpolate,
@@ -47,7 +43,7 @@ pub enum Mode {
 pub struct Channel {
     /// See [`Mode`].
     pub mode: Mode,
-    /// Of catching up, and of the fade.
+    /// The half-life of catching up, and of the fade, in seconds.
     pub half_life: f32,
     /// The offset never grows past this.
     pub limit: f32,
@@ -81,7 +77,6 @@ pub struct Carried {
 
 /// How a model follows its body.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct RootOffsetSettings {
     /// Default: interpolate, with a half-life of 0.2 s and a limit of 180°.
     pub rotation: Channel,
@@ -138,19 +133,16 @@ impl RootOffsetState {
     }
 
     /// Turns the model by the finite `angle`, to the left.
-    #[doc(hidden)]
     pub fn turn(&mut self, angle: f32) {
         self.yaw = wrap_angle(self.yaw + angle);
     }
 
     /// Where the body was in the last step.
-    #[doc(hidden)]
     pub fn last_place(&self) -> Option<Vec3> {
         self.last.map(|(place, _)| place)
     }
 
     /// Takes note that the floor, or the whole world, has moved the body by `offset`.
-    #[doc(hidden)]
     pub fn carry(&mut self, offset: Vec3) {
         self.last = self.last.map(|(place, forward)| (place + offset, forward));
     }

@@ -28,12 +28,10 @@ pub trait Snapshot: Serialize + DeserializeOwned {
     fn is_sound(&self) -> bool;
 
     /// Moves all that it remembers of the world by `offset`, as the world itself has been moved.
-    #[doc(hidden)]
     fn shift_origin(&mut self, _offset: Vec3) {}
 
     /// What has to be appended to a state of an earlier `version`, for it to have the present
     /// layout. `None` if there never was such a version.
-    #[doc(hidden)]
     fn added_since(_version: u8) -> Option<Vec<u8>> {
         None
     }
@@ -41,7 +39,6 @@ pub trait Snapshot: Serialize + DeserializeOwned {
 
 /// Why bytes were not loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Refusal {
     /// Cut, altered, or never a state.
     Damaged,

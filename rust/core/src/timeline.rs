@@ -1,3 +1,7 @@
+use glam::Vec3;
+
+use crate::snapshot::Snapshot;
+
 /// A state's history, kept so that a frame's step can be redone.
 ///
 /// An engine may run a modifier several times in one frame. Every run starts from the state that
@@ -140,7 +144,6 @@ impl<S: Clone> Timeline<S> {
     }
 
     /// Changes the whole history, as if it had always been so.
-    #[doc(hidden)]
     pub fn rewrite(&mut self, change: impl Fn(&mut S)) {
         change(&mut self.before);
         change(&mut self.now);
@@ -151,5 +154,12 @@ impl<S: Clone> Timeline<S> {
         if std::mem::take(&mut self.elapsed) > 0.0 {
             self.before.clone_from(&self.now);
         }
+    }
+}
+
+impl<S: Clone + Snapshot> Timeline<S> {
+    /// Moves the whole history by `offset`, as the world itself has been moved.
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.rewrite(|state| state.shift_origin(offset));
     }
 }

@@ -5,12 +5,14 @@ mod common;
 use std::f32::consts::PI;
 
 use boresight_core::aim::{
-    Aim, AimOutcome, AimSettings, AimState, AimStatus, Chain, Joint, Sight, Sounding,
+    Aim, AimOutcome, AimPose, AimSettings, AimState, AimStatus, Body, Sight,
 };
 use boresight_core::geometry::{Axes, Ray, angle_between};
 use boresight_core::glam::{Affine3A, Quat, Vec3};
+use boresight_core::ik::{Chain, Joint};
 use boresight_core::launch::{Arc, Projectile};
 use boresight_core::snapshot;
+use boresight_core::targeting::RaySample;
 use common::*;
 use proptest::prelude::*;
 
@@ -69,7 +71,14 @@ impl Skeleton {
         };
         let mut joints: Vec<_> = self.bones.iter().enumerate().filter_map(joint).collect();
         let mut chain = Chain::new(&mut joints, self.barrel());
-        let (state, outcome) = settings.step(state, &mut chain, Axes::MODEL.into(), aim, dt);
+        let (state, outcome) = settings.step(
+            state,
+            &mut chain,
+            &mut Body::default(),
+            Axes::MODEL.into(),
+            aim,
+            dt,
+        );
         let mut corrected = self.clone();
         let turning = corrected
             .bones
@@ -116,10 +125,16 @@ fn skeleton(stretch: f32) -> impl Strategy<Value = Skeleton> {
 }
 
 fn uncapped(procedural: bool) -> AimSettings {
-    let mut settings = AimSettings::default();
-    settings.max_angle = 10.0;
-    settings.procedural = procedural;
-    settings
+    let pose = if procedural {
+        AimPose::Procedural
+    } else {
+        AimPose::Authored
+    };
+    AimSettings {
+        max_angle: 10.0,
+        pose,
+        ..AimSettings::default()
+    }
 }
 
 proptest! {
@@ -178,13 +193,12 @@ proptest! {
         steadiness in 0.0_f32..1.0,
         frames in prop::collection::vec((point(1.0), 0.0_f32..8.0, time_step(), 0..8), 1..20),
     ) {
-        let mut settings = AimSettings::default();
-        settings.steadiness = steadiness;
+        let settings = AimSettings { steadiness, ..AimSettings::default() };
         let mut state = AimState::default();
         for (off, distance, dt, event) in frames {
             let target = skeleton.target(off, distance);
             let line = Ray { origin: Vec3::ZERO, direction: target.normalize_or(Vec3::Z) };
-            let trace = Sounding { ray: line, depth: distance, normal: None }.trace_for(line);
+            let trace = RaySample { ray: line, depth: distance, normal: None }.trace_for(line);
             let aim = match event {
                 0 => None,
                 1 => Some(Aim::Point(skeleton.poses()[1].translation.into())),

@@ -10,22 +10,22 @@ use proptest::prelude::*;
 
 /// A name, the parent's name, and a place: to the left, up and forward. A bone that is off the
 /// middle gets a twin on the right.
-type Plan = (&'static str, &'static str, [f32; 3]);
+type AttackSettings = (&'static str, &'static str, [f32; 3]);
 
-const LEGS: [Plan; 4] = [
+const LEGS: [AttackSettings; 4] = [
     ("hips", "", [0.0, 1.0, 0.0]),
     ("thigh", "hips", [0.15, 0.95, 0.0]),
     ("foot", "thigh", [0.2, 0.05, 0.0]),
     ("chest", "hips", [0.0, 1.35, 0.0]),
 ];
-const ARM: [Plan; 4] = [
+const ARM: [AttackSettings; 4] = [
     ("collar", "chest", [0.02, 1.45, 0.0]),
     ("arm", "collar", [0.2, 1.45, 0.0]),
     ("elbow", "arm", [0.4, 1.25, 0.0]),
     ("hand", "elbow", [0.58, 1.05, 0.1]),
 ];
 /// Parts that a rig may or may not have.
-const EXTRAS: [&[Plan]; 4] = [
+const EXTRAS: [&[AttackSettings]; 4] = [
     &[
         ("finger", "hand", [0.65, 1.0, 0.1]),
         ("thumb", "hand", [0.58, 1.0, 0.15]),
@@ -39,7 +39,7 @@ const EXTRAS: [&[Plan]; 4] = [
 ];
 
 /// Each arm's swivel, joint and hand, the right arm first.
-fn arms_of(plan: &[Plan], turn: Quat, size: f32) -> Vec<String> {
+fn arms_of(plan: &[AttackSettings], turn: Quat, size: f32) -> Vec<String> {
     let twins = plan.iter().filter(|bone| bone.2[0] > 0.0);
     let left = plan.iter().map(|bone| (bone, "left", 1.0));
     let all: Vec<_> = left

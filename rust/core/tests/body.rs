@@ -2,9 +2,10 @@
 
 mod common;
 
-use boresight_core::aim::{Aim, AimSettings, AimState, Body, Chain, Joint, Limb, Wall, WallProbe};
+use boresight_core::aim::{Aim, AimPose, AimSettings, AimState, Body, Limb, Wall, WallProbe};
 use boresight_core::geometry::{Axes, Ray, angle_between};
 use boresight_core::glam::{Affine3A, Mat3A, Vec2, Vec3};
+use boresight_core::ik::{Chain, Joint};
 use boresight_core::snapshot;
 use common::*;
 use proptest::prelude::*;
@@ -59,9 +60,11 @@ fn aim() -> impl Strategy<Value = Vec3> {
 }
 
 fn automatic(arm_share: f32) -> AimSettings {
-    let mut settings = AimSettings::default();
-    (settings.body.automatic, settings.body.arm_share) = (true, arm_share);
-    settings
+    AimSettings {
+        pose: AimPose::Auto,
+        arm_share,
+        ..AimSettings::default()
+    }
 }
 
 /// What `joints`, which turn about `pivots`, do to all that the last one carries.
@@ -113,7 +116,7 @@ impl Figure {
             ..Body::default()
         };
         let mut chain = Chain::new(&mut spine, self.barrel);
-        let (state, _) = settings.step_body(
+        let (state, _) = settings.step(
             state,
             &mut chain,
             &mut body,
@@ -153,7 +156,7 @@ proptest! {
     #[test]
     fn a_limited_aim_keeps_to_its_speed_and_arrives(figure in figure(), from in aim(), to in aim(), speed in 1.0_f32..6.0) {
         let mut settings = automatic(0.4);
-        settings.body.max_turn_speed = speed;
+        settings.max_turn_speed = speed;
         let mut last = figure.step(&settings, &AimState::default(), Some(from), None, 0.0);
         for _ in 0..(4.0 / speed / TICK) as usize {
             let next = figure.step(&settings, &last.state, Some(to), None, TICK);
@@ -175,7 +178,7 @@ proptest! {
         let mut state = AimState::default();
         for (target, wall, weights, dt) in frames {
             let mut settings = automatic(weights.x.abs());
-            (settings.body.barrel_weight, settings.body.max_turn_speed) = (weights.y.abs(), weights.z.max(0.0) * 9.0);
+            (settings.barrel_weight, settings.max_turn_speed) = (weights.y.abs(), weights.z.max(0.0) * 9.0);
             let posed = figure.step(&settings, &state, target, wall, dt);
             state = posed.state;
             prop_assert!(posed.barrel.is_sound() && posed.slip.is_finite());

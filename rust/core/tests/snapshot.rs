@@ -4,18 +4,22 @@ mod common;
 
 use std::fmt::Debug;
 
-use boresight_core::aim::{Aim, AimSettings, AimState, Chain, Joint, Sight, SightState, Sounding};
-use boresight_core::attack::{AttackState, Limits, Plan, Quarry, Sighting, Solid};
+use boresight_core::aim::{Aim, AimPose, AimSettings, AimState, Body, Sight, SightState};
+use boresight_core::attack::{AttackInput, AttackSettings, AttackState, TrackingLimits};
 use boresight_core::geometry::{Axes, Ray, Stance};
 use boresight_core::glam::{Affine3A, Mat3A, Vec2, Vec3};
+use boresight_core::ik::{Chain, Joint};
 use boresight_core::launch::Projectile;
 use boresight_core::lock::LockState;
 use boresight_core::motion::Elapsed;
 use boresight_core::root_offset::{Carried, Mode, RootOffsetSettings, RootOffsetState};
 use boresight_core::snapshot::{self, Refusal, Snapshot};
-use boresight_core::stick::{StickAssist, StickInput, StickState, Target, View};
-use boresight_core::turret::{Mount, Order, PitchFloor, Scene, TurretSettings, TurretState};
-use boresight_core::walker::{Body, Build, WalkerSettings, WalkerState};
+use boresight_core::stick::{StickAssist, StickInput, StickState, View};
+use boresight_core::targeting::{PlacedShape, RaySample, Solid, Target};
+use boresight_core::turret::{
+    Mount, PitchFloor, TurretCommand, TurretInput, TurretSettings, TurretState,
+};
+use boresight_core::walker::{RestPose, WalkerInput, WalkerSettings, WalkerState};
 use common::*;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -54,8 +58,8 @@ trait Subject: Snapshot + Default + Debug + PartialEq {
     }
 }
 
-fn sounding(ray: Ray, frame: u8) -> Sounding {
-    Sounding {
+fn sample(ray: Ray, frame: u8) -> RaySample {
+    RaySample {
         ray,
         depth: if frame < 4 { 40.0 } else { 3.0 },
         normal: Some(Vec3::NEG_Z),
@@ -76,8 +80,8 @@ fn stance(frame: u8) -> Stance {
     }
 }
 
-fn ball(frame: u8) -> Quarry {
-    Quarry {
+fn ball(frame: u8) -> PlacedShape {
+    PlacedShape {
         solid: Solid::Sphere { radius: 0.5 },
         transform: Affine3A::from_translation(Vec3::new(f32::from(frame) * 0.05, 1.0, 6.0)),
     }
@@ -85,14 +89,21 @@ fn ball(frame: u8) -> Quarry {
 
 impl Subject for AimState {
     fn play(&mut self, frame: u8, dt: f32) -> bool {
-        let mut settings = AimSettings::default();
-        (settings.steadiness, settings.procedural) = (0.5, frame % 8 > 5);
-        let (line, sounding) = (look(frame), sounding(look(frame), frame));
+        let settings = AimSettings {
+            steadiness: 0.5,
+            pose: if frame % 8 > 5 {
+                AimPose::Procedural
+            } else {
+                AimPose::Authored
+            },
+            ..AimSettings::default()
+        };
+        let (line, sample) = (look(frame), sample(look(frame), frame));
         let sight = Sight {
             line,
             metre: 1.0,
-            depth: sounding.depth,
-            trace: sounding.trace_for(line),
+            depth: sample.depth,
+            trace: sample.trace_for(line),
         };
         let joint = |height| Joint::new(Vec3::Y * height, Mat3A::IDENTITY, 1.0).unwrap();
         let mut joints = [0.2, 0.5].map(joint);
@@ -102,7 +113,14 @@ impl Subject for AimState {
         };
         let mut chain = Chain::new(&mut joints, barrel);
         let aim = Some(Aim::Sight(sight));
-        let (next, outcome) = settings.step(self, &mut chain, Axes::MODEL.into(), aim, dt);
+        let (next, outcome) = settings.step(
+            self,
+            &mut chain,
+            &mut Body::default(),
+            Axes::MODEL.into(),
+            aim,
+            dt,
+        );
         *self = next;
         outcome.needed_angle.is_finite() && joints.iter().all(|it| it.rotation().is_finite())
     }
@@ -111,7 +129,7 @@ impl Subject for AimState {
 impl Subject for SightState {
     fn play(&mut self, frame: u8, dt: f32) -> bool {
         let line = look(frame);
-        let last = self.sounding.replace(sounding(line, frame));
+        let last = self.sample.replace(sample(line, frame));
         let direction = self.smoothing.step(line.direction, 0.05, dt);
         direction.is_finite() && last.is_none_or(|last| last.depth_along(line).is_finite())
     }
@@ -131,21 +149,21 @@ impl Subject for WalkerState {
         let mut settings = WalkerSettings::default();
         settings.posture.gait_period = if frame % 8 > 3 { 0.1 } else { 0.0 };
         settings.lock.delay = 0.02;
-        (settings.guide.max_speed, settings.guide.half_life) = (3.0, 0.05);
+        (settings.slew.max_speed, settings.slew.half_life) = (3.0, 0.05);
         self.follow(
             (8..11).contains(&frame).then(|| ball(frame).middle()),
             Elapsed::even(dt),
         );
         let at = |height| Affine3A::from_translation(Vec3::Y * height + stance(frame).center);
-        let body = Body {
+        let body = WalkerInput {
             skeleton: at(0.0),
             pelvis: at(4.0),
             torso: at(5.0),
             posture: (frame > 10).then(|| at(4.1)),
             root: None,
         };
-        let build = Build::new(Axes::MODEL, &body.pelvis, &body.torso, 0.5);
-        let trace = |line| (frame % 3 != 1).then(|| sounding(line, frame));
+        let build = RestPose::new(Axes::MODEL, &body.pelvis, &body.torso, 0.5);
+        let trace = |line| (frame % 3 != 1).then(|| sample(line, frame));
         let (next, pose) = settings.step(self, &build, &body, dt, trace);
         *self = next;
         match frame % 7 {
@@ -174,23 +192,23 @@ impl Subject for TurretState {
             ..TurretSettings::default()
         };
         settings.motors[0].acceleration = 5.0;
-        settings.arcs.floor =
+        settings.limits.floor =
             (frame.is_multiple_of(2)).then(|| PitchFloor::new(|yaw| 0.1 * yaw.sin(), []));
         let [ring, barrel] = [Vec3::Y, Vec3::Z].map(|direction| Ray {
             origin: direction,
             direction,
         });
-        let scene = Scene {
+        let scene = TurretInput {
             mount: Mount::new(ring, false, Affine3A::IDENTITY, Some(Vec3::ZERO), barrel).unwrap(),
             hull: Affine3A::from_rotation_y(f32::from(frame) * 0.01),
             target: Some(ball(frame).middle()),
             can_lead: true,
         };
-        let (glanced, miss) = settings.glance(self, &scene, 0.03);
+        let (glanced, miss) = settings.extrapolate(self, &scene, 0.03);
         *self = settings.step(self, &scene, Elapsed::even(dt));
         match frame % 16 {
-            8 => self.order = Some(Order::Angles(Vec2::splat(0.3))),
-            12 => self.order = Some(Order::Point(Vec3::new(5.0, 2.0, 30.0))),
+            8 => self.command = Some(TurretCommand::Angles(Vec2::splat(0.3))),
+            12 => self.command = Some(TurretCommand::Point(Vec3::new(5.0, 2.0, 30.0))),
             _ => {}
         }
         self.angles().is_some_and(Vec2::is_finite) && glanced.is_finite() && !miss.is_nan()
@@ -199,17 +217,17 @@ impl Subject for TurretState {
 
 impl Subject for AttackState {
     fn play(&mut self, frame: u8, dt: f32) -> bool {
-        let (stance, quarry) = (stance(frame), ball(frame));
-        let seen = Sighting {
+        let (stance, shape) = (stance(frame), ball(frame));
+        let seen = AttackInput {
             stance,
-            shapes: std::slice::from_ref(&quarry),
-            anchor: quarry.middle(),
+            shapes: std::slice::from_ref(&shape),
+            anchor: shape.middle(),
             floor: Affine3A::IDENTITY,
             frame_time: dt,
         };
         // A lunge, and then a warp.
         if frame == 0 || frame == 5 {
-            let plan = Plan {
+            let plan = AttackSettings {
                 turn_time: 0.1,
                 reach: 1.2,
                 max_lunge: 3.0,
@@ -217,7 +235,7 @@ impl Subject for AttackState {
                 root_travel: f32::from(frame) * 0.1,
                 track_target: false,
                 radius: 0.3,
-                limits: Limits {
+                limits: TrackingLimits {
                     max_turn_speed: 3.0,
                     commit_time: 0.1,
                     max_speed: 20.0,
@@ -227,10 +245,9 @@ impl Subject for AttackState {
             *self = Self::begin(&plan, &seen).0;
             self.names = ["/root/Hero", "/root/Foe"].map(String::from);
         }
-        let alone = (self.lunge).map_or(Vec3::ZERO, |it| it.velocity(&stance, &quarry, dt));
         let warped = self.warp_step(&seen, stance.axes.forward() * 0.06, dt);
         let step = warped.unwrap_or_else(|| self.lunge_step(&seen, dt));
-        (alone + step).is_finite() && self.end_tick(&seen, dt).turn.is_finite()
+        step.is_finite() && self.end_tick(&seen, dt).turn.is_finite()
     }
 }
 
@@ -374,6 +391,36 @@ fn golden<S: Snapshot>(golden: &str) -> S {
     state
 }
 
+/// Loads the state of `node` that `release` stored. Saved again, it must be the very same bytes or,
+/// from an earlier version, the same fields with more after them.
+fn check_stored<S: Snapshot>(release: &str, node: &str) {
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored");
+    let text = std::fs::read_to_string(format!("{stored}/{release}/{node}_state.cfg")).unwrap();
+    let hex = text.lines().find_map(|line| line.strip_prefix("bytes="));
+    let old = from_hex(hex.unwrap().trim_matches('"'));
+    let new = snapshot::save(&snapshot::load::<S>(&old).unwrap());
+    if old[HEADER - 1] == S::VERSION {
+        assert_eq!(new, old, "{node} of {release}");
+    } else {
+        let fields = &old[HEADER..old.len() - CHECKSUM];
+        assert!(new[HEADER..].starts_with(fields), "{node} of {release}");
+    }
+}
+
+#[test]
+fn the_states_that_each_release_stored_load_whole() {
+    for release in ["0.1.0", "0.2.0"] {
+        check_stored::<AimState>(release, "aim_corrector");
+        check_stored::<SightState>(release, "aim_ray");
+        check_stored::<AttackState>(release, "attack_aim_assist");
+        check_stored::<RootOffsetState>(release, "root_offset_modifier");
+        check_stored::<StickState<String>>(release, "stick_aim_assist");
+        check_stored::<WalkerState>(release, "walker_torso_stabilizer");
+    }
+    check_stored::<LockState>("0.2.0", "lock_on_aim_assist");
+    check_stored::<TurretState>("0.2.0", "turret_aim_drive");
+}
+
 #[test]
 fn an_attack_of_the_first_version_loads_as_a_plain_lunge() {
     let hex = "\
@@ -386,7 +433,7 @@ fn an_attack_of_the_first_version_loads_as_a_plain_lunge() {
         ["/root/Rehearsal/Fighter", "/root/Rehearsal/Dummy"]
     );
     assert!(state.is_lunging() && (state.age - 20.0 / 60.0).abs() < 1e-5);
-    assert_eq!(state.pursuit, AttackState::default().pursuit);
+    assert!(state.root_travel().is_none() && !state.is_vertical());
     assert_eq!(snapshot::load(&snapshot::save(&state)), Ok(state));
 }
 

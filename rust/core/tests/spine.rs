@@ -9,9 +9,9 @@ use common::*;
 use proptest::prelude::*;
 
 /// A name, the parent's name, and a place: to the left, up and forward.
-type Plan = (&'static str, &'static str, [f32; 3]);
+type AttackSettings = (&'static str, &'static str, [f32; 3]);
 
-const TRUNK: [Plan; 7] = [
+const TRUNK: [AttackSettings; 7] = [
     ("root", "", [0.0, 0.0, 0.0]),
     ("hips", "root", [0.0, 1.0, 0.0]),
     ("spine", "hips", [0.0, 1.1, 0.0]),
@@ -20,13 +20,13 @@ const TRUNK: [Plan; 7] = [
     ("arm", "collar", [-0.2, 1.45, 0.0]),
     ("hand", "arm", [-0.55, 1.05, 0.1]),
 ];
-const LEGS: [Plan; 3] = [
+const LEGS: [AttackSettings; 3] = [
     ("left leg", "hips", [0.1, 0.95, 0.0]),
     ("left foot", "left leg", [0.1, 0.05, 0.0]),
     ("right leg", "hips", [-0.1, 0.95, 0.0]),
 ];
 /// Parts that a rig may or may not have.
-const EXTRAS: [&[Plan]; 6] = [
+const EXTRAS: [&[AttackSettings]; 6] = [
     &[
         ("left arm", "chest", [0.2, 1.45, 0.0]),
         ("left hand", "left arm", [0.55, 0.4, 0.1]),
@@ -43,11 +43,11 @@ const EXTRAS: [&[Plan]; 6] = [
     &[("backpack", "spine", [0.0, 1.3, -0.2])],
     &[("belly", "spine", [0.0, 1.05, 0.15])],
 ];
-const HEAD: [Plan; 1] = [("head", "chest", [0.0, 1.6, 0.0])];
+const HEAD: [AttackSettings; 1] = [("head", "chest", [0.0, 1.6, 0.0])];
 
-fn spine_of(plan: &[Plan], hand: &str, turn: Quat, size: f32) -> Vec<&'static str> {
+fn spine_of(plan: &[AttackSettings], hand: &str, turn: Quat, size: f32) -> Vec<&'static str> {
     let index = |name| plan.iter().position(|bone| bone.0 == name);
-    let bone = |&(_, parent, place): &Plan| RestBone {
+    let bone = |&(_, parent, place): &AttackSettings| RestBone {
         parent: index(parent),
         position: turn * Vec3::from(place) * size,
     };

@@ -2,11 +2,11 @@
 
 mod common;
 
-use boresight_core::attack::{Quarry, Solid};
 use boresight_core::geometry::Ray;
 use boresight_core::glam::{Affine3A, Quat, Vec2, Vec3};
 use boresight_core::snapshot;
-use boresight_core::stick::{StickAssist, StickInput, StickState, Target, View};
+use boresight_core::stick::{StickAssist, StickInput, StickState, View};
+use boresight_core::targeting::{PlacedShape, Solid, Target};
 use common::*;
 use proptest::prelude::*;
 
@@ -25,7 +25,7 @@ fn target(id: u8, solid: Solid, place: Vec3, rotation: Quat) -> Target<u8> {
     Target {
         id,
         place,
-        shapes: vec![Quarry { solid, transform }],
+        shapes: vec![PlacedShape { solid, transform }],
     }
 }
 
@@ -105,10 +105,10 @@ proptest! {
         let angles = points.map(|point| VIEW.sight.miss(place + rotation * ((point - 0.5) * size)));
         let nearest_edge = angles.fold(f32::MAX, f32::min);
 
-        let glimpse = target.glimpse(&VIEW.sight).unwrap();
-        let inside = (rotation.inverse() * (glimpse.point - place)).abs() - size / 2.0;
+        let offset = target.crosshair_offset(&VIEW.sight).unwrap();
+        let inside = (rotation.inverse() * (offset.point - place)).abs() - size / 2.0;
         prop_assert!(inside.max_element() < 1e-4);
-        prop_assert!((glimpse.angle - nearest_edge).to_degrees() < 0.2);
+        prop_assert!((offset.angle - nearest_edge).to_degrees() < 0.2);
     }
 
     #[test]

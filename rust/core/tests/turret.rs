@@ -9,7 +9,8 @@ use boresight_core::glam::{Affine3A, Vec2, Vec3};
 use boresight_core::launch::{Arc, Projectile};
 use boresight_core::motion::Elapsed;
 use boresight_core::turret::{
-    Arcs, Goal, Motor, Mount, Order, PitchFloor, Scene, Shaft, TurretSettings, TurretState,
+    Motor, MotorGoal, Mount, PitchFloor, Shaft, TurretCommand, TurretInput, TurretLimits,
+    TurretSettings, TurretState,
 };
 use common::*;
 use proptest::prelude::*;
@@ -42,7 +43,7 @@ fn settings() -> impl Strategy<Value = (TurretSettings, Option<Vec2>)> {
         any::<bool>(),
     )
         .prop_map(|(motors, yaws, min_pitch, max_pitch, mast, stabilized)| {
-            let arcs = Arcs {
+            let limits = TurretLimits {
                 least: Vec2::new(yaws.0, min_pitch),
                 most: Vec2::new(yaws.1, max_pitch),
                 floor: mast.map(|mast| PitchFloor::new(|yaw| mast_pitch(mast, yaw), [mast])),
@@ -50,7 +51,7 @@ fn settings() -> impl Strategy<Value = (TurretSettings, Option<Vec2>)> {
             (
                 TurretSettings {
                     motors,
-                    arcs,
+                    limits,
                     stabilized,
                     ..TurretSettings::default()
                 },
@@ -110,8 +111,8 @@ fn stretch() -> impl Strategy<Value = Stretch> {
     )
 }
 
-fn scene(mount: Mount, hull: Affine3A, target: Vec3) -> Scene {
-    Scene {
+fn scene(mount: Mount, hull: Affine3A, target: Vec3) -> TurretInput {
+    TurretInput {
         mount,
         hull,
         target: Some(target),
@@ -131,18 +132,18 @@ proptest! {
         // The mean velocity in the last step, and that step's length.
         let mut last = (Vec2::ZERO, 0.0);
         for (spin, mut target, velocity, angles, steps) in stretches {
-            state.order = angles.map(|angles| Order::Angles(angles.into()));
+            state.command = angles.map(|angles| TurretCommand::Angles(angles.into()));
             for dt in steps {
                 hull *= Affine3A::from_quat(rotation_by(spin * dt));
                 target += velocity * dt;
                 let before = state.angles().unwrap();
                 state = settings.step(&state, &scene(mount, hull, target), Elapsed::even(dt));
-                let (after, arcs) = (state.angles().unwrap(), &settings.arcs);
+                let (after, limits) = (state.angles().unwrap(), &settings.limits);
                 let mut moved = after - before;
-                if arcs.is_free() {
+                if limits.is_free() {
                     moved.x = wrap_angle(moved.x);
                 }
-                prop_assert!(after.cmpge(arcs.least - SLACK).all() && after.cmple(arcs.most + SLACK).all());
+                prop_assert!(after.cmpge(limits.least - SLACK).all() && after.cmple(limits.most + SLACK).all());
                 prop_assert!(mast.is_none_or(|mast| after.y >= mast_pitch(mast, after.x) - SLACK));
                 for (axis, motor) in settings.motors.iter().enumerate() {
                     prop_assert!(motor.speed == 0.0 || moved[axis].abs() <= motor.speed * dt + SLACK);
@@ -165,10 +166,10 @@ proptest! {
         (settings, _) in settings(), mount in mount(), hull in hull(), start in point(60.0),
         shares in (0.01_f32..0.99, 0.01_f32..0.99), distance in 3.0_f32..800.0, dt in 0.1_f32..2.0,
     ) {
-        let arcs = &settings.arcs;
-        let yaw = arcs.least.x + (arcs.most.x - arcs.least.x) * shares.0;
-        let floor = arcs.floor_over(&[yaw - 0.01, yaw + 0.01]);
-        let aimed = Vec2::new(yaw, floor + (arcs.most.y.min(1.1) - floor) * shares.1);
+        let limits = &settings.limits;
+        let yaw = limits.least.x + (limits.most.x - limits.least.x) * shares.0;
+        let floor = limits.floor_over(&[yaw - 0.01, yaw + 0.01]);
+        let aimed = Vec2::new(yaw, floor + (limits.most.y.min(1.1) - floor) * shares.1);
         let target = hull.transform_point3(mount.barrel(aimed).at(distance));
         let mut state = settings.step(&TurretState::default(), &scene(mount, hull, start), Elapsed::even(0.0));
         prop_assert!(settings.can_reach(&state, &scene(mount, hull, start), target));
@@ -187,7 +188,7 @@ proptest! {
         let run = |count: u8| {
             let dt = time / f32::from(count);
             (1..=count).fold(Shaft { angle: 0.0, velocity }, |shaft, step| {
-                let goal = Goal { angle: goal + rate * dt * f32::from(step), rate };
+                let goal = MotorGoal { angle: goal + rate * dt * f32::from(step), rate };
                 motor.step(shaft, goal, f32::MIN..=f32::MAX, dt)
             })
         };
@@ -208,14 +209,14 @@ proptest! {
             inherits_velocity: true,
             ..TurretSettings::default()
         };
-        (settings.arcs.least.y, settings.arcs.most.y) = (-PI / 2.0, PI / 2.0);
+        (settings.limits.least.y, settings.limits.most.y) = (-PI / 2.0, PI / 2.0);
         let at = |time: f32| scene(mount, Affine3A::from_translation(hull_velocity * time), offset + target_velocity * time);
         let step = |state, frame: i8| settings.step(&state, &at(f32::from(frame) * 0.02), Elapsed::even(0.02));
         let state = (-8..=0).fold(TurretState::default(), step);
         // A lob that is all but vertical may have no bearing.
         prop_assume!(state.is_on_target() && state.angles().unwrap().y < 1.5);
         let barrel = mount.barrel(state.angles().unwrap());
-        let time = settings.gunner(&state, &at(0.0)).flight_time(barrel.origin, offset).unwrap();
+        let time = settings.fire_control(&state, &at(0.0)).flight_time(barrel.origin, offset).unwrap();
         let (direction, speed) = (barrel.direction * projectile.speed + hull_velocity).normalize_and_length();
         let impact = barrel.origin + Projectile { speed, ..projectile }.position_after(direction, time);
         prop_assert!(impact.distance(offset + target_velocity * time) < 0.05);

@@ -4,13 +4,12 @@ mod common;
 
 use std::f32::consts::PI;
 
-use boresight_core::aim::{Joint, Sounding};
 use boresight_core::geometry::{Axes, Ray, wrap_angle};
 use boresight_core::glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
+use boresight_core::ik::{Hinge, Joint, aim_gimbal};
 use boresight_core::snapshot;
-use boresight_core::walker::{
-    Body, Build, Hinge, TorsoFollow, WalkerSettings, WalkerState, aim_gimbal,
-};
+use boresight_core::targeting::RaySample;
+use boresight_core::walker::{RestPose, TorsoFollow, WalkerInput, WalkerSettings, WalkerState};
 use common::*;
 use proptest::prelude::*;
 
@@ -32,8 +31,8 @@ fn follow() -> impl Strategy<Value = TorsoFollow> {
         })
 }
 
-fn body(skeleton: Affine3A, pelvis_shift: Vec3) -> Body {
-    Body {
+fn body(skeleton: Affine3A, pelvis_shift: Vec3) -> WalkerInput {
+    WalkerInput {
         skeleton,
         pelvis: Affine3A::from_translation(Vec3::Y * 4.0 + pelvis_shift),
         torso: Affine3A::from_translation(Vec3::Y * 5.0 + pelvis_shift),
@@ -42,9 +41,9 @@ fn body(skeleton: Affine3A, pelvis_shift: Vec3) -> Body {
     }
 }
 
-fn build() -> Build {
+fn build() -> RestPose {
     let rest = body(Affine3A::IDENTITY, Vec3::ZERO);
-    Build::new(Axes::MODEL, &rest.pelvis, &rest.torso, 0.5)
+    RestPose::new(Axes::MODEL, &rest.pelvis, &rest.torso, 0.5)
 }
 
 /// The torso's height after the pelvis has sunk evenly through `steps`.
@@ -75,7 +74,7 @@ proptest! {
         let mut settings = WalkerSettings::default();
         settings.lock.enabled = locked;
         let step = |state: &WalkerState, skeleton| {
-            let trace = |ray| Some(Sounding { ray, depth: 30.0, normal: Some(Vec3::Y) });
+            let trace = |ray| Some(RaySample { ray, depth: 30.0, normal: Some(Vec3::Y) });
             settings.step(state, &build(), &body(skeleton, Vec3::ZERO), 0.5, trace)
         };
         let first = Affine3A::from_scale(Vec3::splat(2.0).with_x(if mirrored { -2.0 } else { 2.0 }));
@@ -109,7 +108,7 @@ proptest! {
                 _ => legs *= Quat::from_rotation_y(value.x * 0.1),
             }
             let body = body(Affine3A::from_quat(legs), pelvis_shift);
-            let trace = |ray| Some(Sounding { ray, depth: value.z.abs() * 5.0, normal: Some(Vec3::Y) });
+            let trace = |ray| Some(RaySample { ray, depth: value.z.abs() * 5.0, normal: Some(Vec3::Y) });
             let pose;
             (state, pose) = settings.step(&state, &build(), &body, dt, trace);
 

@@ -2,9 +2,10 @@
 
 mod common;
 
-use boresight_core::attack::{AttackState, Ending, Limits, Plan, Quarry, Sighting, Solid};
+use boresight_core::attack::{AttackInput, AttackSettings, AttackState, Ending, TrackingLimits};
 use boresight_core::geometry::{Axes, Stance};
 use boresight_core::glam::{Affine3A, Quat, Vec3};
+use boresight_core::targeting::{PlacedShape, Solid};
 use common::*;
 use proptest::prelude::*;
 
@@ -78,12 +79,12 @@ impl Case {
     /// Plays the whole clip, with a character that goes and turns as it is told.
     fn play(&self, max_speed: f32) -> Vec<Tick> {
         let anchor = Quat::from_rotation_y(self.yaw) * Vec3::Z * (self.distance + RADIUS);
-        let shapes = [Quarry {
+        let shapes = [PlacedShape {
             solid: Solid::Sphere { radius: RADIUS },
             transform: Affine3A::from_translation(anchor),
         }];
         let dt = self.hertz.recip();
-        let mut seen = Sighting {
+        let mut seen = AttackInput {
             stance: Stance {
                 center: Vec3::ZERO,
                 axes: Axes::MODEL,
@@ -93,17 +94,17 @@ impl Case {
             floor: Affine3A::IDENTITY,
             frame_time: dt,
         };
-        let plan = Plan {
+        let plan = AttackSettings {
             reach: REACH,
             max_lunge: self.max_lunge,
             hit_time: 0.2,
             root_travel: self.root_travel,
             radius: RADIUS,
-            limits: Limits {
+            limits: TrackingLimits {
                 max_speed,
-                ..Limits::default()
+                ..TrackingLimits::default()
             },
-            ..Plan::default()
+            ..AttackSettings::default()
         };
         let (mut state, yaw) = AttackState::begin(&plan, &seen);
         assert_eq!(yaw, 0.0, "a warp makes no turn at once");

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::debug::lines::DebugLines;
-use crate::physics::cached_ray::{CachedRay, Freshness, RaySample};
+use crate::physics::cached_ray::{CachedRay, Freshness, RayReading};
 use crate::physics::segment::Filter;
 use crate::runtime::methods::node_methods;
 use crate::runtime::problems::Problems;
@@ -116,7 +116,7 @@ impl Runtime for RangeFinderRuntime {
     }
 
     fn end_process(&mut self, cx: &mut Context<RangeFinder>) {
-        let Some(RaySample { line, depth, .. }) = self.sample(cx) else {
+        let Some(RayReading { line, depth, .. }) = self.sample(cx) else {
             return;
         };
         let half_lives = cx.node.get_process_delta_time() as f32 / self.half_life.max(1e-6);
@@ -132,7 +132,7 @@ impl Runtime for RangeFinderRuntime {
 }
 
 impl RangeFinderRuntime {
-    fn sample(&mut self, cx: &mut Context<RangeFinder>) -> Option<RaySample> {
+    fn sample(&mut self, cx: &mut Context<RangeFinder>) -> Option<RayReading> {
         self.problems(cx).into_result().ok()?;
         let line = Ray::along(&cx.node.get_global_transform().convert(), Vec3::NEG_Z)?;
         let (ray, range, filter) = (&mut self.ray, self.max_range, Filter::default());

@@ -6,7 +6,7 @@ use crate::geometry::angle_between;
 
 /// An axis this near to the aim looks like the barrel.
 const ON_TARGET: f32 = 35_f32.to_radians();
-/// One this far from it does not.
+/// An axis this far from the aim does not look like the barrel.
 const OFF_TARGET: f32 = 55_f32.to_radians();
 /// Seconds to watch before speaking, when the gun's shape agrees and when it says nothing.
 const PATIENCE_WITH_SHAPE: f32 = 0.5;

@@ -4,46 +4,16 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::arm::wrist_of;
-use super::chain::{Chain, Joint, motion_of};
-use super::grip::Gun;
+use super::grip::HeldGun;
+use super::settings::AimSettings;
 use super::state::AimState;
-use super::walls::{Aimed, Wall, WallProbe};
+use super::walls::{AimedGun, Wall, WallProbe};
 use crate::ease::Decay;
 use crate::geometry::{Axes, Ray, rotation_by, rotation_of, turn_of};
+use crate::ik::{Chain, Joint, motion_of, wrist_of};
 
 /// The most that the neck and the head turn.
 const NECK_LIMIT: f32 = 80_f32.to_radians();
-
-/// How the whole body takes part in aiming. Shares and weights are from 0 to 1.
-#[derive(Clone, Copy, Debug)]
-pub struct BodySettings {
-    /// Whether the pose is given whatever share of the aim it lacks.
-    pub automatic: bool,
-    /// The share of the added pitch that the shoulders make.
-    pub arm_share: f32,
-    /// How much of what the spine did not turn the neck and head make up.
-    pub head_follow: f32,
-    /// 0 leaves the barrel as animated, while the body still follows the aim.
-    pub barrel_weight: f32,
-    /// 0 has the other hand let go.
-    pub grip_weight: f32,
-    /// In radians a second. 0: no limit.
-    pub max_turn_speed: f32,
-}
-
-impl Default for BodySettings {
-    fn default() -> Self {
-        Self {
-            automatic: false,
-            arm_share: 0.0,
-            head_follow: 0.0,
-            barrel_weight: 1.0,
-            grip_weight: 1.0,
-            max_turn_speed: 0.0,
-        }
-    }
-}
 
 /// Bones that hang from a [`Chain`]. One with no joints is left alone.
 #[derive(Debug, Default)]
@@ -59,7 +29,7 @@ pub struct Limb<'a> {
 pub struct Body<'a> {
     /// The shoulder, the elbow and the wrist, or as many as there are.
     pub gun_arm: Limb<'a>,
-    /// As the gun's arm.
+    /// The shoulder, the elbow and the wrist of the arm that supports the gun.
     pub other_arm: Limb<'a>,
     /// From the neck up to the head.
     pub neck: Limb<'a>,
@@ -75,7 +45,7 @@ pub struct Body<'a> {
 
 /// What the spine's step leaves for the limbs.
 pub(super) struct SpineResult {
-    /// As animated.
+    /// The barrel as animated.
     pub barrel: Ray,
     pub axes: Axes,
     pub to_world: Affine3A,
@@ -108,16 +78,16 @@ impl Body<'_> {
     /// Poses the limbs for a `chain` that has been solved, and fills in their part of `next`.
     pub(super) fn follow(
         &mut self,
-        settings: &BodySettings,
+        settings: &AimSettings,
         (state, next): (&AimState, &mut AimState),
         chain: &Chain,
         spine: &SpineResult,
     ) {
-        if self.has_gun_arm() && (self.find_wall.is_some() || state.body.tuck.amount > 0.0) {
+        if self.has_gun_arm() && (self.find_wall.is_some() || state.wall_avoidance.amount > 0.0) {
             let gun = self.aimed_gun(chain, spine);
             let cast = self.find_wall.as_deref_mut().filter(|_| next.aiming);
-            next.body.tuck =
-                (state.body.tuck).step(self.gun_arm.joints, &gun, cast, spine.decay, spine.dt);
+            next.wall_avoidance =
+                (state.wall_avoidance).step(self.gun_arm.joints, &gun, cast, spine.decay, spine.dt);
         }
         if !self.other_arm.joints.is_empty() {
             let gun = self.held_gun(chain, spine);
@@ -127,17 +97,16 @@ impl Body<'_> {
                 0.0
             };
             let (arm, down) = (&mut *self.other_arm.joints, -spine.axes.up());
-            next.body.grip =
-                (state.body.grip).step(arm, &gun, weight, spine.switched, down, spine.decay);
+            next.grip = (state.grip).step(arm, &gun, weight, spine.switched, down, spine.decay);
         }
         self.turn_head(settings.head_follow, chain, spine);
         self.hold_legs(chain);
     }
 
-    fn aimed_gun(&self, chain: &Chain, spine: &SpineResult) -> Aimed {
+    fn aimed_gun(&self, chain: &Chain, spine: &SpineResult) -> AimedGun {
         let (raised, carried) = (self.hand_motion(1.0), chain.motion());
         let is_carried_too = self.other_arm.carriers == chain.len();
-        Aimed {
+        AimedGun {
             barrel: spine.barrel.transformed(&raised),
             raised,
             other_shoulder: (self.other_arm.joints.first().map(Joint::pivot))
@@ -147,7 +116,7 @@ impl Body<'_> {
         }
     }
 
-    fn held_gun(&self, chain: &Chain, spine: &SpineResult) -> Gun {
+    fn held_gun(&self, chain: &Chain, spine: &SpineResult) -> HeldGun {
         // A chain that turns only the gun's arm is for a one-handed gun.
         let may_be_held = self.other_arm.carriers == chain.len() && self.has_gun_arm();
         let mut motion = self.hand_motion(1.0);
@@ -155,7 +124,7 @@ impl Body<'_> {
             motion =
                 chain.motion_of_first(self.other_arm.carriers).inverse() * chain.motion() * motion;
         }
-        Gun {
+        HeldGun {
             wrist: wrist_of(self.gun_arm.joints),
             muzzle: spine.barrel.origin,
             grip: self.grip,

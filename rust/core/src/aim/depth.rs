@@ -4,17 +4,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::ease::Decay;
-use crate::geometry::Ray;
-
-/// A ray as it was cast into the world, in metres.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Trace {
-    /// In the world.
-    pub ray: Ray,
-    /// How far the plane of the surface that was hit passes from the ray's origin. With no hit,
-    /// the ray's length.
-    pub clearance: f32,
-}
+use crate::geometry::{Ray, ShiftOrigin};
+use crate::targeting::Trace;
 
 /// A line of sight, and how far it reaches.
 #[derive(Clone, Copy, Debug)]
@@ -90,7 +81,7 @@ impl DepthEase {
 
     pub fn shift_origin(&mut self, offset: Vec3) {
         if let Some((trace, _)) = &mut self.last {
-            trace.ray.origin += offset;
+            trace.ray.shift_origin(offset);
         }
     }
 

@@ -3,10 +3,9 @@
 use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::arm::{Reach, length_of, wrist_of};
-use super::chain::Joint;
 use crate::ease::{Crossfade, Decay};
 use crate::geometry::{falloff, rotation_by, rotation_of, turn_of};
+use crate::ik::{Joint, TwoBoneIk, length_of, wrist_of};
 
 /// A hand that the clip has within this many arm's lengths of the gun is on it. One that is further
 /// than the second is not.
@@ -14,7 +13,7 @@ const ON_GUN: f32 = 0.3;
 const OFF_GUN: f32 = 0.55;
 
 /// A gun as the other hand finds it, in the skeleton's space as animated.
-pub(super) struct Gun {
+pub(super) struct HeldGun {
     /// The wrist that carries it.
     pub wrist: Vec3,
     pub muzzle: Vec3,
@@ -41,7 +40,7 @@ impl Grip {
     pub fn step(
         &self,
         arm: &mut [Joint],
-        gun: &Gun,
+        gun: &HeldGun,
         weight: f32,
         switched: bool,
         down: Vec3,
@@ -66,7 +65,7 @@ impl Grip {
             .transform_point3(wrist + next.offset.shown * length);
         if hold > 0.0 && place != wrist {
             let swing: Quat = rotation_by(turn_of(rotation_of(&gun.motion.matrix3)) * hold);
-            let reach = Reach {
+            let reach = TwoBoneIk {
                 wrist: wrist.lerp(place, hold),
                 swing,
                 hand: swing,
@@ -89,7 +88,7 @@ impl Grip {
     }
 }
 
-impl Gun {
+impl HeldGun {
     fn distance_to(&self, point: Vec3) -> f32 {
         let (along, length) = (self.muzzle - self.wrist).normalize_and_length();
         point.distance(self.wrist + along * (point - self.wrist).dot(along).clamp(0.0, length))

@@ -10,7 +10,8 @@ use crate::geometry::falloff;
 
 /// Within this of straight up or down, a procedural pose's yaw fades out.
 pub(super) const POLE: f32 = 25_f32.to_radians();
-/// The same for an automatic pose. The yaw that is left out shows as a roll of the gun.
+/// Within this of straight up or down, an automatic pose's yaw fades out. The yaw that is left out
+/// shows as a roll of the gun.
 pub(super) const NARROW_POLE: f32 = 15_f32.to_radians();
 /// How many times faster than the aim the body may turn back, as the aim passes behind it.
 const UNWIND: f32 = 3.0;
@@ -41,9 +42,9 @@ fn limit_yaw(yaw: f32, limit: f32) -> f32 {
 /// The barrel tells that in each frame, except while it is busy with a recoil or a reload. This
 /// stands in for it then.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Following(Vec2);
+pub(super) struct FollowedShare(Vec2);
 
-impl Following {
+impl FollowedShare {
     /// How much of the posture `wanted` a barrel at `angles` has already: the nearest place on the
     /// arc from straight ahead to the aim.
     pub fn measure(angles: Vec2, wanted: Vec2) -> Vec2 {
@@ -51,9 +52,9 @@ impl Following {
             .max(wanted.min(Vec2::ZERO))
             .min(wanted.max(Vec2::ZERO));
         // On a steep barrel, a gun that is held a little askew looks like a lot of missing yaw.
-        let doubt = ASKEW * (angles.y.cos().max(0.1).recip() - 1.0) + 1e-6;
+        let tolerance = ASKEW * (angles.y.cos().max(0.1).recip() - 1.0) + 1e-6;
         let missing = wanted.x - followed.x;
-        followed + Vec2::X * missing * falloff(missing.abs(), 0.0, doubt)
+        followed + Vec2::X * missing * falloff(missing.abs(), 0.0, tolerance)
     }
 
     /// Learns from `followed` of `wanted`, at `rate` per second. A rate of 0 means at once.

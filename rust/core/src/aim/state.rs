@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::depth::{DepthEase, Wait};
 use super::grip::Grip;
-use super::posture::Following;
-use super::swing::Swing;
-use super::walls::Tuck;
+use super::posture::FollowedShare;
+use super::turn_limit::LimitedAim;
+use super::walls::WallAvoidance;
 use crate::ease::Crossfade;
 use crate::snapshot::{Snapshot, encode};
 
@@ -22,7 +22,7 @@ pub struct AimState {
     pub(super) started: bool,
     /// The next step's aim or barrel does not continue the last one's.
     pub(super) switched: bool,
-    /// How often that has happened. It wraps round.
+    /// How many switches there have been. It wraps round.
     pub(super) switches: u8,
     pub(super) aiming: bool,
     /// Aiming, and not cut off.
@@ -32,43 +32,24 @@ pub struct AimState {
     pub(super) posture: Crossfade,
     /// The turn from the aim to a projectile's launch.
     pub(super) lift: Crossfade,
-    /// The yaw that an authored pose took for a root offset.
-    pub(super) made_up: f32,
+    /// The yaw that an authored pose took to cancel a root offset.
+    pub(super) offset_compensation: f32,
     /// The capped turn that the last step asked for.
     pub(super) goal: Vec3,
     /// How far an eased copy of `goal` is from it.
     pub(super) lag: Vec3,
     pub(super) correction: Crossfade,
-    pub(super) body: BodyState,
-}
-
-/// The fields that version 1 of the format lacks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct BodyState {
-    pub depth_wait: Wait,
-    pub following: Following,
+    pub(super) depth_wait: Wait,
+    pub(super) following: FollowedShare,
     /// 1 less the eased `barrel_weight`.
-    pub barrel_slack: f32,
+    pub(super) barrel_slack: f32,
     /// The yaw (x) and pitch (y) by which the head would follow the aim all the way.
-    pub gaze: Crossfade,
-    pub swing: Option<Swing>,
+    pub(super) gaze: Crossfade,
+    pub(super) limited_aim: Option<LimitedAim>,
     /// Whether the target outruns the shot, so that it is not led.
-    pub outrun: bool,
-    pub grip: Grip,
-    pub tuck: Tuck,
-}
-
-impl BodyState {
-    fn is_sound(&self) -> bool {
-        self.depth_wait
-            .is_none_or(|wait| (0.0..=1.0).contains(&wait))
-            && self.following.is_sound()
-            && (0.0..=1.0).contains(&self.barrel_slack)
-            && self.gaze.is_within(ANY_TURN)
-            && self.swing.is_none_or(|swing| swing.is_sound())
-            && self.grip.is_sound()
-            && self.tuck.is_sound()
-    }
+    pub(super) outrun: bool,
+    pub(super) grip: Grip,
+    pub(super) wall_avoidance: WallAvoidance,
 }
 
 impl AimState {
@@ -76,7 +57,7 @@ impl AimState {
     pub fn switch(&mut self) {
         self.switched = true;
         self.switches = self.switches.wrapping_add(1);
-        (self.depth, self.body.depth_wait) = (DepthEase::default(), None);
+        (self.depth, self.depth_wait) = (DepthEase::default(), None);
     }
 
     /// Counts the calls of [`Self::switch`], so that a caller can tell which gun a state is about.
@@ -103,22 +84,20 @@ impl AimState {
 
     /// Whether nothing is shown or left to fade, so that a step with no aim would turn no bone.
     pub fn is_idle(&self) -> bool {
-        [self.posture, self.lift, self.correction, self.body.gaze]
+        [self.posture, self.lift, self.correction, self.gaze]
             .iter()
             .all(Crossfade::is_zero)
             && !self.moves_arms()
     }
 
     /// Whether an arm is still on its way back from a wall or a grip.
-    #[doc(hidden)]
     pub fn moves_arms(&self) -> bool {
-        self.body.tuck.amount > 0.0 || self.body.grip.is_reaching()
+        self.wall_avoidance.amount > 0.0 || self.grip.is_reaching()
     }
 
     /// How far the gun is drawn in from a wall, from 0 to 1.
-    #[doc(hidden)]
     pub fn wall_avoidance(&self) -> f32 {
-        self.body.tuck.amount
+        self.wall_avoidance.amount
     }
 }
 
@@ -131,10 +110,20 @@ impl Snapshot for AimState {
             && self.posture.is_within(ANY_TURN)
             && self.lift.is_within(ANY_TURN)
             && self.correction.is_within(ANY_TURN)
-            && self.made_up.abs() <= ANY_TURN
+            && self.offset_compensation.abs() <= ANY_TURN
             && self.goal.length() <= ANY_TURN
             && self.lag.length() <= ANY_TURN
-            && self.body.is_sound()
+            && self
+                .depth_wait
+                .is_none_or(|wait| (0.0..=1.0).contains(&wait))
+            && self.following.is_sound()
+            && (0.0..=1.0).contains(&self.barrel_slack)
+            && self.gaze.is_within(ANY_TURN)
+            && self
+                .limited_aim
+                .is_none_or(|limited_aim| limited_aim.is_sound())
+            && self.grip.is_sound()
+            && self.wall_avoidance.is_sound()
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
@@ -142,6 +131,17 @@ impl Snapshot for AimState {
     }
 
     fn added_since(version: u8) -> Option<Vec<u8>> {
-        (version == 1).then(|| encode(&BodyState::default()))
+        let new = Self::default();
+        let added = (
+            new.depth_wait,
+            new.following,
+            new.barrel_slack,
+            new.gaze,
+            new.limited_aim,
+            new.outrun,
+            new.grip,
+            new.wall_avoidance,
+        );
+        (version == 1).then(|| encode(&added))
     }
 }

@@ -4,15 +4,15 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use super::ballistics::Ballistics;
 use super::body::{Body, SpineResult};
-use super::chain::Chain;
-use super::corrector::{Aim, AimOutcome, AimSettings, AimStatus, Facing};
-use super::posture::{Following, NARROW_POLE, POLE, posture_for};
+use super::posture::{FollowedShare, NARROW_POLE, POLE, posture_for};
+use super::settings::{Aim, AimOutcome, AimPose, AimSettings, AimStatus, Facing};
 use super::state::AimState;
-use super::swing::Swing;
+use super::turn_limit::LimitedAim;
+use crate::ballistics::Ballistics;
 use crate::ease::Decay;
 use crate::geometry::{Axes, rotation_by, wrap_angle};
+use crate::ik::Chain;
 
 /// Once cut off, the correction comes back below this share of the cut-off, so it cannot flicker.
 const COMEBACK: f32 = 0.9;
@@ -21,9 +21,9 @@ const COMEBACK: f32 = 0.9;
 const LEARNING: f32 = 0.25;
 
 impl AimSettings {
-    /// As [`Self::step`], and poses the limbs of `body` too.
-    #[doc(hidden)]
-    pub fn step_body(
+    /// Turns `chain` and poses the limbs of `body`, for a frame that comes `dt` seconds after
+    /// `state`. With no `aim`, the correction fades out. `Body::default()` has no limbs.
+    pub fn step(
         &self,
         state: &AimState,
         chain: &mut Chain,
@@ -53,7 +53,7 @@ impl AimSettings {
             posture: Vec3::ZERO,
         };
         let barrel = chain.barrel();
-        let aim = aim.map(|aim| step.limit_swing(aim, chain));
+        let aim = aim.map(|aim| step.limit_turn(aim, chain));
         step.fade_barrel();
         let bend = step.pose(aim, chain, body);
         let target = aim.map(|aim| step.aim_point(aim, chain));
@@ -68,12 +68,12 @@ impl AimSettings {
                 matrix3: facing.to_world,
                 translation: body.origin.into(),
             },
-            gaze: bend.with(step.next.body.gaze.shown.truncate()).at(1.0),
+            gaze: bend.with(step.next.gaze.shown.truncate()).at(1.0),
             switched: step.switched,
             decay: step.decay,
             dt,
         };
-        body.follow(&self.body, (state, &mut step.next), chain, &spine);
+        body.follow(self, (state, &mut step.next), chain, &spine);
         (step.next, outcome)
     }
 }
@@ -108,7 +108,7 @@ struct Step<'a> {
     axes: Axes,
     /// Whether the aim or the barrel does not continue the last step's.
     switched: bool,
-    /// Of every fade, in 1/s. 0 means at once.
+    /// The rate of every fade, in 1/s. 0 means at once.
     rate: f32,
     decay: Decay,
     dt: f32,
@@ -117,27 +117,25 @@ struct Step<'a> {
 }
 
 impl Step<'_> {
-    fn limit_swing(&mut self, aim: Aim, chain: &Chain) -> Aim {
-        let (speed, to_world) = (self.settings.body.max_turn_speed, self.facing.to_world);
+    fn limit_turn(&mut self, aim: Aim, chain: &Chain) -> Aim {
+        let (speed, to_world) = (self.settings.max_turn_speed, self.facing.to_world);
         if speed == 0.0 {
             return aim;
         }
         let from_rest = self.state.started && !self.state.aiming;
-        let last = (self.state.body.swing)
-            .or_else(|| Swing::along(chain.barrel(), to_world).filter(|_| from_rest));
+        let last = (self.state.limited_aim)
+            .or_else(|| LimitedAim::along(chain.barrel(), to_world).filter(|_| from_rest));
         // A switch would otherwise ease this step's share of the swing a second time.
         let most = if self.switched { 0.0 } else { speed * self.dt };
         let limited;
-        (self.next.body.swing, limited) = Swing::step(last, aim, chain, self.axes, to_world, most);
+        (self.next.limited_aim, limited) =
+            LimitedAim::step(last, aim, chain, self.axes, to_world, most);
         limited
     }
 
     fn fade_barrel(&mut self) {
-        let (slack, goal) = (
-            self.state.body.barrel_slack,
-            1.0 - self.settings.body.barrel_weight,
-        );
-        self.next.body.barrel_slack = match (self.state.aiming, self.next.aiming) {
+        let (slack, goal) = (self.state.barrel_slack, 1.0 - self.settings.barrel_weight);
+        self.next.barrel_slack = match (self.state.aiming, self.next.aiming) {
             (true, true) => self.decay.towards(slack, goal),
             (false, true) => goal,
             (_, false) => slack,
@@ -145,7 +143,7 @@ impl Step<'_> {
     }
 
     fn barrel_weight(&self) -> f32 {
-        1.0 - self.next.body.barrel_slack
+        1.0 - self.next.barrel_slack
     }
 
     /// Adds the yaw and pitch that the pose lacks, and returns the spine's part of them.
@@ -153,12 +151,11 @@ impl Step<'_> {
         let (posture, gaze) = aim.map_or_else(Default::default, |aim| self.posture(aim, chain));
         self.posture = posture;
         self.next.posture = self.state.posture.step(posture, self.switched, self.decay);
-        if self.settings.body.head_follow > 0.0 {
-            self.next.body.gaze =
-                (self.state.body.gaze).step(gaze.extend(0.0), self.switched, self.decay);
+        if self.settings.head_follow > 0.0 {
+            self.next.gaze = (self.state.gaze).step(gaze.extend(0.0), self.switched, self.decay);
         }
         let [yaw, pitch, followed_yaw] = self.next.posture.shown.to_array();
-        let arms = pitch * self.settings.body.arm_share * f32::from(body.has_gun_arm());
+        let arms = pitch * self.settings.arm_share * f32::from(body.has_gun_arm());
         let bend = Bend {
             axes: self.axes.turned(followed_yaw),
             angles: Vec2::new(yaw, pitch - arms),
@@ -173,11 +170,11 @@ impl Step<'_> {
         bend
     }
 
-    /// What [`AimState::posture`] is to be, and the same turn as far as a head can make it.
+    /// What [`AimState::posture`] is to be, and the yaw and pitch of the aim as far as a head can follow.
     fn posture(&mut self, aim: Aim, chain: &Chain) -> (Vec3, Vec2) {
         let settings = self.settings;
-        let is_authored = !(settings.procedural || settings.body.automatic);
-        if is_authored && self.facing.root_yaw == 0.0 && self.state.made_up == 0.0 {
+        let is_authored = settings.pose == AimPose::Authored;
+        if is_authored && self.facing.root_yaw == 0.0 && self.state.offset_compensation == 0.0 {
             return Default::default();
         }
         let (direction, share) = match aim {
@@ -192,30 +189,33 @@ impl Step<'_> {
         let limits = Vec2::new(settings.max_yaw, settings.max_pitch);
         let angles = self.axes.angles_of(direction.normalize_or_zero());
         if is_authored {
-            self.next.made_up = self.offset_to_make_up(angles, limits, chain) * share;
-            return (Vec3::X * self.next.made_up, Vec2::X * self.next.made_up);
+            self.next.offset_compensation = self.compensation_for(angles, limits, chain) * share;
+            return (
+                Vec3::X * self.next.offset_compensation,
+                Vec2::X * self.next.offset_compensation,
+            );
         }
-        let pole = if settings.body.automatic {
+        let pole = if settings.pose == AimPose::Auto {
             NARROW_POLE
         } else {
             POLE
         };
         let wanted = posture_for(angles, limits, pole) * share;
         let gaze = posture_for(angles, limits + settings.max_angle, pole) * share;
-        let followed = match settings.body.automatic {
-            true => self.followed(wanted, chain),
-            false => Vec2::ZERO,
+        let followed = match settings.pose {
+            AimPose::Auto => self.followed(wanted, chain),
+            AimPose::Authored | AimPose::Procedural => Vec2::ZERO,
         };
         ((wanted - followed).extend(followed.x), gaze - followed)
     }
 
     /// The yaw that an authored pose takes for a root offset. It is only as much as brings the
     /// barrel nearer: a smoothed aim, or a target that stays where it is, has not turned with the body.
-    fn offset_to_make_up(&self, mut angles: Vec2, limits: Vec2, chain: &Chain) -> f32 {
-        // What was being made up is let go gradually. A body that snaps back would otherwise take
+    fn compensation_for(&self, mut angles: Vec2, limits: Vec2, chain: &Chain) -> f32 {
+        // The compensation is let go gradually. A body that snaps back would otherwise take
         // it away at once, and the gun would jump to the cap.
         let (lingering, offset) = (
-            self.decay.towards(self.state.made_up, 0.0),
+            self.decay.towards(self.state.offset_compensation, 0.0),
             -self.facing.root_yaw,
         );
         angles.x = wrap_angle(angles.x - self.axes.angles_of(chain.barrel().direction).x);
@@ -228,9 +228,10 @@ impl Step<'_> {
 
     /// How much of the posture `wanted` the incoming pose has already.
     fn followed(&mut self, wanted: Vec2, chain: &Chain) -> Vec2 {
-        let measured = Following::measure(self.axes.angles_of(chain.barrel().direction), wanted);
-        let mut following = self.state.body.following;
-        if self.settings.body.barrel_weight >= 0.5 {
+        let measured =
+            FollowedShare::measure(self.axes.angles_of(chain.barrel().direction), wanted);
+        let mut following = self.state.following;
+        if self.settings.barrel_weight >= 0.5 {
             let rate = if self.state.aiming {
                 self.rate * LEARNING
             } else {
@@ -238,7 +239,7 @@ impl Step<'_> {
             };
             following = following.learn(measured, wanted, rate, self.dt);
         }
-        self.next.body.following = following;
+        self.next.following = following;
         let trust = self.settings.steadiness.min(1.0) * self.barrel_weight();
         following.expect(wanted).lerp(measured, trust)
     }
@@ -250,9 +251,9 @@ impl Step<'_> {
         };
         let muzzle_depth = sight.line.depth_of(chain.barrel().origin) / sight.metre;
         let min_depth = muzzle_depth.max(0.0) + self.settings.min_distance;
-        let (mut wait, depth) = (self.state.body.depth_wait, self.state.depth);
+        let (mut wait, depth) = (self.state.depth_wait, self.state.depth);
         let (eased, depth) = depth.step(&sight, min_depth, &mut wait, self.decay, self.dt);
-        (self.next.depth, self.next.body.depth_wait) = (eased, wait);
+        (self.next.depth, self.next.depth_wait) = (eased, wait);
         sight.line.at(depth * sight.metre)
     }
 
@@ -260,7 +261,7 @@ impl Step<'_> {
     /// otherwise hurry on ahead of that, and make all of it in the spine.
     fn lagged(&self, target: Vec3, chain: &Chain) -> Vec3 {
         let shown = self.next.posture.shown;
-        if !self.settings.body.automatic || shown == self.posture {
+        if self.settings.pose != AimPose::Auto || shown == self.posture {
             return target;
         }
         let turn = |posture: Vec3| self.axes.turned(posture.z).rotation(posture.truncate());
@@ -274,15 +275,17 @@ impl Step<'_> {
         if let Some((shot, target)) = settings.ballistics(self.facing.to_world).zip(target) {
             let muzzle = chain.barrel().origin;
             let unled = shot.if_outrun(muzzle, target);
-            self.next.body.outrun = unled.is_some();
+            self.next.outrun = unled.is_some();
             let limits = Vec2::new(settings.max_yaw, settings.max_pitch).min(Vec2::splat(PI));
-            let shot = unled.unwrap_or(shot).within(self.axes, -limits, limits);
+            let shot = unled
+                .unwrap_or(shot)
+                .with_limits(self.axes, -limits, limits);
             lift = shot
                 .lift(muzzle, target)
                 .clamp_length_max(settings.max_pitch);
             ballistics = Some(shot);
         }
-        let jumped = self.switched || self.state.body.outrun != self.next.body.outrun;
+        let jumped = self.switched || self.state.outrun != self.next.outrun;
         self.next.lift = self.state.lift.step(lift, jumped, self.decay);
         let shown = self.next.lift.shown;
         if !self.next.lift.is_zero() {
@@ -311,7 +314,7 @@ impl Step<'_> {
         self.next.goal = needed.unwrap_or_default() * gain;
         self.ease(outcome.needed_angle);
         chain.turn(gain, self.next.correction.shown - self.next.goal);
-        if self.settings.body.barrel_weight == 0.0 {
+        if self.settings.barrel_weight == 0.0 {
             outcome.status = AimStatus::Off;
         }
         outcome

@@ -3,24 +3,23 @@
 use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::arm::{Reach, length_of, wrist_of};
-use super::chain::Joint;
 use crate::ease::Decay;
 use crate::geometry::{Axes, Ray, rotation_by, rotation_of, turn_between};
+use crate::ik::{Joint, TwoBoneIk, length_of, wrist_of};
 
 /// How many rays look for walls: one to the muzzle, and the others to where it is about to be.
 pub const WALL_PROBES: usize = 3;
 /// How far ahead the last of them looks, in seconds and at the most in metres.
 const LOOK_AHEAD: f32 = 0.2;
 const LONGEST_LOOK: f32 = 1.2;
-/// The share of the tuck that can be put off for that long, and still be made in time.
+/// The share of the retraction that can be put off for that long, and still be made in time.
 const CAN_WAIT: f32 = 0.7;
 /// The muzzle keeps this many metres from a wall.
 const CLEARANCE: f32 = 0.03;
-/// The fastest that the gun turns as it is tucked, in radians a second.
-const TUCK_SPEED: f32 = 480_f32.to_radians();
-/// A tucked gun points this far down, or up if it was above `HIGH` already.
-const TUCKED_PITCH: f32 = 88_f32.to_radians();
+/// The fastest that the gun turns as it is drawn in, in radians a second.
+const RETRACT_SPEED: f32 = 480_f32.to_radians();
+/// A gun that is drawn in points this far down, or up if it was above `HIGH` already.
+const RETRACTED_PITCH: f32 = 88_f32.to_radians();
 const HIGH: f32 = 25_f32.to_radians();
 /// The rate at which the muzzle's measured velocity settles, in 1/s.
 const VELOCITY_RATE: f32 = 30.0;
@@ -48,10 +47,10 @@ pub struct Wall {
 }
 
 /// A gun as it is aimed. All is in the space in which its arm is animated.
-pub(super) struct Aimed {
+pub(super) struct AimedGun {
     /// The barrel, which the shoulder's share of the aim has turned.
     pub barrel: Ray,
-    /// That turn, about the shoulder.
+    /// The shoulder's share of the aim, as a turn about the shoulder.
     pub raised: Affine3A,
     /// What the gun is drawn towards: the other shoulder, if there is one.
     pub other_shoulder: Option<Vec3>,
@@ -61,7 +60,7 @@ pub(super) struct Aimed {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Tuck {
+pub(super) struct WallAvoidance {
     /// From 0, as aimed, to 1, drawn in all the way.
     pub amount: f32,
     raises: bool,
@@ -69,19 +68,19 @@ pub(super) struct Tuck {
     muzzle: Option<(Vec3, Vec3)>,
 }
 
-/// The way from the aimed pose to the tucked one.
-struct Path {
+/// The way from the aimed pose to the drawn-in one.
+struct RetractPath {
     pivot: Vec3,
     pull: Vec3,
     turn: Vec3,
 }
 
-impl Tuck {
+impl WallAvoidance {
     /// Poses the gun's `arm`, and returns the next state. With no `cast`, the gun comes back up.
     pub fn step(
         &self,
         arm: &mut [Joint],
-        gun: &Aimed,
+        gun: &AimedGun,
         cast: Option<&mut (dyn FnMut(WallProbe) -> Option<Wall> + '_)>,
         decay: Decay,
         dt: f32,
@@ -96,7 +95,7 @@ impl Tuck {
         } else {
             is_high
         };
-        let path = Path::new(arm, gun, next.raises);
+        let path = RetractPath::new(arm, gun, next.raises);
         let goal = cast.map_or(0.0, |cast| {
             let lead = next.track(
                 self.muzzle,
@@ -107,7 +106,7 @@ impl Tuck {
         });
         let eased = goal.max(decay.towards(self.amount, goal));
         let most = match decay.kept > 0.0 {
-            true => TUCK_SPEED * dt / path.turn.length().max(1.0),
+            true => RETRACT_SPEED * dt / path.turn.length().max(1.0),
             false => 1.0,
         };
         next.amount = eased.clamp(self.amount - most, self.amount + most);
@@ -137,8 +136,8 @@ impl Tuck {
     }
 }
 
-impl Path {
-    fn new(arm: &[Joint], gun: &Aimed, raises: bool) -> Self {
+impl RetractPath {
+    fn new(arm: &[Joint], gun: &AimedGun, raises: bool) -> Self {
         let (shoulder, length) = (arm[0].pivot(), length_of(arm));
         let (up, barrel) = (gun.axes.up(), gun.barrel.direction);
         let ahead = barrel
@@ -147,7 +146,7 @@ impl Path {
         let vertical = if raises { up } else { -up };
         let turn = turn_between(
             barrel,
-            ahead * TUCKED_PITCH.cos() + vertical * TUCKED_PITCH.sin(),
+            ahead * RETRACTED_PITCH.cos() + vertical * RETRACTED_PITCH.sin(),
         );
         if arm.len() < 3 {
             return Self {
@@ -168,10 +167,10 @@ impl Path {
         rotation_by(self.turn * amount)
     }
 
-    /// How far the gun has to be tucked now, for a muzzle that is about to move by `lead`.
+    /// How far the gun has to be drawn in now, for a muzzle that is about to move by `lead`.
     fn goal(
         &self,
-        gun: &Aimed,
+        gun: &AimedGun,
         shoulder: Vec3,
         lead: Vec3,
         cast: &mut dyn FnMut(WallProbe) -> Option<Wall>,
@@ -192,15 +191,16 @@ impl Path {
                 from: shoulder,
                 to,
             }) {
-                let needed = |time| self.least_tuck(gun, &wall, lead * time) - CAN_WAIT * time;
+                let needed =
+                    |time| self.least_retraction(gun, &wall, lead * time) - CAN_WAIT * time;
                 goal = times.clone().take(probes).map(needed).fold(goal, f32::max);
             }
         }
         goal
     }
 
-    /// The least tuck that keeps the muzzle clear of `wall`, once the gun has moved by `lead`.
-    fn least_tuck(&self, gun: &Aimed, wall: &Wall, lead: Vec3) -> f32 {
+    /// The least retraction that keeps the muzzle clear of `wall`, once the gun has moved by `lead`.
+    fn least_retraction(&self, gun: &AimedGun, wall: &Wall, lead: Vec3) -> f32 {
         const STEPS: u8 = 10;
         let depth_at = |amount: f32| {
             let muzzle = self.pivot
@@ -222,14 +222,14 @@ impl Path {
         1.0
     }
 
-    fn pose(&self, arm: &mut [Joint], gun: &Aimed, amount: f32) {
+    fn pose(&self, arm: &mut [Joint], gun: &AimedGun, amount: f32) {
         let raised = rotation_of(&gun.raised.matrix3);
         let hand = self.rotation(amount) * raised;
         if arm.len() < 3 {
             arm[0] = arm[0].rotated(hand);
             return;
         }
-        let reach = Reach {
+        let reach = TwoBoneIk {
             wrist: self.pivot + self.pull * amount,
             // The elbow goes half of the way with the gun, which spares the wrist.
             swing: self.rotation(amount / 2.0) * raised,

@@ -1,37 +1,37 @@
-//! Picking the target that the player meant, and closing the distance to it.
+//! Attack assist: turning to a target, and closing the distance by a lunge or a warp.
 //!
 //! ```
-//! use boresight_core::attack::{Priority, Ranking, Solid};
+//! use boresight_core::attack::{AttackState, Ending, AttackSettings, AttackInput};
 //! use boresight_core::geometry::{Axes, Stance};
 //! use boresight_core::glam::{Affine3A, Vec3};
+//! use boresight_core::targeting::{PlacedShape, Solid};
 //!
-//! let stance = Stance { center: Vec3::ZERO, axes: Axes::MODEL };
-//! let ball = Solid::Sphere { radius: 0.5 };
-//! let targets = [Vec3::new(0.0, 0.0, 6.0), Vec3::new(1.0, 0.0, 2.0)]
-//!     .map(|place| stance.bearing(&ball, &Affine3A::from_translation(place), true).unwrap());
+//! let (anchor, dt) = (Vec3::Z * 4.0, 1.0 / 60.0);
+//! let transform = Affine3A::from_translation(anchor);
+//! let mut input = AttackInput {
+//!     stance: Stance { center: Vec3::ZERO, axes: Axes::MODEL },
+//!     shapes: &[PlacedShape { solid: Solid::Sphere { radius: 0.5 }, transform }],
+//!     anchor,
+//!     floor: Affine3A::IDENTITY,
+//!     frame_time: dt,
+//! };
+//! let settings = AttackSettings { reach: 1.0, max_lunge: 3.0, hit_time: 0.2, ..Default::default() };
 //!
-//! let ranking = Ranking { priority: Priority::Distance, similar_distance: 0.5, similar_angle: 0.1 };
-//! assert_eq!(ranking.order(&targets), [1, 0]);
+//! let (mut attack, _yaw) = AttackState::begin(&settings, &input);
+//! let mut ending = None;
+//! while attack.is_lunging() {
+//!     input.stance.center += attack.lunge_step(&input, dt);
+//!     ending = attack.end_tick(&input, dt).ending;
+//! }
+//! assert_eq!(ending, Some(Ending::Reached));
+//! assert!((input.stance.center.z - 2.5).abs() < 1e-3);
 //! ```
 
-mod bearing;
-mod engagement;
 mod lunge;
-#[doc(hidden)]
-mod plan;
-#[doc(hidden)]
 mod pursuit;
-mod ranking;
-mod solid;
-mod warp;
+mod settings;
+mod state;
 
-pub use bearing::Bearing;
-pub use engagement::AttackState;
-pub(crate) use lunge::is_a_step;
-pub use lunge::{Lunge, LungeEnd, Quarry};
-#[doc(hidden)]
-pub use plan::{Limits, Plan, Sighting};
-#[doc(hidden)]
-pub use pursuit::{Ending, Progress, Pursuit};
-pub use ranking::{Priority, Ranking};
-pub use solid::Solid;
+pub use pursuit::{Ending, Progress};
+pub use settings::{AttackInput, AttackSettings, TrackingLimits};
+pub use state::AttackState;

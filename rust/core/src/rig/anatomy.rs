@@ -1,10 +1,8 @@
-use std::iter::successors;
-
 use glam::Vec3;
 
 use super::arms::find_arms;
 use super::names::Words;
-use super::spine::{RestBone, find_spine};
+use super::spine::{RestBone, find_spine, lineage};
 use crate::geometry::Axes;
 
 /// Bones that an animator moves other bones with, and that carry no skin.
@@ -41,11 +39,14 @@ impl<'a> Anatomy<'a> {
         let by_shape = find_arms(self.bones, self.axes);
         let hand_towards = |outward: Vec3| {
             let named = (0..self.bones.len())
-                .filter(|&bone| self.is_hand(bone) && self.lineage(bone).nth(2).is_some())
-                .filter(|&bone| !self.lineage(bone).skip(1).any(|above| self.is_hand(above)))
+                .filter(|&bone| self.is_hand(bone) && lineage(self.bones, bone).nth(2).is_some())
                 .filter(|&bone| {
-                    !self
-                        .lineage(bone)
+                    !lineage(self.bones, bone)
+                        .skip(1)
+                        .any(|above| self.is_hand(above))
+                })
+                .filter(|&bone| {
+                    !lineage(self.bones, bone)
                         .take(3)
                         .any(|it| self.names[it].has(HELPERS))
                 })
@@ -61,8 +62,7 @@ impl<'a> Anatomy<'a> {
     /// The shoulder, the elbow and the wrist of the arm that carries `bone`, or as many as it has.
     pub fn arm(&self, bone: usize) -> Vec<usize> {
         let chest = find_spine(self.bones, bone, self.axes).last().copied();
-        let mut path: Vec<_> = self
-            .lineage(bone)
+        let mut path: Vec<_> = lineage(self.bones, bone)
             .take_while(|&it| Some(it) != chest)
             .collect();
         path.reverse();
@@ -96,7 +96,7 @@ impl<'a> Anatomy<'a> {
         let sideless = |bone: usize| self.names[bone].iter().filter(|word| !SIDES.contains(word));
         let is_twin = |bone| sideless(bone).eq(sideless(wrist)) && self.is_hand(bone);
         // Of two bones at one place, the twin is the one that is as far from the root.
-        let depth = |bone| self.lineage(bone).count() as f32;
+        let depth = |bone| lineage(self.bones, bone).count() as f32;
         let gap = |bone| self.place(bone).distance(mirrored) / size;
         let unlikeness =
             |bone| gap(bone) + (depth(bone) - depth(wrist)).abs() * 0.1 - f32::from(is_twin(bone));
@@ -118,13 +118,12 @@ impl<'a> Anatomy<'a> {
 
     /// The neck's bones and the head, on the body that has `hand`. Empty if it has no head.
     pub fn neck(&self, hand: usize) -> Vec<usize> {
-        let trunk: Vec<_> = self.lineage(hand).collect();
+        let trunk: Vec<_> = lineage(self.bones, hand).collect();
         let Some(&chest) = find_spine(self.bones, hand, self.axes).last() else {
             return Vec::new();
         };
         let branch = |bone: usize| {
-            let mut path: Vec<_> = self
-                .lineage(bone)
+            let mut path: Vec<_> = lineage(self.bones, bone)
                 .take_while(|it| !trunk.contains(it))
                 .collect();
             path.reverse();
@@ -150,7 +149,7 @@ impl<'a> Anatomy<'a> {
 
     /// The top bones of the legs, if those hang from the way between `first` and `hand`.
     pub fn legs(&self, first: usize, hand: usize) -> Vec<usize> {
-        let mut path: Vec<_> = self.lineage(hand).collect();
+        let mut path: Vec<_> = lineage(self.bones, hand).collect();
         path.truncate(
             path.iter()
                 .position(|&bone| bone == first)
@@ -164,7 +163,7 @@ impl<'a> Anatomy<'a> {
         by_height.sort_by(|&a, &b| lowest[a].total_cmp(&lowest[b]));
         let ground = by_height.first().map_or(0.0, |&bone| lowest[bone].min(0.0));
         for bone in by_height {
-            for above in self.lineage(bone).skip(1) {
+            for above in lineage(self.bones, bone).skip(1) {
                 if lowest[above] <= lowest[bone] {
                     break;
                 }
@@ -215,8 +214,8 @@ impl<'a> Anatomy<'a> {
         let heights = bones.clone().map(|bone| self.height(bone));
         let ground = heights.fold(f32::MAX, f32::min);
         let level = |bone| (self.height(bone) - ground) / (self.height(shoulder) - ground);
-        let trunk: Vec<_> = self.lineage(hand).collect();
-        let limb = |bone| self.lineage(bone).take_while(|it| !trunk.contains(it));
+        let trunk: Vec<_> = lineage(self.bones, hand).collect();
+        let limb = |bone| lineage(self.bones, bone).take_while(|it| !trunk.contains(it));
         bones
             .filter(|&bone| level(bone) < 0.2 && !self.carries(shoulder, bone))
             .filter(|&bone| {
@@ -234,7 +233,10 @@ impl<'a> Anatomy<'a> {
         let Some((&first, &chest)) = spine.first().zip(spine.last()) else {
             return false;
         };
-        let (hands, root) = (self.hands(), self.lineage(first).last().unwrap_or(first));
+        let (hands, root) = (
+            self.hands(),
+            lineage(self.bones, first).last().unwrap_or(first),
+        );
         let reach = self.place(chest).distance(self.place(hand));
         let is_leg = |bone| {
             self.height(bone) < self.height(chest) - reach * 0.25
@@ -253,16 +255,7 @@ impl<'a> Anatomy<'a> {
 
     /// Whether `bone` is `ancestor` or lies under it.
     pub fn carries(&self, ancestor: usize, bone: usize) -> bool {
-        self.lineage(bone).any(|it| it == ancestor)
-    }
-
-    /// `bone` and its ancestors. It ends even if the parents form a loop.
-    fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {
-        let exists = |&bone: &usize| bone < self.bones.len();
-        successors(Some(bone).filter(exists), move |&it| {
-            self.bones[it].parent.filter(exists)
-        })
-        .take(self.bones.len())
+        lineage(self.bones, bone).any(|it| it == ancestor)
     }
 
     fn is_hand(&self, bone: usize) -> bool {
@@ -291,13 +284,13 @@ impl<'a> Anatomy<'a> {
 
     /// The way from the middle of the body, which its root marks, to `bone`.
     fn aside(&self, bone: usize) -> Vec3 {
-        let root = self.lineage(bone).last().unwrap_or(bone);
+        let root = lineage(self.bones, bone).last().unwrap_or(bone);
         (self.place(bone) - self.place(root)).project_onto_normalized(self.axes.left())
     }
 
     /// The way to the side on which `bone`'s limb leaves the body. A hand may rest on the other.
     fn side_of(&self, bone: usize) -> Vec3 {
-        let sides = self.lineage(bone).map(|it| self.aside(it));
+        let sides = lineage(self.bones, bone).map(|it| self.aside(it));
         sides
             .max_by(|a, b| a.length().total_cmp(&b.length()))
             .unwrap_or_default()

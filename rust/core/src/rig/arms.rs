@@ -1,8 +1,6 @@
-use std::iter::successors;
-
 use glam::Vec3;
 
-use super::spine::RestBone;
+use super::spine::{RestBone, lineage};
 use crate::geometry::Axes;
 
 /// A bone within this share of the skeleton's half width is in the middle of the body.
@@ -49,7 +47,7 @@ fn find_limb(bones: &[RestBone], up: Vec3, outward: Vec3) -> Option<Vec<usize>> 
     let mut is_tip = vec![true; bones.len()];
     let parent = |&bone: &usize| bones[bone].parent.filter(|&p| p < bones.len());
     for bone in 0..bones.len() {
-        counts[successors(Some(bone), parent).take(bones.len()).last()?] += 1;
+        counts[lineage(bones, bone).last()?] += 1;
         if let Some(parent) = parent(&bone) {
             is_tip[parent] = false;
         }
@@ -64,7 +62,7 @@ fn find_limb(bones: &[RestBone], up: Vec3, outward: Vec3) -> Option<Vec<usize>> 
     let middle = (all.clone().map(|bone| aside(bone).abs())).fold(0.0, f32::max) * MIDDLE;
 
     let limb_to = |tip: usize| {
-        let mut path: Vec<_> = successors(Some(tip), parent).take(bones.len()).collect();
+        let mut path: Vec<_> = lineage(bones, tip).collect();
         let length = path.iter().position(|&bone| aside(bone) <= middle)?;
         let score = aside(tip) * height(path[length]);
         path.truncate(length);

@@ -20,7 +20,7 @@ const MUZZLE_DEPTH: f32 = 0.01;
 pub fn find_barrel(triangles: &[[Vec3; 3]], grip: Vec3) -> Option<Ray> {
     let furthest = points_from(triangles, grip).max_by(|a, b| a.length().total_cmp(&b.length()))?;
     let outward = furthest.try_normalize()?;
-    let direction = grain(triangles, outward)
+    let direction = main_direction(triangles, outward)
         .unwrap_or_else(|| Vec3::AXES[outward.abs().max_position()] * outward.signum());
     Some(tip(triangles, grip, direction))
 }
@@ -36,9 +36,7 @@ pub(super) fn tip(triangles: &[[Vec3; 3]], grip: Vec3, direction: Vec3) -> Ray {
     let points = points_from(triangles, grip);
     let length = (points.clone()).fold(0.0, |length, point| point.dot(direction).max(length));
     let muzzle = points.filter(|point| point.dot(direction) >= length * (1.0 - MUZZLE_DEPTH));
-    let (low, high) = muzzle.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| {
-        (low.min(point), high.max(point))
-    });
+    let (low, high) = bounds(muzzle);
     let across = low.midpoint(high).reject_from_normalized(direction);
     Ray {
         origin: grip + across + direction * length,
@@ -47,10 +45,8 @@ pub(super) fn tip(triangles: &[[Vec3; 3]], grip: Vec3, direction: Vec3) -> Ray {
 }
 
 /// The direction near to `outward` that the most edge length runs in.
-pub(super) fn grain(triangles: &[[Vec3; 3]], outward: Vec3) -> Option<Vec3> {
-    let mut edges: Vec<_> = (triangles.iter())
-        .flat_map(|&[a, b, c]| [b - a, c - b, a - c])
-        .map(|edge| edge * edge.dot(outward).signum())
+pub(super) fn main_direction(triangles: &[[Vec3; 3]], outward: Vec3) -> Option<Vec3> {
+    let mut edges: Vec<_> = edges_towards(triangles, outward)
         .filter(|&edge| edge.length().is_normal() && angle_between(edge, outward) < SPREAD)
         .collect();
     edges.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
@@ -71,4 +67,18 @@ pub(super) fn grain(triangles: &[[Vec3; 3]], outward: Vec3) -> Option<Vec3> {
         (edges.iter().map(|&(way, _)| (support(way), way))).max_by(|a, b| a.0.total_cmp(&b.0))?;
     let total: f32 = edges.iter().map(|(_, length)| length).sum();
     (most >= total * LEAST_SHARE).then_some(way)
+}
+
+/// The lowest and the highest corner of a box round `points`.
+pub(super) fn bounds(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
+    points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| {
+        (low.min(point), high.max(point))
+    })
+}
+
+/// Every edge of `triangles`, each turned so that it does not point against `way`.
+pub(super) fn edges_towards(triangles: &[[Vec3; 3]], way: Vec3) -> impl Iterator<Item = Vec3> {
+    (triangles.iter())
+        .flat_map(|&[a, b, c]| [b - a, c - b, a - c])
+        .map(move |edge| edge * edge.dot(way).signum())
 }

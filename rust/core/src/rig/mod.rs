@@ -20,16 +20,12 @@ mod props;
 mod spine;
 mod turret;
 
-#[doc(hidden)]
 pub use anatomy::Anatomy;
 pub use arms::{Arm, find_arms};
 pub use barrel::find_barrel;
-#[doc(hidden)]
 pub use markers::Marker;
-#[doc(hidden)]
 pub use names::Words;
 pub use names::closest_name;
 pub use props::Prop;
 pub use spine::{RestBone, find_spine};
-#[doc(hidden)]
 pub use turret::{TurretPart, find_trunnion, find_turret_barrel};

@@ -34,7 +34,6 @@ fn letters_of(name: &str) -> String {
 }
 
 /// The words of a name, in lower case, however they were joined: `mixamorig:LeftHand`, `hand.L`.
-#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Words(String);
 

@@ -13,6 +13,15 @@ pub struct RestBone {
     pub position: Vec3,
 }
 
+/// `bone` and its ancestors, or nothing if it is not a bone. It ends even if the parents form a loop.
+pub(super) fn lineage(bones: &[RestBone], bone: usize) -> impl Iterator<Item = usize> {
+    let exists = |&bone: &usize| bone < bones.len();
+    successors(Some(bone).filter(exists), move |&it| {
+        bones[it].parent.filter(exists)
+    })
+    .take(bones.len())
+}
+
 /// The bones between the legs and the arms that carry `hand`, lowest first, judged by shape alone.
 ///
 /// The way from the root to the hand runs up the middle of the body and then leaves it. The chest
@@ -22,7 +31,7 @@ pub fn find_spine(bones: &[RestBone], hand: usize, axes: Axes) -> Vec<usize> {
     if hand >= bones.len() {
         return Vec::new();
     }
-    let body = Body::new(bones, hand, axes);
+    let body = SpineSearch::new(bones, hand, axes);
     let trunk = body.trunk();
     let upper_fork = trunk
         .iter()
@@ -40,7 +49,7 @@ pub fn find_spine(bones: &[RestBone], hand: usize, axes: Axes) -> Vec<usize> {
     trunk[first.min(chest)..=chest].to_vec()
 }
 
-struct Body<'a> {
+struct SpineSearch<'a> {
     bones: &'a [RestBone],
     axes: Axes,
     /// From the root to the hand.
@@ -53,7 +62,7 @@ struct Body<'a> {
     shoulders: f32,
 }
 
-impl<'a> Body<'a> {
+impl<'a> SpineSearch<'a> {
     fn new(bones: &'a [RestBone], hand: usize, axes: Axes) -> Self {
         let mut body = Self {
             bones,
@@ -63,7 +72,7 @@ impl<'a> Body<'a> {
             branches: vec![Vec::new(); bones.len()],
             shoulders: 0.0,
         };
-        body.path = body.lineage(hand).collect();
+        body.path = lineage(bones, hand).collect();
         body.path.reverse();
         let arm_span = body.path.iter().map(|&bone| body.aside(bone));
         let size = bones[hand].position.distance(bones[body.path[0]].position);
@@ -79,7 +88,7 @@ impl<'a> Body<'a> {
         let mut on_path = vec![false; self.bones.len()];
         self.path.iter().for_each(|&bone| on_path[bone] = true);
         for bone in (0..self.bones.len()).filter(|&bone| !on_path[bone]) {
-            if let Some(parent) = self.lineage(bone).nth(1) {
+            if let Some(parent) = lineage(self.bones, bone).nth(1) {
                 children[parent].push(bone);
             }
         }
@@ -90,12 +99,6 @@ impl<'a> Body<'a> {
                 waiting.append(&mut children[bone]);
             }
         }
-    }
-
-    /// `bone` and its ancestors. It ends even if the parents form a loop.
-    fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {
-        let parent = |&bone: &usize| self.bones[bone].parent.filter(|&p| p < self.bones.len());
-        successors(Some(bone), parent).take(self.bones.len())
     }
 
     fn height(&self, bone: usize) -> f32 {

@@ -3,7 +3,7 @@
 
 use glam::{Mat3A, Vec3};
 
-use super::barrel::{grain, tip};
+use super::barrel::{bounds, edges_towards, main_direction, tip};
 use super::names::Words;
 use crate::geometry::{Axes, Ray, angle_between};
 
@@ -103,7 +103,7 @@ pub fn find_turret_barrel(triangles: &[[Vec3; 3]], own_axes: Mat3A) -> Option<Ra
     // The breech and the mantlet have edges of their own.
     let mut front = triangles.to_vec();
     front.retain(|face| face.iter().any(|&corner| out(corner) > reach * FRONT));
-    let way = untapered(&front, grain(&front, outward).unwrap_or(outward));
+    let way = untapered(&front, main_direction(&front, outward).unwrap_or(outward));
     let axes = (0..3).map(|axis| Vec3::from(own_axes.col(axis)));
     let direction = (axes.flat_map(|axis| [axis, -axis]))
         .find(|&axis| angle_between(axis, way) < SAME)
@@ -116,9 +116,7 @@ fn untapered(triangles: &[[Vec3; 3]], way: Vec3) -> Vec3 {
     const TAPER: f32 = 15_f32.to_radians();
     const PARALLEL: f32 = 0.02_f32.to_radians();
     let sum_near = |way: Vec3, angle: f32| -> Vec3 {
-        (triangles.iter())
-            .flat_map(|&[a, b, c]| [b - a, c - b, a - c])
-            .map(|edge| edge * edge.dot(way).signum())
+        edges_towards(triangles, way)
             .filter(|&edge| angle_between(edge, way) < angle)
             .sum()
     };
@@ -153,10 +151,4 @@ pub fn find_trunnion(
         && origin.y <= high.y + size.y * 0.25
         && origin.x <= low.x + size.x * 0.75;
     (!is_on_gun).then(|| barrel.at(low.x + size.y.min(size.x) / 2.0))
-}
-
-fn bounds(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
-    points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| {
-        (low.min(point), high.max(point))
-    })
 }

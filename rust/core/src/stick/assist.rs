@@ -5,10 +5,11 @@ use std::f32::consts::PI;
 use glam::{Vec2, Vec3};
 
 use super::state::{Hold, StickState};
-use super::view::{Glimpse, Target, View};
-use crate::attack::is_a_step;
+use super::view::View;
 use crate::ease::Decay;
-use crate::geometry::Ray;
+use crate::geometry::{Ray, smoothstep};
+use crate::motion::is_a_step;
+use crate::targeting::{CrosshairOffset, Target};
 
 /// A target is given up for another that has had the crosshair for this many seconds. One that
 /// only crosses in front is gone sooner.
@@ -79,7 +80,9 @@ impl StickAssist {
         if dt.is_nan() || dt <= 0.0 {
             return (*state, input.look);
         }
-        let Some((target, glimpse, neglect)) = self.choose(state, view, input, targets, dt) else {
+        let Some((target, crosshair, off_target_for)) =
+            self.choose(state, view, input, targets, dt)
+        else {
             return (StickState::default(), input.look);
         };
         let offset = target.place - view.eyes;
@@ -87,7 +90,7 @@ impl StickAssist {
             .map(|hold| offset - hold.offset)
             .filter(|moved| moved.length().is_finite() && is_a_step(moved.length(), dt))
             .unwrap_or(Vec3::ZERO);
-        let (lag, drift) = smooth(state.lag, view.drift(glimpse.middle, moved), dt);
+        let (lag, drift) = smooth(state.lag, view.drift(crosshair.middle, moved), dt);
         // With both sticks at rest, the view never moves.
         let is_playing = input.look != Vec2::ZERO || input.movement != Vec2::ZERO;
         let drift = if is_playing { drift } else { Vec2::ZERO };
@@ -96,9 +99,9 @@ impl StickAssist {
         let hold = Hold {
             target: target.id,
             offset,
-            neglect,
+            off_target_for,
         };
-        let is_held = offset.is_finite() && (weight > 0.0 || self.covers(view, &glimpse, 0.0));
+        let is_held = offset.is_finite() && (weight > 0.0 || self.covers(view, &crosshair, 0.0));
         let state = StickState {
             hold: is_held.then_some(hold),
             lag,
@@ -107,12 +110,13 @@ impl StickAssist {
     }
 
     /// Whether a target is in range, and would get help after a turn by `margin` towards it.
-    pub fn covers(&self, view: &View, glimpse: &Glimpse, margin: f32) -> bool {
-        glimpse.distance <= self.max_range && glimpse.angle <= self.outer_angle / view.zoom + margin
+    pub fn covers(&self, view: &View, crosshair: &CrosshairOffset, margin: f32) -> bool {
+        crosshair.distance <= self.max_range
+            && crosshair.angle <= self.outer_angle / view.zoom + margin
     }
 
-    /// The held target while it is covered and not neglected, and otherwise the nearest to the
-    /// crosshair. The number is its neglect.
+    /// The held target while it is covered and not given up, and otherwise the nearest to the
+    /// crosshair. The number is its [`Hold::off_target_for`].
     fn choose<'a, Id: Copy + PartialEq>(
         &self,
         state: &StickState<Id>,
@@ -120,27 +124,31 @@ impl StickAssist {
         input: StickInput,
         targets: impl IntoIterator<Item = &'a Target<Id>>,
         dt: f32,
-    ) -> Option<(&'a Target<Id>, Glimpse, f32)> {
+    ) -> Option<(&'a Target<Id>, CrosshairOffset, f32)> {
         let mut held = None;
-        let (nearest, its_glimpse) = (targets.into_iter())
-            .filter_map(|target| Some((target, target.glimpse(&view.sight)?)))
-            .filter(|(_, glimpse)| self.covers(view, glimpse, input.look.length()))
-            .inspect(|&(target, glimpse)| {
-                if state.target() == Some(&target.id) && self.covers(view, &glimpse, 0.0) {
-                    held = Some((target, glimpse));
+        let (nearest, best) = (targets.into_iter())
+            .filter_map(|target| Some((target, target.crosshair_offset(&view.sight)?)))
+            .filter(|(_, crosshair)| self.covers(view, crosshair, input.look.length()))
+            .inspect(|&(target, crosshair)| {
+                if state.target() == Some(&target.id) && self.covers(view, &crosshair, 0.0) {
+                    held = Some((target, crosshair));
                 }
             })
             .min_by(|(_, a), (_, b)| a.compare(b))?;
-        let kept = held.zip(state.hold).map(|((target, glimpse), hold)| {
-            let is_neglected = glimpse.angle > its_glimpse.angle + self.inner_angle / view.zoom;
+        let kept = held.zip(state.hold).map(|((target, crosshair), hold)| {
+            let is_off_target = crosshair.angle > best.angle + self.inner_angle / view.zoom;
             (
                 target,
-                glimpse,
-                if is_neglected { hold.neglect + dt } else { 0.0 },
+                crosshair,
+                if is_off_target {
+                    hold.off_target_for + dt
+                } else {
+                    0.0
+                },
             )
         });
-        kept.filter(|&(.., neglect)| neglect < PATIENCE)
-            .or(Some((nearest, its_glimpse, 0.0)))
+        kept.filter(|&(.., off_target_for)| off_target_for < PATIENCE)
+            .or(Some((nearest, best, 0.0)))
     }
 
     /// The weight along the way that the crosshair and the target go in one step.
@@ -162,8 +170,8 @@ impl StickAssist {
                 origin: view.sight.origin + moved * (1.0 - (f32::from(slice) + 0.5) / slices),
                 direction: view.turned(turned + self.turn(look, drift, weight) / (2.0 * slices)),
             };
-            weight =
-                (target.glimpse(&sight)).map_or(0.0, |glimpse| self.weight(view, glimpse.angle));
+            weight = (target.crosshair_offset(&sight))
+                .map_or(0.0, |crosshair| self.weight(view, crosshair.angle));
             turned += self.turn(look, drift, weight) / slices;
             total += weight;
         }
@@ -173,8 +181,7 @@ impl StickAssist {
     /// 1 within the inner angle, easing to 0 at the outer.
     fn weight(&self, view: &View, angle: f32) -> f32 {
         let band = (self.outer_angle - self.inner_angle).max(f32::MIN_POSITIVE);
-        let depth = ((self.outer_angle - angle * view.zoom) / band).clamp(0.0, 1.0);
-        depth * depth * (3.0 - 2.0 * depth)
+        smoothstep((self.outer_angle - angle * view.zoom) / band)
     }
 
     /// The turn of a whole step at one weight.

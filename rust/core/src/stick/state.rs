@@ -20,7 +20,7 @@ pub(super) struct Hold<Id> {
     /// From the eyes to its place.
     pub offset: Vec3,
     /// For how many seconds the crosshair has been off it, and nearer to another.
-    pub neglect: f32,
+    pub off_target_for: f32,
 }
 
 impl<Id> Default for StickState<Id> {
@@ -38,18 +38,18 @@ impl<Id> StickState<Id> {
         self.hold.as_ref().map(|hold| &hold.target)
     }
 
-    /// The same state with another kind of name for its target. One that gets none is dropped.
+    /// This state with another kind of name for its target. One that gets none is dropped.
     pub fn renamed<Name>(self, name: impl FnOnce(Id) -> Option<Name>) -> StickState<Name> {
         let hold = self.hold.and_then(
             |Hold {
                  target,
                  offset,
-                 neglect,
+                 off_target_for,
              }| {
                 Some(Hold {
                     target: name(target)?,
                     offset,
-                    neglect,
+                    off_target_for,
                 })
             },
         );
@@ -65,8 +65,9 @@ impl Snapshot for StickState<String> {
     const VERSION: u8 = 1;
 
     fn is_sound(&self) -> bool {
-        let is_sound =
-            |hold: &Hold<_>| hold.offset.is_finite() && (0.0..=f32::MAX).contains(&hold.neglect);
+        let is_sound = |hold: &Hold<_>| {
+            hold.offset.is_finite() && (0.0..=f32::MAX).contains(&hold.off_target_for)
+        };
         self.lag.length() <= 1.0 && self.hold.as_ref().is_none_or(is_sound)
     }
 }

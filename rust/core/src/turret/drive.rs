@@ -4,14 +4,12 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::arcs::Arcs;
-use super::gunner::{Gunner, Solution};
-use super::motor::{Goal, Motor, Shaft};
-use super::mount::Mount;
-use super::state::{Motion, Order, TurretState};
+use super::fire_control::{FireControl, FiringSolution};
+use super::motor::{MotorGoal, Shaft};
+use super::settings::{TurretInput, TurretSettings};
+use super::state::{TurretCommand, TurretMotion, TurretState};
 use crate::ease::{Decay, Spring};
 use crate::geometry::{to_local, wrap_angle};
-use crate::launch::{Arc, Projectile};
 use crate::motion::Elapsed;
 
 /// With no stabilizer, the gunner makes up half of what the hull does to the gun in this time.
@@ -23,69 +21,18 @@ const ARRIVED: f32 = 0.1_f32.to_radians();
 /// No target is further off, in metres. The square of its distance then fits in a float.
 const FURTHEST: f32 = 1e9;
 
-/// How a turret behaves. Every number must be finite.
-#[derive(Clone, Debug)]
-pub struct TurretSettings {
-    /// The ring's and the gun's.
-    pub motors: [Motor; 2],
-    pub arcs: Arcs,
-    pub stabilized: bool,
-    /// `None` for hit-scan.
-    pub projectile: Option<Projectile>,
-    pub arc: Arc,
-    pub leads: bool,
-    pub inherits_velocity: bool,
-    /// For [`Order::Angles`].
-    pub smoothing_half_life: f32,
-}
-
-impl Default for TurretSettings {
-    fn default() -> Self {
-        let degrees = |yaw: f32, pitch: f32| Vec2::new(yaw, pitch).map(f32::to_radians);
-        Self {
-            motors: degrees(60.0, 30.0).to_array().map(|speed| Motor {
-                speed,
-                acceleration: 0.0,
-            }),
-            arcs: Arcs {
-                least: degrees(-180.0, -10.0),
-                most: degrees(180.0, 60.0),
-                floor: None,
-            },
-            stabilized: true,
-            projectile: None,
-            arc: Arc::Low,
-            leads: true,
-            inherits_velocity: false,
-            smoothing_half_life: 0.0,
-        }
-    }
-}
-
-/// A turret and its target at one moment.
-#[derive(Clone, Copy, Debug)]
-pub struct Scene {
-    pub mount: Mount,
-    /// From the hull's space to the world. It must be invertible.
-    pub hull: Affine3A,
-    /// In the world.
-    pub target: Option<Vec3>,
-    /// Whether the target is a thing, and not just where a line of sight ends. Only that can be led.
-    pub can_lead: bool,
-}
-
 impl TurretSettings {
     /// The miss within which a state [is on target](TurretState::is_on_target).
     pub const ON_TARGET: f32 = 0.5_f32.to_radians();
 
     /// The state that comes `elapsed` after `last`.
-    pub fn step(&self, last: &TurretState, scene: &Scene, elapsed: Elapsed) -> TurretState {
+    pub fn step(&self, last: &TurretState, input: &TurretInput, elapsed: Elapsed) -> TurretState {
         let mut state = *last;
-        self.watch(&mut state, scene, elapsed);
-        let solution = self.solve(&state, scene);
-        let goal = self.goal(&state, scene, solution.as_ref());
+        self.watch(&mut state, input, elapsed);
+        let solution = self.solve(&state, input);
+        let goal = self.goal(&state, input, solution.as_ref());
         let shafts = match last.shafts {
-            Some(shafts) => self.run_motors(shafts, goal, &mut state.motion, scene, elapsed),
+            Some(shafts) => self.run_motors(shafts, goal, &mut state.motion, input, elapsed),
             None => goal.to_array().map(Shaft::at),
         };
         let [ring, gun] = shafts;
@@ -93,20 +40,25 @@ impl TurretSettings {
         state.is_holding = angles.distance(goal) < ARRIVED;
         state.shafts = Some([
             Shaft {
-                angle: self.arcs.wrapped(ring.angle),
+                angle: self.limits.wrapped(ring.angle),
                 ..ring
             },
             gun,
         ]);
-        state.is_on_target = self.miss(&state, scene, solution.as_ref(), angles) <= Self::ON_TARGET;
+        state.is_on_target = self.miss(&state, input, solution.as_ref(), angles) <= Self::ON_TARGET;
         state
     }
 
     /// The angles and the miss for one who asks between steps, when the scene has moved on by up to
     /// `horizon` seconds. Motors that hold their goal have run on with it.
-    pub fn glance(&self, state: &TurretState, scene: &Scene, horizon: f32) -> (Vec2, f32) {
-        let solution = self.solve(state, scene);
-        let goal = self.goal(state, scene, solution.as_ref());
+    pub fn extrapolate(
+        &self,
+        state: &TurretState,
+        input: &TurretInput,
+        horizon: f32,
+    ) -> (Vec2, f32) {
+        let solution = self.solve(state, input);
+        let goal = self.goal(state, input, solution.as_ref());
         let mut angles = goal;
         if let Some(shafts) = state.shafts {
             for (axis, shaft) in shafts
@@ -118,29 +70,29 @@ impl TurretSettings {
                 angles[axis] =
                     goal[axis].clamp(shaft.angle + run.min(0.0), shaft.angle + run.max(0.0));
             }
-            if scene.mount.elevates() && angles.y < self.arcs.floor_over(&[angles.x]) {
+            if input.mount.elevates() && angles.y < self.limits.floor_over(&[angles.x]) {
                 angles = Vec2::from(shafts.map(|shaft| shaft.angle));
             }
         }
-        (angles, self.miss(state, scene, solution.as_ref(), angles))
+        (angles, self.miss(state, input, solution.as_ref(), angles))
     }
 
     /// By how much a gun that is held at `angles` misses.
-    pub fn miss_at(&self, state: &TurretState, scene: &Scene, angles: Vec2) -> f32 {
-        self.miss(state, scene, self.solve(state, scene).as_ref(), angles)
+    pub fn miss_at(&self, state: &TurretState, input: &TurretInput, angles: Vec2) -> f32 {
+        self.miss(state, input, self.solve(state, input).as_ref(), angles)
     }
 
     /// Whether a still `point` in the world is within the limits and the range. A gun that can't
     /// elevate is judged by its yaw alone.
-    pub fn can_reach(&self, state: &TurretState, scene: &Scene, point: Vec3) -> bool {
-        let gunner = Gunner {
+    pub fn can_reach(&self, state: &TurretState, input: &TurretInput, point: Vec3) -> bool {
+        let fire_control = FireControl {
             target_velocity: Vec3::ZERO,
-            ..self.gunner(state, scene)
+            ..self.fire_control(state, input)
         };
-        let solution = gunner.solve(point.clamp_length_max(FURTHEST));
-        let allowed = self.arcs.confine(solution.angles, 0.0);
-        match scene.mount.elevates() {
-            true => solution.miss(scene, allowed) < ARRIVED,
+        let solution = fire_control.solve(point.clamp_length_max(FURTHEST));
+        let allowed = self.limits.confine(solution.angles, 0.0);
+        match input.mount.elevates() {
+            true => solution.miss(input, allowed) < ARRIVED,
             false => {
                 solution.is_in_range && wrap_angle(allowed.x - solution.angles.x).abs() < ARRIVED
             }
@@ -148,51 +100,55 @@ impl TurretSettings {
     }
 
     /// What a launch depends on, as far as `state` knows.
-    pub fn gunner<'a>(&'a self, state: &TurretState, scene: &'a Scene) -> Gunner<'a> {
-        Gunner {
+    pub fn fire_control<'a>(
+        &'a self,
+        state: &TurretState,
+        input: &'a TurretInput,
+    ) -> FireControl<'a> {
+        FireControl {
             settings: self,
-            scene,
+            input,
             target_velocity: state.motion.target.velocity(),
             muzzle_velocity: state.motion.muzzle.velocity(),
-            from: state.angles().unwrap_or(scene.mount.placed()),
+            from: state.angles().unwrap_or(input.mount.placed()),
         }
     }
 
     /// What is aimed at, in the world.
-    pub fn aim_point(&self, state: &TurretState, scene: &Scene) -> Option<Vec3> {
-        let point = match state.order {
-            Some(Order::Point(point)) => point,
-            Some(Order::Angles(_)) => return None,
-            None => scene.target?,
+    pub fn aim_point(&self, state: &TurretState, input: &TurretInput) -> Option<Vec3> {
+        let point = match state.command {
+            Some(TurretCommand::Point(point)) => point,
+            Some(TurretCommand::Angles(_)) => return None,
+            None => input.target?,
         };
         Some(point.clamp(Vec3::splat(-FURTHEST), Vec3::splat(FURTHEST)))
     }
 
-    fn solve(&self, state: &TurretState, scene: &Scene) -> Option<Solution> {
+    fn solve(&self, state: &TurretState, input: &TurretInput) -> Option<FiringSolution> {
         let solution = self
-            .gunner(state, scene)
-            .solve(self.aim_point(state, scene)?);
+            .fire_control(state, input)
+            .solve(self.aim_point(state, input)?);
         solution.angles.is_finite().then_some(solution)
     }
 
-    fn is_leading(&self, state: &TurretState, scene: &Scene) -> bool {
-        self.leads && self.projectile.is_some() && scene.can_lead && state.order.is_none()
+    fn is_leading(&self, state: &TurretState, input: &TurretInput) -> bool {
+        self.leads && self.projectile.is_some() && input.can_lead && state.command.is_none()
     }
 
-    /// Takes note of how the target, the hull and the order have moved.
-    fn watch(&self, state: &mut TurretState, scene: &Scene, elapsed: Elapsed) {
-        let (mount, angles) = (&scene.mount, state.angles());
-        let point = self.aim_point(state, scene);
-        let led = point.filter(|_| self.is_leading(state, scene));
+    /// Takes note of how the target, the hull and the command have moved.
+    fn watch(&self, state: &mut TurretState, input: &TurretInput, elapsed: Elapsed) {
+        let (mount, angles) = (&input.mount, state.angles());
+        let point = self.aim_point(state, input);
+        let led = point.filter(|_| self.is_leading(state, input));
         let motion = &mut state.motion;
         motion.target.note(led, elapsed);
 
-        let last = motion.hull.replace(scene.hull).zip(angles);
+        let last = motion.hull.replace(input.hull).zip(angles);
         match last.filter(|_| self.inherits_velocity) {
             Some((hull, angles)) => {
-                let swung = (scene.hull.matrix3 - hull.matrix3) * mount.barrel(angles).origin;
+                let swung = (input.hull.matrix3 - hull.matrix3) * mount.barrel(angles).origin;
                 motion.muzzle.note(
-                    Vec3::from(scene.hull.translation - hull.translation) + swung,
+                    Vec3::from(input.hull.translation - hull.translation) + swung,
                     elapsed,
                 );
             }
@@ -203,10 +159,10 @@ impl TurretSettings {
             Some(((hull, angles), point)) => {
                 // Only the hull's turn counts. What its travel does is the target's own motion, to a gunner.
                 let unturned = Affine3A {
-                    translation: scene.hull.translation,
+                    translation: input.hull.translation,
                     ..hull
                 };
-                let [before, now] = [unturned, scene.hull]
+                let [before, now] = [unturned, input.hull]
                     .map(|hull| mount.angles_to(to_local(&hull, point), angles.x, 1e-2));
                 let decay = Decay::by_half_life(REACTION, elapsed.frames);
                 let drift =
@@ -218,11 +174,11 @@ impl TurretSettings {
             None => Vec2::ZERO,
         };
 
-        motion.smoothing = match state.order {
-            Some(Order::Angles(ordered)) => {
-                let ordered = Vec2::new(
-                    wrap_angle(ordered.x),
-                    ordered.y.clamp(-FRAC_PI_2, FRAC_PI_2),
+        motion.smoothing = match state.command {
+            Some(TurretCommand::Angles(commanded)) => {
+                let commanded = Vec2::new(
+                    wrap_angle(commanded.x),
+                    commanded.y.clamp(-FRAC_PI_2, FRAC_PI_2),
                 );
                 let from = state
                     .shafts
@@ -230,9 +186,9 @@ impl TurretSettings {
                 let mut spring = motion
                     .smoothing
                     .or(from)
-                    .unwrap_or(Spring::at(self.arcs.confine(ordered, 0.0)));
-                spring.angles.x = self.arcs.wrapped(spring.angles.x);
-                let goal = self.arcs.confine(ordered, spring.angles.x);
+                    .unwrap_or(Spring::at(self.limits.confine(commanded, 0.0)));
+                spring.angles.x = self.limits.wrapped(spring.angles.x);
+                let goal = self.limits.confine(commanded, spring.angles.x);
                 Some(spring.step(goal, self.smoothing_half_life, elapsed.frames))
             }
             _ => None,
@@ -240,13 +196,18 @@ impl TurretSettings {
     }
 
     /// Where the motors are to go. On a free ring, that is the short way round.
-    fn goal(&self, state: &TurretState, scene: &Scene, solution: Option<&Solution>) -> Vec2 {
+    fn goal(
+        &self,
+        state: &TurretState,
+        input: &TurretInput,
+        solution: Option<&FiringSolution>,
+    ) -> Vec2 {
         let motion = &state.motion;
-        let wanted = match (solution, state.order) {
+        let wanted = match (solution, state.command) {
             (Some(solution), _) => solution.angles + motion.drift,
-            (None, Some(Order::Angles(ordered))) => {
+            (None, Some(TurretCommand::Angles(commanded))) => {
                 let smoothed = motion.smoothing.filter(|_| self.smoothing_half_life > 0.0);
-                smoothed.map_or(ordered.with_x(wrap_angle(ordered.x)), |spring| {
+                smoothed.map_or(commanded.with_x(wrap_angle(commanded.x)), |spring| {
                     spring.angles
                 })
             }
@@ -258,13 +219,13 @@ impl TurretSettings {
         // The ring may not have set off yet, so it is the last goal that says which stop it waits at.
         let from = motion
             .goal
-            .filter(|_| !self.arcs.is_free())
+            .filter(|_| !self.limits.is_free())
             .map_or(yaw, |goal| goal.x);
-        let goal = self.arcs.confine(wanted, from);
-        if scene.mount.elevates() {
+        let goal = self.limits.confine(wanted, from);
+        if input.mount.elevates() {
             goal
         } else {
-            goal.with_y(scene.mount.placed().y)
+            goal.with_y(input.mount.placed().y)
         }
     }
 
@@ -272,37 +233,42 @@ impl TurretSettings {
         &self,
         [ring, gun]: [Shaft; 2],
         goal: Vec2,
-        motion: &mut Motion,
-        scene: &Scene,
+        motion: &mut TurretMotion,
+        input: &TurretInput,
         elapsed: Elapsed,
     ) -> [Shaft; 2] {
         let (rate, dt) = motion.measure_goal(goal, elapsed);
         let [traverse, elevation] = self.motors;
-        let yaw = Goal {
+        let yaw = MotorGoal {
             angle: goal.x,
             rate: rate.x,
         };
-        if !scene.mount.elevates() {
-            let ring = traverse.step(ring, yaw, self.arcs.yaw_stops_at(ring.angle, f32::MAX), dt);
+        if !input.mount.elevates() {
+            let ring = traverse.step(
+                ring,
+                yaw,
+                self.limits.yaw_stops_at(ring.angle, f32::MAX),
+                dt,
+            );
             return [ring, Shaft::at(goal.y)];
         }
         // The gun rises for all that lies on the ring's way, and the ring waits for the gun.
         let braked = traverse.stopping_angle(ring);
-        let pitch = match self.arcs.floor_over(&[ring.angle, braked, goal.x]) {
-            floor if floor > goal.y => Goal {
+        let pitch = match self.limits.floor_over(&[ring.angle, braked, goal.x]) {
+            floor if floor > goal.y => MotorGoal {
                 angle: floor,
                 rate: 0.0,
             },
-            _ => Goal {
+            _ => MotorGoal {
                 angle: goal.y,
                 rate: rate.y,
             },
         };
-        let stops = self.arcs.floor_over(&[ring.angle, braked])..=self.arcs.most.y;
+        let stops = self.limits.floor_over(&[ring.angle, braked])..=self.limits.most.y;
         let gun = elevation.step(gun, pitch, stops, dt);
         let lowest = gun.angle.min(elevation.stopping_angle(gun));
         [
-            traverse.step(ring, yaw, self.arcs.yaw_stops_at(ring.angle, lowest), dt),
+            traverse.step(ring, yaw, self.limits.yaw_stops_at(ring.angle, lowest), dt),
             gun,
         ]
     }
@@ -311,16 +277,16 @@ impl TurretSettings {
     fn miss(
         &self,
         state: &TurretState,
-        scene: &Scene,
-        solution: Option<&Solution>,
+        input: &TurretInput,
+        solution: Option<&FiringSolution>,
         angles: Vec2,
     ) -> f32 {
-        let is_guessing = self.is_leading(state, scene) && !state.motion.target.knows_velocity();
-        match (solution, state.order) {
-            (Some(solution), _) if !is_guessing => solution.miss(scene, angles),
-            (None, Some(Order::Angles(ordered))) => {
-                let off = (ordered - angles).map(wrap_angle);
-                if scene.mount.elevates() {
+        let is_guessing = self.is_leading(state, input) && !state.motion.target.knows_velocity();
+        match (solution, state.command) {
+            (Some(solution), _) if !is_guessing => solution.miss(input, angles),
+            (None, Some(TurretCommand::Angles(commanded))) => {
+                let off = (commanded - angles).map(wrap_angle);
+                if input.mount.elevates() {
                     off.length()
                 } else {
                     off.x.abs()
@@ -331,7 +297,7 @@ impl TurretSettings {
     }
 }
 
-impl Motion {
+impl TurretMotion {
     /// Takes note of the `goal`. Returns how fast it moves, and for how long the motors run.
     ///
     /// A goal that moves in physics ticks is followed in ticks. No motor could keep up with its fits

@@ -4,16 +4,17 @@
 //! there, they hold exactly, however the hull and the target move. A pair of angles is a yaw (x) and
 //! a pitch (y) against the hull.
 
-mod arcs;
 mod drive;
-mod gunner;
+mod fire_control;
+mod limits;
 mod motor;
 mod mount;
+mod settings;
 mod state;
 
-pub use arcs::{Arcs, PitchFloor};
-pub use drive::{Scene, TurretSettings};
-pub use gunner::{Gunner, Solution};
-pub use motor::{Goal, Motor, Shaft};
+pub use fire_control::{FireControl, FiringSolution};
+pub use limits::{PitchFloor, TurretLimits};
+pub use motor::{Motor, MotorGoal, Shaft};
 pub use mount::Mount;
-pub use state::{Order, TurretState};
+pub use settings::{TurretInput, TurretSettings};
+pub use state::{TurretCommand, TurretState};

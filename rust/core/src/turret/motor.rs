@@ -10,14 +10,18 @@ const FASTEST: f32 = 1e6;
 /// What a motor can do. Neither number may be negative, and 0 means no limit.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Motor {
+    /// The top speed, in rad/s.
     pub speed: f32,
+    /// In rad/s², both to speed up and to brake.
     pub acceleration: f32,
 }
 
 /// What a motor turns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shaft {
+    /// In radians. It is not wrapped.
     pub angle: f32,
+    /// In rad/s.
     pub velocity: f32,
 }
 
@@ -33,7 +37,8 @@ impl Shaft {
 
 /// Where a shaft should be at the end of a step.
 #[derive(Clone, Copy, Debug)]
-pub struct Goal {
+pub struct MotorGoal {
+    /// In radians.
     pub angle: f32,
     /// How fast that moves during the step.
     pub rate: f32,
@@ -42,13 +47,19 @@ pub struct Goal {
 impl Motor {
     /// `shaft` after `dt` seconds, exactly. It brakes in time for the goal and for the `stops`, and
     /// if it is outside those, it only comes back.
-    pub fn step(&self, shaft: Shaft, goal: Goal, stops: RangeInclusive<f32>, dt: f32) -> Shaft {
+    pub fn step(
+        &self,
+        shaft: Shaft,
+        goal: MotorGoal,
+        stops: RangeInclusive<f32>,
+        dt: f32,
+    ) -> Shaft {
         let (least, most) = (stops.start().min(shaft.angle), stops.end().max(shaft.angle));
         let mut next = self.chase(shaft, goal, dt);
         let rest = self.stopping_angle(next);
         if !(least..=most).contains(&rest) {
             let angle = rest.clamp(least, most);
-            next = self.chase(shaft, Goal { angle, rate: 0.0 }, dt);
+            next = self.chase(shaft, MotorGoal { angle, rate: 0.0 }, dt);
         }
         // Only stops that have been moved can be run into.
         match next.angle.clamp(least, most) {
@@ -70,7 +81,7 @@ impl Motor {
         self.speed == 0.0 && self.acceleration == 0.0
     }
 
-    fn chase(&self, shaft: Shaft, goal: Goal, dt: f32) -> Shaft {
+    fn chase(&self, shaft: Shaft, goal: MotorGoal, dt: f32) -> Shaft {
         let top = if self.speed > 0.0 {
             self.speed.min(FASTEST)
         } else {

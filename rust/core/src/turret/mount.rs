@@ -6,7 +6,7 @@
 use glam::{Affine3A, Mat3A, Vec2, Vec3};
 
 use crate::geometry::{Axes, Ray, to_local, wrap_angle};
-use crate::gimbal;
+use crate::ik::gimbal;
 
 /// A target that is this near to the axis of the ring, in the hull's units, has no bearing.
 const ON_AXIS: f32 = 1e-6;
@@ -66,6 +66,7 @@ impl Mount {
         Vec2::new(0.0, self.placed_pitch)
     }
 
+    /// Whether the gun can change its pitch.
     pub fn elevates(&self) -> bool {
         self.elevates
     }

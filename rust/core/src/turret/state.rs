@@ -5,19 +5,21 @@ use serde::{Deserialize, Serialize};
 
 use super::motor::Shaft;
 use crate::ease::Spring;
-use crate::geometry::{is_invertible, wrap_angle};
-use crate::motion::{Tracker, VelocityMeter};
+use crate::geometry::{ShiftOrigin, is_invertible, wrap_angle};
 use crate::snapshot::Snapshot;
+use crate::targeting::{Tracker, VelocityMeter};
 
 /// An aim that stands until another is given. Its numbers must be finite.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Order {
+pub enum TurretCommand {
     /// In the world.
     Point(Vec3),
+    /// A yaw (x) and a pitch (y) against the hull.
     Angles(Vec2),
 }
 
-impl Order {
+impl TurretCommand {
+    /// Whether all of its numbers are finite.
     pub fn is_finite(self) -> bool {
         match self {
             Self::Point(point) => point.is_finite(),
@@ -29,24 +31,24 @@ impl Order {
 /// All history. The default has none, and the step from it shows the settled result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TurretState {
-    /// It comes before the scene's target.
-    pub order: Option<Order>,
-    /// The ring's and the gun's.
+    /// It comes before the input's target.
+    pub command: Option<TurretCommand>,
+    /// The ring's shaft, and the gun's.
     pub(super) shafts: Option<[Shaft; 2]>,
     /// Whether both motors were on their goal.
     pub(super) is_holding: bool,
     pub(super) is_on_target: bool,
-    pub(super) motion: Motion,
+    pub(super) motion: TurretMotion,
 }
 
 /// All that is known only from watching the last steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Motion {
+pub(super) struct TurretMotion {
     pub hull: Option<Affine3A>,
     pub target: Tracker,
-    /// Of the hull, at the muzzle.
+    /// The hull's velocity at the muzzle.
     pub muzzle: VelocityMeter,
-    /// Follows the angles that were ordered.
+    /// Follows the angles that were commanded.
     pub smoothing: Option<Spring>,
     /// How far the hull has carried an unstabilized gun off its aim.
     pub drift: Vec2,
@@ -82,7 +84,7 @@ impl TurretState {
             .map(|shafts| shafts.map(|it| it.angle))
             .or(placed.map(Vec2::into));
         Self {
-            order: self.order,
+            command: self.command,
             shafts: angles.map(|angles| angles.map(Shaft::at)),
             ..Self::default()
         }
@@ -96,7 +98,7 @@ impl Snapshot for TurretState {
     fn is_sound(&self) -> bool {
         let is_angles = |angles: Vec2| angles.length() < 100.0;
         let motion = &self.motion;
-        self.order.is_none_or(Order::is_finite)
+        self.command.is_none_or(TurretCommand::is_finite)
             && (self.shafts.iter().flatten())
                 .all(|it| it.angle.abs() < 10.0 && it.velocity.abs() < 1e9)
             && motion.hull.as_ref().is_none_or(is_invertible)
@@ -110,7 +112,7 @@ impl Snapshot for TurretState {
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
-        if let Some(Order::Point(point)) = &mut self.order {
+        if let Some(TurretCommand::Point(point)) = &mut self.command {
             *point += offset;
         }
         if let Some(hull) = &mut self.motion.hull {

@@ -4,7 +4,6 @@ use std::f32::consts::PI;
 
 /// Angles are yaws from the legs' facing. Every number must be finite and not negative.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct TorsoFollow {
     /// How far the aim may be from the torso, to each side. Default 35°.
     pub arm_window: f32,

@@ -6,6 +6,8 @@ use std::ops::{Add, Mul, Sub};
 use glam::{Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
+use crate::ease::Spring;
+
 /// A place and a rotation as seven plain numbers, so that poses can be averaged. A `Vec4` would
 /// pad them to eight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,7 +26,7 @@ impl Pose {
         Quat::from_vec4(self.numbers().normalize_or(Vec4::W))
     }
 
-    /// The same pose, with whichever of its two quaternions is nearer to `other`'s.
+    /// This pose, with whichever of its two quaternions is nearer to `other`'s.
     fn facing(mut self, other: Self) -> Self {
         self.rotation = (self.numbers() * self.numbers().dot(other.numbers()).signum()).into();
         self
@@ -66,8 +68,6 @@ impl Mul<f32> for Pose {
     }
 }
 
-/// A critically damped spring makes up half of a step when its frequency times the time is this.
-const HALF_WAY: f32 = 1.678_347;
 /// The parts that a cycle is averaged in. Any number removes the gait, and more follow a crouch
 /// more smoothly.
 const PARTS: usize = 8;
@@ -76,7 +76,7 @@ const PARTS: usize = 8;
 pub(super) struct GaitFilter {
     input: Pose,
     pub output: Pose,
-    /// Of the spring.
+    /// The spring's velocity.
     velocity: Pose,
     /// `Some` while the gait's period is known.
     cycle: Option<CycleAverage>,
@@ -107,7 +107,7 @@ impl GaitFilter {
             self.velocity = Pose::default();
         } else {
             self.cycle = None;
-            self.spring_to(input, HALF_WAY / half_life, dt);
+            self.spring_to(input, Spring::FREQUENCY / half_life, dt);
         }
         self.input = input;
     }

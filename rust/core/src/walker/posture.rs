@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::gait::{GaitFilter, Pose};
-use super::upper_body::{Body, Build};
+use super::input::{RestPose, WalkerInput};
 use crate::ease::Crossfade;
 use crate::geometry::{rotation_of, turn_of};
 
@@ -15,9 +15,8 @@ const FREE_GAP: f32 = 0.8;
 
 /// How the torso is steadied. Every number must be finite and not negative.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct PostureSettings {
-    /// Of the critically damped filter. Default 1.25 s.
+    /// The half-life of the critically damped filter. Default 1.25 s.
     pub half_life: f32,
     /// The length of the walk cycle, to average over instead. Default 0: unknown.
     pub gait_period: f32,
@@ -63,16 +62,16 @@ impl PostureSettings {
     pub(super) fn step(
         &self,
         state: &mut PostureState,
-        build: &Build,
-        body: &Body,
+        rest: &RestPose,
+        input: &WalkerInput,
         rotation: Quat,
         scale: f32,
         dt: f32,
     ) -> (Vec3, Vec3) {
         let place = |of: &glam::Affine3A| Vec3::from(of.translation) * scale;
-        let position = place(&body.torso);
+        let position = place(&input.torso);
         let fresh = state.filter.is_none();
-        let switched = state.marker_fit.is_some() != body.posture.is_some();
+        let switched = state.marker_fit.is_some() != input.posture.is_some();
         let mut filter = |pose: Pose| {
             if switched {
                 state.filter = None;
@@ -84,15 +83,15 @@ impl PostureSettings {
             (filter.output.position, filter.output.rotation())
         };
 
-        let (steady_position, steady_rotation) = if let Some(marker) = &body.posture {
+        let (steady_position, steady_rotation) = if let Some(marker) = &input.posture {
             // The marker stands in for the pelvis. What is animated above that is still filtered.
-            let pelvis = rotation_of(&body.pelvis.matrix3);
+            let pelvis = rotation_of(&input.pelvis.matrix3);
             let (from_pelvis, turned) = filter(Pose::new(
-                pelvis.inverse() * (position - place(&body.pelvis)),
+                pelvis.inverse() * (position - place(&input.pelvis)),
                 pelvis.inverse() * rotation,
             ));
             let facing = rotation_of(&marker.matrix3);
-            let find_fit = || fit_marker(facing, pelvis, build).into();
+            let find_fit = || fit_marker(facing, pelvis, rest).into();
             let fit = Quat::from_array(*state.marker_fit.get_or_insert_with(find_fit));
             (
                 place(marker) + facing * fit * from_pelvis,
@@ -127,11 +126,11 @@ impl PostureSettings {
 
 /// A marker may have the pelvis bone's own axes, or simply stand upright. Of the usual ways to hold
 /// one, this takes the one that agrees best with the real pelvis.
-fn fit_marker(marker: Quat, pelvis: Quat, build: &Build) -> Quat {
-    let as_model = build.axes.orientation().inverse() * build.pelvis_rest;
+fn fit_marker(marker: Quat, pelvis: Quat, rest: &RestPose) -> Quat {
+    let as_model = rest.axes.orientation().inverse() * rest.pelvis_rest;
     let as_body = Quat::from_rotation_y(PI) * as_model;
     let agreement = |fit: &Quat| (marker * *fit).dot(pelvis).abs();
-    [as_body, as_model, build.pelvis_rest, Quat::IDENTITY]
+    [as_body, as_model, rest.pelvis_rest, Quat::IDENTITY]
         .into_iter()
         .max_by(|a, b| agreement(a).total_cmp(&agreement(b)))
         .unwrap_or_default()

@@ -2,28 +2,29 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::aim::Sounding;
 use crate::ease::Decay;
+use crate::targeting::RaySample;
 
 /// Keeps the logarithm of a distance finite.
 const LIMITS: (f32, f32) = (1e-3, 1e6);
 /// A hit that is nearer than this share of the last one is something new. It counts once it has
 /// been found this many times in a row and for this many seconds, which a passing bullet is not.
 const SUDDEN: f32 = 0.8;
-const SIGHTINGS: u8 = 3;
+const REPEATS: u8 = 3;
 const DWELL: f32 = 0.03;
 
 /// Every number must be finite and not negative, and `min` no more than `max`.
+/// How the range to converge on is measured.
+///
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct RangeSettings {
-    /// Between two measurements. Default 0.1 s.
+    /// The time between two measurements. Default 0.1 s.
     pub interval: f32,
-    /// Of the smoothing, which is of the distance's logarithm. Default 0.1 s.
+    /// The half-life of the smoothing, which works on the distance's logarithm. Default 0.1 s.
     pub half_life: f32,
-    /// Default 10 m.
+    /// The nearest that the guns converge. Default 10 m.
     pub min: f32,
-    /// Also the length of the ray. Default 1000 m.
+    /// The furthest that the guns converge, and the length of the ray. Default 1000 m.
     pub max: f32,
     /// Keeps the distance. Default false.
     pub hold: bool,
@@ -43,7 +44,7 @@ impl Default for RangeSettings {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct RangeState {
-    pub sounding: Option<Sounding>,
+    pub sample: Option<RaySample>,
     /// Seconds until the next measurement.
     wait: f32,
     /// `None` until something has been measured.
@@ -52,28 +53,28 @@ pub(super) struct RangeState {
 
 /// A new hit that does not count yet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Doubt {
-    sightings: u8,
+pub(super) struct PendingHit {
+    count: u8,
     pub seconds: f32,
 }
 
 impl RangeState {
     pub fn is_due(&self) -> bool {
-        self.sounding.is_none() || self.wait <= 0.0
+        self.sample.is_none() || self.wait <= 0.0
     }
 
-    /// What is left of `doubt` after `sounding`. With none left, the sounding counts.
-    pub fn weigh(&self, sounding: &Sounding, doubt: Option<Doubt>) -> Option<Doubt> {
-        let expected = self.sounding?.depth_along(sounding.ray);
-        let mut doubt = doubt.unwrap_or_default();
-        doubt.sightings = doubt.sightings.saturating_add(1);
-        let has_lasted = doubt.sightings >= SIGHTINGS && doubt.seconds >= DWELL;
-        (sounding.normal.is_some() && sounding.depth < expected * SUDDEN && !has_lasted)
-            .then_some(doubt)
+    /// What is left of `pending_hit` after `sample`. With none left, the sample counts.
+    pub fn weigh(&self, sample: &RaySample, pending_hit: Option<PendingHit>) -> Option<PendingHit> {
+        let expected = self.sample?.depth_along(sample.ray);
+        let mut pending_hit = pending_hit.unwrap_or_default();
+        pending_hit.count = pending_hit.count.saturating_add(1);
+        let has_lasted = pending_hit.count >= REPEATS && pending_hit.seconds >= DWELL;
+        (sample.normal.is_some() && sample.depth < expected * SUDDEN && !has_lasted)
+            .then_some(pending_hit)
     }
 
     pub fn is_sound(&self) -> bool {
-        self.sounding.is_none_or(|sounding| sounding.is_sound())
+        self.sample.is_none_or(|sample| sample.is_sound())
             && self.wait.is_finite()
             && self.log_distance.is_none_or(|log| log.abs() < 20.0)
     }
@@ -93,8 +94,8 @@ impl RangeSettings {
     }
 
     /// `stagger`, from 0 to 1, is the share of an interval that this walker waits the first time.
-    pub(super) fn take(&self, state: &mut RangeState, sounding: Sounding, stagger: f32) {
-        if state.sounding.replace(sounding).is_none() {
+    pub(super) fn take(&self, state: &mut RangeState, sample: RaySample, stagger: f32) {
+        if state.sample.replace(sample).is_none() {
             state.wait = self.interval * stagger;
         } else if state.wait <= 0.0 {
             state.wait += self.interval;

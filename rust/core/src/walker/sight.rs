@@ -5,8 +5,8 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::aim::Sounding;
-use crate::geometry::{Axes, Ray, wrap_angle};
+use crate::geometry::{Axes, Ray, ShiftOrigin, wrap_angle};
+use crate::targeting::RaySample;
 
 /// A locked point is let go when it is this near, in metres, or this steeply above or below, or
 /// would swing the sight by this much in one step. Following it any further would flip the view.
@@ -17,22 +17,23 @@ const TOO_SUDDEN: f32 = 45_f32.to_radians();
 const RAREST_INPUT: f32 = 0.1;
 
 /// Every number must be finite, the times not negative, and `min_pitch` no more than `max_pitch`.
+/// How the sight holds its point in the world.
+///
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct LockSettings {
+pub struct SightLockSettings {
     /// False has the sight turn with the legs. Default true.
     pub enabled: bool,
     /// Input has stopped once none has come for this long. Default 0.1 s.
     pub delay: f32,
     /// Slower input than this, in radians a second, counts as none. Default 0.
     pub dead_zone: f32,
-    /// Default -45°.
+    /// The lowest that the sight looks. Default -45°.
     pub min_pitch: f32,
-    /// Default 60°.
+    /// The highest that the sight looks. Default 60°.
     pub max_pitch: f32,
 }
 
-impl Default for LockSettings {
+impl Default for SightLockSettings {
     fn default() -> Self {
         Self {
             enabled: true,
@@ -44,8 +45,9 @@ impl Default for LockSettings {
     }
 }
 
+/// An aim that a script or a followed target has asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Order {
+pub(super) enum AimRequest {
     Angles(Vec2),
     Point(Vec3),
 }
@@ -58,15 +60,15 @@ pub struct SightHold {
     pub(super) line: Option<Ray>,
     /// The locked point, in the world.
     point: Option<Vec3>,
-    /// Whether that point was ordered, and so need not be on anything.
-    ordered: bool,
+    /// Whether that point was requested, and so need not be on anything.
+    requested: bool,
     /// Whether the last step was stopped by a limit.
     pub(super) at_limit: bool,
     /// Seconds until input counts as having stopped.
     steering: f32,
     /// Seconds since any input came, however small.
     since_input: f32,
-    pub(super) order: Option<Order>,
+    pub(super) request: Option<AimRequest>,
     input: Vec2,
 }
 
@@ -93,12 +95,12 @@ impl SightHold {
 
     /// Takes this finite yaw (x) and pitch (y) from the legs in the next step.
     pub fn set_angles(&mut self, angles: Vec2) {
-        (self.order, self.input) = (Some(Order::Angles(angles)), Vec2::ZERO);
+        (self.request, self.input) = (Some(AimRequest::Angles(angles)), Vec2::ZERO);
     }
 
     /// Turns to this finite point in the world in the next step, and locks it.
     pub fn aim_at(&mut self, point: Vec3) {
-        (self.order, self.input) = (Some(Order::Point(point)), Vec2::ZERO);
+        (self.request, self.input) = (Some(AimRequest::Point(point)), Vec2::ZERO);
     }
 
     /// Takes whole turns off the yaw, and returns how much that was.
@@ -108,16 +110,14 @@ impl SightHold {
         unwrapped - self.angles.x
     }
 
-    pub(super) fn ordered_point(&self) -> Option<Vec3> {
-        self.locked_point().filter(|_| self.ordered)
+    pub(super) fn requested_point(&self) -> Option<Vec3> {
+        self.locked_point().filter(|_| self.requested)
     }
 
     pub(super) fn shift_origin(&mut self, offset: Vec3) {
-        self.point = self.point.map(|point| point + offset);
-        if let Some(line) = &mut self.line {
-            line.origin += offset;
-        }
-        if let Some(Order::Point(point)) = &mut self.order {
+        self.point.shift_origin(offset);
+        self.line.shift_origin(offset);
+        if let Some(AimRequest::Point(point)) = &mut self.request {
             *point += offset;
         }
     }
@@ -129,16 +129,16 @@ impl SightHold {
             && self.steering.is_finite()
             && (0.0..=RAREST_INPUT).contains(&self.since_input)
             && self.input.length() < 1e5
-            && self.order.is_none_or(|order| match order {
-                Order::Angles(angles) => angles.is_finite(),
-                Order::Point(point) => point.is_finite(),
+            && self.request.is_none_or(|request| match request {
+                AimRequest::Angles(angles) => angles.is_finite(),
+                AimRequest::Point(point) => point.is_finite(),
             })
     }
 }
 
 /// Where the sight looks from, in the world.
 #[derive(Clone, Copy)]
-pub(super) struct Station {
+pub(super) struct Viewpoint {
     /// Takes [`Axes::MODEL`] to the legs' axes.
     pub legs: Quat,
     pub eye: Vec3,
@@ -146,14 +146,14 @@ pub(super) struct Station {
     pub yaw_limit: Option<f32>,
 }
 
-impl Station {
+impl Viewpoint {
     pub fn angles_of(&self, direction: Vec3) -> Vec2 {
         Axes::MODEL.angles_of(self.legs.inverse() * direction)
     }
 
     /// The yaw that looks the same way as `yaw` and is nearest to `from`. If that is out of bounds,
     /// the other way round, unless that is too.
-    pub fn yaw_for_order(&self, yaw: f32, from: f32) -> f32 {
+    pub fn yaw_for_request(&self, yaw: f32, from: f32) -> f32 {
         let near = from + wrap_angle(yaw - from);
         match self.yaw_limit {
             Some(limit) if near.abs() > limit && wrap_angle(yaw).abs() <= limit => wrap_angle(yaw),
@@ -162,14 +162,14 @@ impl Station {
     }
 }
 
-impl LockSettings {
+impl SightLockSettings {
     /// The sight `dt` seconds on. Its yaw continues the last one, and is not wrapped.
-    pub(super) fn step(&self, last: &SightHold, station: Station, dt: f32) -> SightHold {
+    pub(super) fn step(&self, last: &SightHold, viewpoint: Viewpoint, dt: f32) -> SightHold {
         let waited = (last.since_input + dt).min(RAREST_INPUT);
         let steers = self.steers(last, dt);
         let input = if steers { last.input } else { Vec2::ZERO };
         let mut next = SightHold {
-            order: None,
+            request: None,
             input: Vec2::ZERO,
             since_input: if last.input == Vec2::ZERO {
                 waited
@@ -181,34 +181,39 @@ impl LockSettings {
         };
 
         let from = last.angles.x;
-        let mut angles = match last.order {
-            Some(Order::Angles(angles)) => {
+        let mut angles = match last.request {
+            Some(AimRequest::Angles(angles)) => {
                 (next.point, next.steering) = (None, self.delay);
-                angles.with_x(station.yaw_for_order(angles.x, from))
+                angles.with_x(viewpoint.yaw_for_request(angles.x, from))
             }
-            Some(Order::Point(point)) => {
-                (next.point, next.ordered, next.steering) = (Some(point), true, 0.0);
-                let toward = (point - station.eye).try_normalize();
-                let angles = toward.map_or(last.angles, |toward| station.angles_of(toward));
-                angles.with_x(station.yaw_for_order(angles.x, from))
+            Some(AimRequest::Point(point)) => {
+                (next.point, next.requested, next.steering) = (Some(point), true, 0.0);
+                let toward = (point - viewpoint.eye).try_normalize();
+                let angles = toward.map_or(last.angles, |toward| viewpoint.angles_of(toward));
+                angles.with_x(viewpoint.yaw_for_request(angles.x, from))
             }
-            None => self.hold(&mut next, station, steers),
+            None => self.hold(&mut next, viewpoint, steers),
         };
         if steers {
             (next.point, next.steering) = (None, self.delay);
             angles += input;
         }
 
-        let yaw_limit = station.yaw_limit.unwrap_or(f32::MAX);
-        let pitch = angles.y.max(self.min_pitch).min(self.max_pitch);
-        next.angles = Vec2::new(
-            angles.x.clamp(-yaw_limit, yaw_limit),
-            pitch.clamp(-FRAC_PI_2, FRAC_PI_2),
-        );
+        next.angles = self.confine(angles, viewpoint);
         // A point out of bounds is let go, so that the sight does not snap back to it later.
         next.at_limit = next.angles.distance(angles) > 1e-5;
         next.point = next.point.filter(|_| self.enabled && !next.at_limit);
         next
+    }
+
+    /// The nearest to `angles` that is within the limits of yaw and pitch.
+    pub(super) fn confine(&self, angles: Vec2, viewpoint: Viewpoint) -> Vec2 {
+        let yaw_limit = viewpoint.yaw_limit.unwrap_or(f32::MAX);
+        let pitch = angles.y.max(self.min_pitch).min(self.max_pitch);
+        Vec2::new(
+            angles.x.clamp(-yaw_limit, yaw_limit),
+            pitch.clamp(-FRAC_PI_2, FRAC_PI_2),
+        )
     }
 
     /// Whether the input that waits for a step of `dt` seconds counts.
@@ -217,20 +222,20 @@ impl LockSettings {
     }
 
     /// The angles that keep the sight on its point, or else on its direction in the world.
-    fn hold(&self, sight: &mut SightHold, station: Station, steers: bool) -> Vec2 {
+    fn hold(&self, sight: &mut SightHold, viewpoint: Viewpoint, steers: bool) -> Vec2 {
         let Some(line) = sight.line.filter(|_| self.enabled) else {
             return sight.angles;
         };
         let toward = (sight.point.filter(|_| !steers))
-            .map(|point| point - station.eye)
+            .map(|point| point - viewpoint.eye)
             .filter(|toward| toward.length() > TOO_NEAR)
             .and_then(Vec3::try_normalize)
             .filter(|toward| toward.dot(line.direction) > TOO_SUDDEN.cos())
-            .map(|toward| station.angles_of(toward))
+            .map(|toward| viewpoint.angles_of(toward))
             .filter(|angles| angles.y.abs() < TOO_STEEP);
         let angles = toward.unwrap_or_else(|| {
             sight.point = None;
-            station.angles_of(line.direction)
+            viewpoint.angles_of(line.direction)
         });
         if angles.y.abs() > TOO_STEEP {
             // Straight up or down, a direction says nothing about its yaw.
@@ -244,9 +249,9 @@ impl LockSettings {
         self.enabled && sight.point.is_none() && sight.steering <= 0.0
     }
 
-    pub(super) fn take(&self, sight: &mut SightHold, sounding: &Sounding) {
-        if self.wants_point(sight) && sight.line == Some(sounding.ray) {
-            (sight.point, sight.ordered) = (Some(sounding.ray.at(sounding.depth)), false);
+    pub(super) fn take(&self, sight: &mut SightHold, sample: &RaySample) {
+        if self.wants_point(sight) && sight.line == Some(sample.ray) {
+            (sight.point, sight.requested) = (Some(sample.ray.at(sample.depth)), false);
         }
     }
 }

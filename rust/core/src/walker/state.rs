@@ -3,13 +3,15 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::guide::Errand;
 use super::posture::PostureState;
-use super::range::{Doubt, RangeState};
+use super::range::{PendingHit, RangeState};
 use super::sight::SightHold;
+use super::slew::PendingAim;
 use crate::ease::{Crossfade, Spring};
-use crate::motion::{Elapsed, Tracker};
+use crate::geometry::ShiftOrigin;
+use crate::motion::Elapsed;
 use crate::snapshot::{Snapshot, encode};
+use crate::targeting::Tracker;
 
 /// All history. The default has none, and the step from it shows the settled result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,9 +24,9 @@ pub struct WalkerState {
     pub(super) posing: bool,
     /// Its x is the share of the pose that is shown.
     pub(super) fade: Crossfade,
-    // Version 1 of the format ends here.
-    pub(super) errand: Option<Errand>,
-    pub(super) doubt: Option<Doubt>,
+
+    pub(super) pending_aim: Option<PendingAim>,
+    pub(super) pending_hit: Option<PendingHit>,
     target: Tracker,
 }
 
@@ -36,18 +38,16 @@ impl WalkerState {
 
     /// Has the next step aim at a `target` in the world, which was last seen `elapsed` ago. Once
     /// there is none, the sight eases to rest.
-    #[doc(hidden)]
     pub fn follow(&mut self, target: Option<Vec3>, elapsed: Elapsed) {
         if let Some(point) = target {
             self.sight.aim_at(point);
         } else if self.target != Tracker::default() {
-            self.errand = Some(Errand::Rest(Spring::default()));
+            self.pending_aim = Some(PendingAim::Rest(Spring::default()));
         }
         self.target.note(target, elapsed);
     }
 
     /// The velocity of the target that is followed.
-    #[doc(hidden)]
     pub fn target_velocity(&self) -> Vec3 {
         self.target.velocity()
     }
@@ -63,25 +63,26 @@ impl Snapshot for WalkerState {
             && self.posture.is_sound()
             && self.range.is_sound()
             && self.fade.is_within(1.001)
-            && self.errand.is_none_or(|errand| errand.is_sound())
             && self
-                .doubt
-                .is_none_or(|doubt| (0.0..=1.0).contains(&doubt.seconds))
+                .pending_aim
+                .is_none_or(|pending_aim| pending_aim.is_sound())
+            && self
+                .pending_hit
+                .is_none_or(|pending_hit| (0.0..=1.0).contains(&pending_hit.seconds))
             && self.target.is_sound()
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
         self.sight.shift_origin(offset);
         self.target.shift_origin(offset);
-        if let Some(sounding) = &mut self.range.sounding {
-            sounding.ray.origin += offset;
-        }
-        if let Some(Errand::Point { point, .. }) = &mut self.errand {
+        self.range.sample.shift_origin(offset);
+        if let Some(PendingAim::Point { point, .. }) = &mut self.pending_aim {
             *point += offset;
         }
     }
 
     fn added_since(version: u8) -> Option<Vec<u8>> {
-        (version == 1).then(|| encode(&(None::<Errand>, None::<Doubt>, Tracker::default())))
+        (version == 1)
+            .then(|| encode(&(None::<PendingAim>, None::<PendingHit>, Tracker::default())))
     }
 }

@@ -3,66 +3,28 @@
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use super::follow::TorsoFollow;
-use super::guide::{Errand, Guide, GuideSettings};
+use super::input::{RestPose, WalkerInput};
 use super::posture::PostureSettings;
 use super::range::RangeSettings;
-use super::sight::{LockSettings, SightHold, Station};
+use super::sight::{SightHold, SightLockSettings, Viewpoint};
+use super::slew::{PendingAim, Slew, SlewSettings};
 use super::state::WalkerState;
-use crate::aim::Sounding;
+use crate::targeting::RaySample;
 
 use crate::geometry::{Axes, Ray, rotation_by, rotation_of, scale_of, wrap_angle};
 
-/// What does not change from frame to frame.
-#[derive(Clone, Copy, Debug)]
-pub struct Build {
-    pub(super) axes: Axes,
-    pub(super) pelvis_rest: Quat,
-    /// Takes [`Axes::MODEL`] to the model's axes, as the torso at rest sees them.
-    model_in_torso: Quat,
-    stagger: f32,
-}
-
-impl Build {
-    /// The axes and the two rests are in the skeleton's space. `stagger`, from 0 to 1, should
-    /// differ between walkers: it spreads their rays over frames.
-    pub fn new(axes: Axes, pelvis_rest: &Affine3A, torso_rest: &Affine3A, stagger: f32) -> Self {
-        Self {
-            axes,
-            pelvis_rest: rotation_of(&pelvis_rest.matrix3),
-            model_in_torso: rotation_of(&torso_rest.matrix3).inverse() * axes.orientation(),
-            stagger,
-        }
-    }
-}
-
-/// This frame's pose. Every transform must be [invertible](crate::geometry::is_invertible).
-#[derive(Clone, Copy, Debug)]
-pub struct Body {
-    /// From the skeleton's space to the world.
-    pub skeleton: Affine3A,
-    /// As animated, in the skeleton's space.
-    pub pelvis: Affine3A,
-    /// As animated, in the skeleton's space.
-    pub torso: Affine3A,
-    /// Where the pelvis would be without its gait, if the legs know, in the skeleton's space.
-    pub posture: Option<Affine3A>,
-    /// What a root offset has done to `pelvis` and `torso`. The legs are then where it put them.
-    pub root: Option<Affine3A>,
-}
-
 /// What a step asks for.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct WalkerPose {
     /// Moves the torso bone, in the skeleton's space.
     pub torso_shift: Vec3,
-    /// Turns it about its own origin, in the skeleton's space.
+    /// Turns the torso bone about its own origin, in the skeleton's space.
     pub torso_rotation: Quat,
     /// How much of its turn each arm makes. Below 1 while the pose fades in or out.
     pub share: f32,
     /// The line of sight, in the world.
     pub line: Ray,
-    /// The rotation of a camera that looks along it, down its -Z, with no roll from the legs.
+    /// The rotation of a camera that looks along `line`, down its -Z, with no roll from the legs.
     pub view: Quat,
     /// Takes [`Axes::MODEL`] to the legs' axes in the world.
     pub legs: Quat,
@@ -70,23 +32,21 @@ pub struct WalkerPose {
     pub aim_point: Vec3,
     /// How far along the line the guns converge.
     pub distance: f32,
-    /// That point, in the skeleton's space.
+    /// Where the guns converge, in the skeleton's space.
     pub convergence: Vec3,
 }
 
 /// How a walker's upper body behaves.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct WalkerSettings {
     /// Taking out the gait.
     pub posture: PostureSettings,
     /// Turning the torso after the aim.
     pub follow: TorsoFollow,
     /// Holding the sight.
-    pub lock: LockSettings,
-    /// Bringing the sight to an order.
-    #[doc(hidden)]
-    pub guide: GuideSettings,
+    pub lock: SightLockSettings,
+    /// Bringing the sight to a requested aim.
+    pub slew: SlewSettings,
     /// Converging the guns.
     pub range: RangeSettings,
     /// From the torso bone's origin, in metres: left, up and forward. Default (0, 1, 0).
@@ -100,8 +60,8 @@ impl Default for WalkerSettings {
         Self {
             posture: PostureSettings::default(),
             follow: TorsoFollow::default(),
-            lock: LockSettings::default(),
-            guide: GuideSettings::default(),
+            lock: SightLockSettings::default(),
+            slew: SlewSettings::default(),
             range: RangeSettings::default(),
             eye_offset: Vec3::Y,
             posing: true,
@@ -116,21 +76,21 @@ impl WalkerSettings {
     pub fn step(
         &self,
         last: &WalkerState,
-        build: &Build,
-        body: &Body,
+        rest: &RestPose,
+        input: &WalkerInput,
         dt: f32,
-        trace: impl FnOnce(Ray) -> Option<Sounding>,
+        trace: impl FnOnce(Ray) -> Option<RaySample>,
     ) -> (WalkerState, WalkerPose) {
-        let Some(root) = body.root else {
-            return self.step_in_legs_space(last, build, body, dt, trace);
+        let Some(root) = input.root else {
+            return self.step_in_legs_space(last, rest, input, dt, trace);
         };
-        let unmoved = Body {
-            skeleton: body.skeleton * root,
-            pelvis: root.inverse() * body.pelvis,
-            torso: root.inverse() * body.torso,
-            ..*body
+        let unmoved = WalkerInput {
+            skeleton: input.skeleton * root,
+            pelvis: root.inverse() * input.pelvis,
+            torso: root.inverse() * input.torso,
+            ..*input
         };
-        let (state, mut pose) = self.step_in_legs_space(last, build, &unmoved, dt, trace);
+        let (state, mut pose) = self.step_in_legs_space(last, rest, &unmoved, dt, trace);
         let turn = rotation_of(&root.matrix3);
         pose.torso_shift = turn * pose.torso_shift;
         pose.torso_rotation = turn * pose.torso_rotation * turn.inverse();
@@ -141,10 +101,10 @@ impl WalkerSettings {
     fn step_in_legs_space(
         &self,
         last: &WalkerState,
-        build: &Build,
-        body: &Body,
+        rest: &RestPose,
+        input: &WalkerInput,
         dt: f32,
-        trace: impl FnOnce(Ray) -> Option<Sounding>,
+        trace: impl FnOnce(Ray) -> Option<RaySample>,
     ) -> (WalkerState, WalkerPose) {
         let mut state = *last;
         let fresh = last.sight.line.is_none();
@@ -154,19 +114,19 @@ impl WalkerSettings {
         state.fade.shown = state.fade.shown.clamp(Vec3::ZERO, Vec3::X);
         let share = state.fade.shown.x;
 
-        let scale = scale_of(&body.skeleton.matrix3);
-        let animated = rotation_of(&body.torso.matrix3);
+        let scale = scale_of(&input.skeleton.matrix3);
+        let animated = rotation_of(&input.torso.matrix3);
         let (shift, turn) =
-            (self.posture).step(&mut state.posture, build, body, animated, scale, dt);
+            (self.posture).step(&mut state.posture, rest, input, animated, scale, dt);
         let torso = Torso::new(
-            build,
-            body,
+            rest,
+            input,
             animated,
             shift * share / scale,
             turn * share,
             self.eye_offset / scale,
         );
-        let legs = build.axes.transformed(&body.skeleton.matrix3).orientation();
+        let legs = rest.axes.transformed(&input.skeleton.matrix3).orientation();
 
         // The eye turns with the torso, which follows the aim, which is held from the eye.
         let mut eye = torso.eye(last.torso_yaw * share);
@@ -175,7 +135,7 @@ impl WalkerSettings {
                 last,
                 &mut state,
                 legs,
-                body.skeleton.transform_point3(eye),
+                input.skeleton.transform_point3(eye),
                 dt,
             );
             let before = std::mem::replace(&mut eye, torso.eye(state.torso_yaw * share));
@@ -185,22 +145,21 @@ impl WalkerSettings {
         }
         let facing = legs * Axes::MODEL.rotation(state.sight.angles());
         let line = Ray {
-            origin: body.skeleton.transform_point3(eye),
+            origin: input.skeleton.transform_point3(eye),
             direction: (facing * Vec3::Z).normalize(),
         };
         state.sight.line = Some(line);
 
         self.range.pass_time(&mut state.range, dt);
-        if let Some(doubt) = &mut state.doubt {
-            doubt.seconds = (doubt.seconds + dt).min(1.0);
+        if let Some(pending_hit) = &mut state.pending_hit {
+            pending_hit.seconds = (pending_hit.seconds + dt).min(1.0);
         }
-        if let Some(sounding) = self.line_to_measure(&state).and_then(trace) {
-            self.measure(&mut state, build, sounding);
+        if let Some(sample) = self.line_to_measure(&state).and_then(trace) {
+            self.measure(&mut state, rest, sample);
         }
         let depth = self.depth(&state, line);
-        let sees_something = (state.range.sounding)
-            .is_some_and(|sounding| sounding.normal.is_some())
-            || state.sight.ordered_point().is_some();
+        let sees_something = (state.range.sample).is_some_and(|sample| sample.normal.is_some())
+            || state.sight.requested_point().is_some();
         let last_line = last.sight.line.filter(|_| sees_something);
         let approach = last_line.map_or(0.0, |last| -line.depth_of(last.origin));
         let distance = self.range.step(&mut state.range, depth, approach, dt);
@@ -211,19 +170,18 @@ impl WalkerSettings {
             line,
             view: facing * Quat::from_xyzw(0.0, 1.0, 0.0, 0.0),
             legs,
-            // Something may stand before a point that was ordered.
+            // Something may stand before a point that was requested.
             aim_point: (state.sight.locked_point())
-                .filter(|_| state.sight.ordered_point().is_none())
+                .filter(|_| state.sight.requested_point().is_none())
                 .unwrap_or(line.at(depth.unwrap_or(distance))),
             distance,
-            convergence: eye + body.skeleton.matrix3.inverse() * (line.direction * distance),
+            convergence: eye + input.skeleton.matrix3.inverse() * (line.direction * distance),
         };
         (state, pose)
     }
 
     /// Where the sight would look, had the step from `last` that gave `pose` found the whole walker
     /// moved by `motion` in the world. It leaves out that the torso's ring may carry the eye.
-    #[doc(hidden)]
     pub fn line_if_moved(
         &self,
         last: &WalkerState,
@@ -243,47 +201,49 @@ impl WalkerSettings {
     /// The line that `state` wants traced, if it does.
     pub fn line_to_measure(&self, state: &WalkerState) -> Option<Ray> {
         (state.sight.line).filter(|_| {
-            state.range.is_due() || state.doubt.is_some() || self.lock.wants_point(&state.sight)
+            state.range.is_due()
+                || state.pending_hit.is_some()
+                || self.lock.wants_point(&state.sight)
         })
     }
 
     /// Hands `state` a trace that was made between steps.
-    pub fn measure(&self, state: &mut WalkerState, build: &Build, sounding: Sounding) {
-        state.doubt = state.range.weigh(&sounding, state.doubt);
-        if state.doubt.is_none() {
-            self.range.take(&mut state.range, sounding, build.stagger);
-            self.lock.take(&mut state.sight, &sounding);
+    pub fn measure(&self, state: &mut WalkerState, rest: &RestPose, sample: RaySample) {
+        state.pending_hit = state.range.weigh(&sample, state.pending_hit);
+        if state.pending_hit.is_none() {
+            self.range.take(&mut state.range, sample, rest.stagger);
+            self.lock.take(&mut state.sight, &sample);
         }
     }
 
-    /// The sight `dt` seconds on, and what is left of its order.
+    /// The sight `dt` seconds on, and what is left of its way to a requested aim.
     fn step_sight(
         &self,
         last: &WalkerState,
         legs: Quat,
         eye: Vec3,
         dt: f32,
-    ) -> (SightHold, Option<Errand>) {
-        let station = Station {
+    ) -> (SightHold, Option<PendingAim>) {
+        let viewpoint = Viewpoint {
             legs,
             eye,
             yaw_limit: self.follow.aim_limit(),
         };
-        let guide = Guide {
-            settings: self.guide,
+        let slew = Slew {
+            settings: self.slew,
             lock: &self.lock,
-            station,
+            viewpoint,
             torso_speed: self.follow.max_speed,
         };
         let mut sight = last.sight;
-        let errand = guide.step(&mut sight, last.errand, dt);
-        (self.lock.step(&sight, station, dt), errand)
+        let pending_aim = slew.step(&mut sight, last.pending_aim, dt);
+        (self.lock.step(&sight, viewpoint, dt), pending_aim)
     }
 
     /// Steps the sight and the torso's yaw.
     fn turn(&self, last: &WalkerState, state: &mut WalkerState, legs: Quat, eye: Vec3, dt: f32) {
         let yaw_limit = self.follow.aim_limit();
-        (state.sight, state.errand) = self.step_sight(last, legs, eye, dt);
+        (state.sight, state.pending_aim) = self.step_sight(last, legs, eye, dt);
         let (from, to) = (last.sight.angles().x, state.sight.angles().x);
         let torso = match (last.sight.line, yaw_limit) {
             (None, _) => self.follow.confine(to),
@@ -300,9 +260,10 @@ impl WalkerSettings {
 
     /// How far `line` reaches, as far as is known.
     fn depth(&self, state: &WalkerState, line: Ray) -> Option<f32> {
-        let sounding = state.range.sounding?;
-        let ordered = (state.sight.ordered_point()).map_or(f32::MAX, |point| line.depth_of(point));
-        Some(sounding.depth_along(line).min(ordered.max(0.0)))
+        let sample = state.range.sample?;
+        let requested =
+            (state.sight.requested_point()).map_or(f32::MAX, |point| line.depth_of(point));
+        Some(sample.depth_along(line).min(requested.max(0.0)))
     }
 }
 
@@ -317,8 +278,8 @@ struct Torso {
 
 impl Torso {
     fn new(
-        build: &Build,
-        body: &Body,
+        rest: &RestPose,
+        input: &WalkerInput,
         animated: Quat,
         shift: Vec3,
         turn: Vec3,
@@ -326,10 +287,10 @@ impl Torso {
     ) -> Self {
         let steadying = rotation_by(turn);
         Self {
-            origin: Vec3::from(body.torso.translation) + shift,
+            origin: Vec3::from(input.torso.translation) + shift,
             steadying,
-            to_eye: steadying * animated * build.model_in_torso * eye_offset,
-            ring_axis: build.axes.up() * body.skeleton.matrix3.determinant().signum(),
+            to_eye: steadying * animated * rest.model_in_torso * eye_offset,
+            ring_axis: rest.axes.up() * input.skeleton.matrix3.determinant().signum(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Measuring how far a line of sight reaches, whenever in the frame it is asked.
 
-use boresight_core::aim::{Sounding, Trace};
-use boresight_core::geometry::Ray;
+use boresight_core::geometry::{Ray, ShiftOrigin};
+use boresight_core::targeting::{RaySample, Trace};
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -12,7 +12,7 @@ use crate::scene::frame::{Now, physics_is_threaded, tick};
 
 /// A line of sight and where it ends, in the world.
 #[derive(Clone, Copy)]
-pub struct RaySample {
+pub struct RayReading {
     pub line: Ray,
     pub depth: f32,
     /// What measured the depth. `None` if it is only a guess.
@@ -21,7 +21,7 @@ pub struct RaySample {
     pub collider: Option<InstanceId>,
 }
 
-impl Default for RaySample {
+impl Default for RayReading {
     fn default() -> Self {
         Self::empty(Ray {
             origin: Vec3::ZERO,
@@ -30,7 +30,7 @@ impl Default for RaySample {
     }
 }
 
-impl RaySample {
+impl RayReading {
     /// A line that reaches nowhere.
     pub fn empty(line: Ray) -> Self {
         Self {
@@ -71,7 +71,7 @@ struct Question {
 #[derive(Default)]
 pub struct CachedRay {
     pub caster: RayCaster,
-    sounding: Option<Sounding>,
+    sample: Option<RaySample>,
     collider: Option<InstanceId>,
     answered: Option<Question>,
     /// With threaded physics, the tick of the very first trace. Bodies that were added along with
@@ -81,20 +81,18 @@ pub struct CachedRay {
 
 impl CachedRay {
     /// The latest trace, for a saved state.
-    pub fn last(&self) -> Option<Sounding> {
-        self.sounding
+    pub fn last(&self) -> Option<RaySample> {
+        self.sample
     }
 
     /// Replaces the latest trace.
-    pub fn restore(&mut self, last: Option<Sounding>) {
-        (self.sounding, self.collider, self.answered, self.first_tick) = (last, None, None, None);
+    pub fn restore(&mut self, last: Option<RaySample>) {
+        (self.sample, self.collider, self.answered, self.first_tick) = (last, None, None, None);
     }
 
     /// Moves the latest trace along with the world.
     pub fn shift_origin(&mut self, offset: Vec3) {
-        if let Some(sounding) = &mut self.sounding {
-            sounding.ray.origin += offset;
-        }
+        self.sample.shift_origin(offset);
     }
 
     /// Has the next sample trace again, if it can.
@@ -113,7 +111,7 @@ impl CachedRay {
         filter: Filter,
         freshness: Freshness,
         now: Now,
-    ) -> RaySample {
+    ) -> RayReading {
         let question = Question {
             now,
             tick: tick(),
@@ -122,25 +120,25 @@ impl CachedRay {
             filter,
         };
         let will_do = freshness == Freshness::Recent
-            && (self.sounding).is_some_and(|last| last.trace_for(line).is_some());
+            && (self.sample).is_some_and(|last| last.trace_for(line).is_some());
         if !will_do
             && self.answered != Some(question)
             && let Some(space) = Space::of(node, now)
         {
-            if self.sounding.is_none() && physics_is_threaded() {
+            if self.sample.is_none() && physics_is_threaded() {
                 self.first_tick = Some(question.tick);
             }
-            let (sounding, collider) = self.caster.measure(&space, line, range, filter);
-            (self.sounding, self.collider) = (Some(sounding), collider);
+            let (sample, collider) = self.caster.measure(&space, line, range, filter);
+            (self.sample, self.collider) = (Some(sample), collider);
             self.answered = Some(question);
         }
-        let hit = self.sounding.filter(|sounding| sounding.normal.is_some());
+        let hit = self.sample.filter(|sample| sample.normal.is_some());
         let is_recent = (self.answered).is_none_or(|answered| answered.tick == question.tick)
             && self.first_tick != Some(question.tick);
-        RaySample {
+        RayReading {
             line,
             depth: hit.map_or(question.range, |hit| hit.depth_along(line).min(range)),
-            trace: (self.sounding.filter(|_| is_recent)).and_then(|last| last.trace_for(line)),
+            trace: (self.sample.filter(|_| is_recent)).and_then(|last| last.trace_for(line)),
             normal: hit.and_then(|hit| hit.normal),
             collider: self.collider,
         }

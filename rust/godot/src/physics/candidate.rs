@@ -1,8 +1,7 @@
 //! One target that a search has found, or that a game has chosen: a collider, or an actor.
 
-use boresight_core::attack::{Quarry, Solid};
 use boresight_core::geometry::Stance;
-use boresight_core::stick::Target;
+use boresight_core::targeting::{PlacedShape, Solid, Target};
 use glam::{Affine3A, Vec3};
 use godot::classes::{Area3D, CollisionObject3D, StaticBody3D};
 use godot::prelude::*;
@@ -319,14 +318,14 @@ impl Candidate {
     }
 }
 
-fn surrounds(shape: &Quarry, point: Vec3) -> bool {
+fn surrounds(shape: &PlacedShape, point: Vec3) -> bool {
     shape.solid.nearest(&shape.transform, point) == Some(point)
 }
 
 /// Puts a shape at `index`, which may be the end. A hull's memory is used again.
-fn overwrite(shapes: &mut Vec<Quarry>, index: usize, solid: &Solid, transform: Affine3A) {
+fn overwrite(shapes: &mut Vec<PlacedShape>, index: usize, solid: &Solid, transform: Affine3A) {
     let Some(old) = shapes.get_mut(index) else {
-        return shapes.push(Quarry {
+        return shapes.push(PlacedShape {
             solid: solid.clone(),
             transform,
         });

@@ -1,7 +1,7 @@
 //! Casting rays that never hit the character who casts them.
 
-use boresight_core::aim::Sounding;
 use boresight_core::geometry::Ray;
+use boresight_core::targeting::RaySample;
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -77,10 +77,10 @@ impl RayCaster {
         line: Ray,
         range: f32,
         filter: Filter,
-    ) -> (Sounding, Option<InstanceId>) {
+    ) -> (RaySample, Option<InstanceId>) {
         let range = range.min(LONGEST);
         let hit = self.cast(space, line.origin, line.at(range), filter);
-        let sample = Sounding {
+        let sample = RaySample {
             ray: line,
             depth: (hit.as_ref()).map_or(range, |hit| line.depth_of(hit.position).max(0.0)),
             normal: hit.as_ref().map(|hit| hit.normal.normalize_or_zero()),

@@ -3,8 +3,8 @@
 //! An assist scans a volume, gives each candidate a [`Focus`](super::candidate::Focus), and then asks
 //! about them, best first. A ray and the game's filter are spent only on those that it asks about.
 
-use boresight_core::attack::Solid;
 use boresight_core::geometry::Stance;
+use boresight_core::targeting::Solid;
 use glam::{Affine3A, Vec3};
 use godot::classes::{
     CharacterBody3D, CollisionObject3D, PhysicalBone3D, PhysicsDirectSpaceState3D, Shape3D,

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::convert::Infallible;
 
-use boresight_core::attack::{Quarry, Solid};
+use boresight_core::targeting::{PlacedShape, Solid};
 use glam::{Affine3A, Vec3};
 use godot::classes::{
     AnimatableBody3D, BoxShape3D, CapsuleShape3D, CollisionObject3D, ConcavePolygonShape3D,
@@ -19,7 +19,7 @@ use crate::scene::watch::{Cached, Watch};
 /// One shape of a collider.
 pub struct Part {
     pub shape: Gd<Shape3D>,
-    pub quarry: Quarry,
+    pub quarry: PlacedShape,
 }
 
 /// The shapes of `collider` that count, where they are in the physics world.
@@ -28,7 +28,7 @@ pub fn parts_of(collider: &Gd<CollisionObject3D>) -> Vec<Part> {
     let mut parts = Vec::new();
     for_each_shape(collider, &world, |_, shape, solid, transform| {
         let (shape, solid) = (shape.clone(), solid.clone());
-        let quarry = Quarry { solid, transform };
+        let quarry = PlacedShape { solid, transform };
         parts.push(Part { shape, quarry });
     });
     parts

@@ -5,7 +5,7 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use boresight_core::attack::Solid;
+use boresight_core::targeting::Solid;
 use glam::{Affine3A, Vec3};
 use godot::classes::{BoxShape3D, ConvexPolygonShape3D, Shape3D};
 use godot::prelude::*;

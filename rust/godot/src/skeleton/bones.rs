@@ -1,7 +1,7 @@
 //! Finding bones, and reading and turning them.
 
-use boresight_core::aim::Joint;
 use boresight_core::geometry::Axes;
+use boresight_core::ik::Joint;
 use boresight_core::rig::{Anatomy, RestBone, closest_name};
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use godot::classes::Skeleton3D;

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use boresight_core::geometry::{Axes, Ray};
-use boresight_core::turret::Arcs;
+use boresight_core::turret::TurretLimits;
 use glam::{Quat, Vec2, Vec3};
 use godot::prelude::*;
 
@@ -68,13 +68,13 @@ pub fn draw(gizmo: &mut Gizmo, node: Gd<Node>) -> Option<()> {
 }
 
 /// From one stop to the other.
-fn yaws(arcs: &Arcs) -> impl Iterator<Item = f32> + use<> {
+fn yaws(arcs: &TurretLimits) -> impl Iterator<Item = f32> + use<> {
     const SEGMENTS: u8 = 180;
     let (least, width) = (arcs.least.x, (arcs.most.x - arcs.least.x).min(TAU));
     (0..=SEGMENTS).map(move |step| least + width * f32::from(step) / f32::from(SEGMENTS))
 }
 
-fn draw_yaw(gizmo: &mut Gizmo, node: &Gd<Node>, arcs: &Arcs, ring: Ray, arm: Vec3) {
+fn draw_yaw(gizmo: &mut Gizmo, node: &Gd<Node>, arcs: &TurretLimits, ring: Ray, arm: Vec3) {
     let (apex, axis) = (ring.origin, ring.direction);
     let at = |yaw| apex + Quat::from_axis_angle(axis, yaw) * arm;
     gizmo.lines.path(yaws(arcs).map(at), YAW);

@@ -1,6 +1,6 @@
 //! Warnings that are guesses, or are about one part of the pose. The corrector keeps working.
 
-use boresight_core::aim::{AxisHint, DoubleAimHint};
+use boresight_core::aim::{AimPose, AxisHint, DoubleAimHint};
 use godot::prelude::*;
 
 use super::rig::Rig;
@@ -56,7 +56,7 @@ impl CorrectorRuntime {
                 .axis
                 .watch(&muzzle, gun.1.convert(), hand, point, delta);
         }
-        if settings.procedural && !advisor.double_aim.is_settled() {
+        if settings.pose == AimPose::Procedural && !advisor.double_aim.is_settled() {
             let (barrel, aim) = (shot.muzzle.barrel.direction, aiming.point - shot.chest);
             advisor
                 .double_aim
@@ -89,7 +89,7 @@ impl CorrectorRuntime {
             .get()
             .inspect(|layout| problems.extend(layout));
         self.check_limbs(problems);
-        if config.settings.procedural && advisor.double_aim.is_doubled() {
+        if config.settings.pose == AimPose::Procedural && advisor.double_aim.is_doubled() {
             problems.add(
                 "The animation already follows the aim, and POSE_PROCEDURAL adds its pitch a \
                  second time. Set aim_pose to POSE_AUTO.",
@@ -112,7 +112,7 @@ impl CorrectorRuntime {
         let Some(limbs) = self.rig.get().and_then(|rig| rig.upper.as_ref()) else {
             return;
         };
-        let (config, body) = (&self.config, &self.config.settings.body);
+        let (config, body) = (&self.config, &self.config.settings);
         let has_grip = config.grip_node.is_some() || self.gun().is_some_and(|it| it.grip.is_some());
         let has_arm = !limbs.gun_arm.bones.is_empty();
         if !has_arm && (body.arm_share > 0.0 || config.avoid_walls) {

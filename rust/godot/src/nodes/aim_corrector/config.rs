@@ -33,7 +33,7 @@ pub struct Config {
 impl Config {
     /// Fills in [`Self::problems`] and [`Self::advice`].
     pub fn check(&mut self) {
-        let (body, advice) = (&mut self.settings.body, &mut self.advice);
+        let (body, advice) = (&mut self.settings, &mut self.advice);
         for (property, share, default) in [
             ("arm_share", &mut body.arm_share, 0.0),
             ("head_follow", &mut body.head_follow, 0.0),

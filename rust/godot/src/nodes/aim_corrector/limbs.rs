@@ -1,6 +1,7 @@
 //! The arms, the neck and the legs that hang from the bones that a corrector turns.
 
-use boresight_core::aim::{Joint, Limb};
+use boresight_core::aim::Limb;
+use boresight_core::ik::Joint;
 use boresight_core::rig::Anatomy;
 use godot::classes::Skeleton3D;
 

@@ -1,6 +1,6 @@
 //! The `AimCorrector` node, as scripts and the inspector see it.
 
-use boresight_core::aim::AimSettings;
+use boresight_core::aim::{AimPose, AimSettings};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{ISkeletonModifier3D, SkeletonModifier3D};
 use godot::init::is_editor_hint;
@@ -375,30 +375,33 @@ impl AimCorrector {
 
     pub(super) fn config(&self, changed: &DirtyHandle) -> Config {
         let aim_pose = self.aim_pose.read(changed);
-        let mut settings = AimSettings::default();
-        settings.max_angle = self.max_angle.read(changed);
-        settings.cutoff_factor = self.cutoff_factor.read(changed);
-        settings.interp_speed = self.interp_speed.read(changed);
-        settings.steadiness = self.steadiness.read(changed);
-        settings.min_distance = self.min_distance.read(changed);
-        settings.procedural = aim_pose == Self::POSE_PROCEDURAL;
-        settings.body.automatic = aim_pose == Self::POSE_AUTO;
-        settings.body.arm_share = self.arm_share.read(changed);
-        settings.body.head_follow = self.head_follow.read(changed);
-        settings.body.barrel_weight = self.barrel_weight.read(changed);
-        settings.body.grip_weight = self.grip_weight.read(changed);
-        settings.body.max_turn_speed = self.max_turn_speed.read(changed);
-
-        settings.max_pitch = self.max_pitch.read(changed);
-        settings.max_yaw = self.max_yaw.read(changed);
-        settings.target_velocity = self.target_velocity.read(changed).convert();
         let mut problems = Problems::default();
-        settings.projectile = projectile_of(
-            self.projectile_speed.read(changed),
-            self.projectile_gravity.read(changed),
-            self.projectile_damping.read(changed),
-            &mut problems,
-        );
+        let settings = AimSettings {
+            max_angle: self.max_angle.read(changed),
+            cutoff_factor: self.cutoff_factor.read(changed),
+            interp_speed: self.interp_speed.read(changed),
+            steadiness: self.steadiness.read(changed),
+            min_distance: self.min_distance.read(changed),
+            pose: match aim_pose {
+                Self::POSE_PROCEDURAL => AimPose::Procedural,
+                Self::POSE_AUTO => AimPose::Auto,
+                _ => AimPose::Authored,
+            },
+            arm_share: self.arm_share.read(changed),
+            head_follow: self.head_follow.read(changed),
+            barrel_weight: self.barrel_weight.read(changed),
+            grip_weight: self.grip_weight.read(changed),
+            max_turn_speed: self.max_turn_speed.read(changed),
+            max_pitch: self.max_pitch.read(changed),
+            max_yaw: self.max_yaw.read(changed),
+            target_velocity: self.target_velocity.read(changed).convert(),
+            projectile: projectile_of(
+                self.projectile_speed.read(changed),
+                self.projectile_gravity.read(changed),
+                self.projectile_damping.read(changed),
+                &mut problems,
+            ),
+        };
         Config {
             settings,
             problems,

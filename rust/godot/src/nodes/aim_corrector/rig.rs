@@ -1,7 +1,7 @@
 //! The bones that a corrector turns, and the limbs that hang from them.
 
-use boresight_core::aim::Joint;
 use boresight_core::geometry::Axes;
+use boresight_core::ik::Joint;
 use boresight_core::rig::find_spine;
 use godot::classes::Skeleton3D;
 use godot::prelude::*;

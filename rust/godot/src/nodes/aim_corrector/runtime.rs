@@ -3,7 +3,6 @@
 use boresight_core::Timeline;
 use boresight_core::aim::{AimState, AimStatus};
 use boresight_core::geometry::angle_between;
-use boresight_core::snapshot::Snapshot;
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
@@ -116,7 +115,7 @@ impl Runtime for CorrectorRuntime {
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
-        self.timeline.rewrite(|state| state.shift_origin(offset));
+        self.timeline.shift_origin(offset);
     }
 
     fn leave_tree(&mut self, _cx: &mut Cx) {
@@ -268,7 +267,7 @@ impl CorrectorRuntime {
         Ok(resting.unwrap_or(match shot.outcome.status {
             AimStatus::Ok => AimCorrector::STATUS_OK,
             AimStatus::Capped => AimCorrector::STATUS_CAPPED,
-            _ => AimCorrector::STATUS_OFF,
+            AimStatus::Off => AimCorrector::STATUS_OFF,
         }))
     }
 
@@ -298,7 +297,7 @@ impl CorrectorRuntime {
         // A history that the game steps must not depend on who is looking.
         let may_spare = !self.timeline.is_ticked();
         // Nor may a bot be quicker on the draw for being unseen.
-        let is_limited = self.config.settings.body.max_turn_speed > 0.0;
+        let is_limited = self.config.settings.max_turn_speed > 0.0;
         let may_skip = may_spare && self.config.skip_when_unseen && !is_limited;
         let lod_distance = self.config.lod_distance;
         let (now, rig) = (cx.now, self.rig.get_mut().ok_or_else(Problems::default)?);

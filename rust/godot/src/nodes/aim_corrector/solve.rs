@@ -1,7 +1,9 @@
 //! One solve: reading the scene, and stepping the core. Passes and queries both use it.
 
-use boresight_core::aim::{AimOutcome, AimSettings, AimState, Ballistics, Body, Chain, Facing};
+use boresight_core::aim::{AimOutcome, AimSettings, AimState, Body, Facing};
+use boresight_core::ballistics::Ballistics;
 use boresight_core::geometry::{Ray, rotation_of};
+use boresight_core::ik::Chain;
 use glam::{Affine3A, Quat, Vec3};
 use godot::builtin::Basis;
 
@@ -175,7 +177,7 @@ impl CorrectorRuntime {
     ) -> Result<Scene, Problems> {
         let grip = self.read_grip(cx);
         self.advisor.grip = grip.as_ref().err().cloned().unwrap_or_default();
-        let (grip, body) = (grip.unwrap_or_default(), &self.config.settings.body);
+        let (grip, body) = (grip.unwrap_or_default(), &self.config.settings);
         let uses_arms = body.arm_share > 0.0
             || self.config.avoid_walls
             || grip.is_some()
@@ -239,8 +241,7 @@ impl CorrectorRuntime {
         }
         let mut chain = Chain::new(&mut rig.joints, scene.muzzle.barrel);
         let aim = scene.aiming.as_ref().map(|aiming| aiming.aim);
-        let (next, outcome) =
-            settings.step_body(state, &mut chain, &mut body, scene.facing, aim, dt);
+        let (next, outcome) = settings.step(state, &mut chain, &mut body, scene.facing, aim, dt);
         // The skeleton blends the pose by `influence` itself, and the report has to agree.
         let motion = chain.motion_at(influence) * body.hand_motion(influence);
         let aim_point = scene.aiming.as_ref().map(|aiming| aiming.point);

@@ -5,7 +5,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::runtime::{AimRayRuntime, Config};
-use crate::physics::cached_ray::RaySample;
+use crate::physics::cached_ray::RayReading;
 use crate::physics::segment::Filter;
 use crate::runtime::link::optional;
 use crate::runtime::methods::node_methods;
@@ -158,7 +158,7 @@ impl AimRay {
 node_methods!(AimRay, AimRayRuntime);
 
 impl AimRay {
-    fn sample(this: &Gd<Self>) -> RaySample {
+    fn sample(this: &Gd<Self>) -> RayReading {
         this.run(AimRayRuntime::answer)
     }
 

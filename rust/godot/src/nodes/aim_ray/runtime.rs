@@ -9,7 +9,7 @@ use godot::prelude::*;
 
 use super::node::AimRay;
 use super::view::{MIDDLE, camera_line, cursor_point, eye_line, level, past};
-use crate::physics::cached_ray::{CachedRay, Freshness, RaySample};
+use crate::physics::cached_ray::{CachedRay, Freshness, RayReading};
 use crate::physics::ray_caster::RayCaster;
 use crate::physics::segment::Filter;
 use crate::physics::space::Space;
@@ -92,15 +92,15 @@ impl Runtime for AimRayRuntime {
     }
 
     fn save(&self) -> SightState {
-        let mut state = SightState::default();
-        // Where a ray can be cast at any time, an old one is of no use.
-        state.sounding = self.ray.last().filter(|_| physics_is_threaded());
-        state.smoothing = *self.smoothing.lasting_state();
-        state
+        SightState {
+            // Where a ray can be cast at any time, an old one is of no use.
+            sample: self.ray.last().filter(|_| physics_is_threaded()),
+            smoothing: *self.smoothing.lasting_state(),
+        }
     }
 
     fn restore(&mut self, state: SightState, _cx: &mut Cx) {
-        self.ray.restore(state.sounding);
+        self.ray.restore(state.sample);
         self.smoothing.restart(state.smoothing);
     }
 
@@ -137,14 +137,14 @@ impl Runtime for AimRayRuntime {
 
 impl AimRayRuntime {
     /// A sample for a script, which always gets finite values.
-    pub fn answer(&mut self, cx: &mut Cx) -> RaySample {
+    pub fn answer(&mut self, cx: &mut Cx) -> RayReading {
         self.demand.asked_between_ticks |= !Space::is_open(cx.now);
         let mut problems = Problems::default();
         let sample = self
             .line(cx, &mut problems)
             .map(|line| self.sample(line, Freshness::Now, cx));
         cx.report(&problems);
-        let eyes = || Some(RaySample::empty(eye_line(&self.eyes(cx)?)?));
+        let eyes = || Some(RayReading::empty(eye_line(&self.eyes(cx)?)?));
         sample.or_else(eyes).unwrap_or_default()
     }
 
@@ -155,7 +155,7 @@ impl AimRayRuntime {
         character: InstanceId,
         freshness: Freshness,
         cx: &mut Cx,
-    ) -> Option<RaySample> {
+    ) -> Option<RayReading> {
         if !self.ray.caster.has_character() {
             self.ray.caster.set_character(character);
             self.expire();
@@ -246,7 +246,7 @@ impl AimRayRuntime {
         self.eyes.as_mut()?.transform(cx.now).ok()
     }
 
-    fn sample(&mut self, line: Ray, freshness: Freshness, cx: &Cx) -> RaySample {
+    fn sample(&mut self, line: Ray, freshness: Freshness, cx: &Cx) -> RayReading {
         let (range, filter) = (self.config.max_range, self.config.filter);
         let level_depth = self.level_depth.map(|depth| depth.min(range));
         let sample = (self.ray).read(
@@ -257,7 +257,7 @@ impl AimRayRuntime {
             freshness,
             cx.now,
         );
-        level_depth.map_or(sample, |depth| RaySample {
+        level_depth.map_or(sample, |depth| RayReading {
             depth,
             trace: None,
             ..sample

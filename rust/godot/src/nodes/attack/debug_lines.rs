@@ -1,7 +1,7 @@
 //! The debug drawing of a search.
 
-use boresight_core::attack::Bearing;
 use boresight_core::geometry::Stance;
+use boresight_core::targeting::Bearing;
 use glam::Vec3;
 use godot::prelude::*;
 

@@ -1,6 +1,6 @@
 //! A character going for its target: the turn, and the lunge or the warp.
 
-use boresight_core::attack::{AttackState, Ending, Plan, Sighting};
+use boresight_core::attack::{AttackInput, AttackSettings, AttackState, Ending};
 use boresight_core::motion::Elapsed;
 use boresight_core::snapshot::Snapshot;
 use glam::Vec3;
@@ -77,7 +77,7 @@ impl Engagement {
     }
 
     /// Starts the attack, and turns to the target or begins to. `None` if either of the two is gone.
-    pub fn begin(&mut self, plan: &Plan, cx: &mut Cx) -> Option<()> {
+    pub fn begin(&mut self, plan: &AttackSettings, cx: &mut Cx) -> Option<()> {
         let shape = self.state.shape;
         let seen = self
             .ground
@@ -161,7 +161,7 @@ impl Engagement {
         &mut self,
         tick: Elapsed,
         now: Now,
-        find_step: impl FnOnce(&mut AttackState, &Sighting) -> Option<Vec3>,
+        find_step: impl FnOnce(&mut AttackState, &AttackInput) -> Option<Vec3>,
     ) -> Option<Vec3> {
         let seen = self
             .ground
@@ -286,7 +286,7 @@ impl Ground {
         shape: u32,
         tick: Elapsed,
         now: Now,
-    ) -> Option<Sighting<'a>> {
+    ) -> Option<AttackInput<'a>> {
         let stance = self.attacker.stance().ok()?;
         // A blow lands in the physics world, wherever its target is drawn.
         target.reread(&self.rules, now.in_physics()).ok()?;
@@ -303,7 +303,7 @@ impl Ground {
             }
         };
         let floor = self.floor.motion(&self.attacker, stance.center, tick.ticks);
-        anchor.is_finite().then_some(Sighting {
+        anchor.is_finite().then_some(AttackInput {
             stance,
             shapes,
             anchor,

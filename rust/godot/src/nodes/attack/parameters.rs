@@ -1,6 +1,7 @@
 //! The `AimAssistParameters` resource.
 
-use boresight_core::attack::{Limits, Plan, Priority, Ranking};
+use boresight_core::attack::{AttackSettings, TrackingLimits};
+use boresight_core::targeting::{Priority, Ranking};
 use glam::{Affine3A, EulerRot, Quat};
 use godot::classes::{
     ConcavePolygonShape3D, HeightMapShape3D, SeparationRayShape3D, Shape3D, WorldBoundaryShape3D,
@@ -153,8 +154,8 @@ impl AimAssistParameters {
     }
 
     /// For a character of this `radius`.
-    pub(super) fn plan(&self, radius: f32) -> Plan {
-        Plan {
+    pub(super) fn plan(&self, radius: f32) -> AttackSettings {
+        AttackSettings {
             turn_time: self.turn_time,
             reach: self.reach,
             max_lunge: self.max_lunge,
@@ -162,7 +163,7 @@ impl AimAssistParameters {
             root_travel: self.root_travel,
             track_target: self.track_target,
             radius,
-            limits: Limits {
+            limits: TrackingLimits {
                 max_turn_speed: self.max_turn_speed,
                 commit_time: self.commit_time,
                 max_speed: self.max_lunge_speed,

@@ -1,6 +1,6 @@
 //! Finding and ranking an attack's targets.
 
-use boresight_core::attack::Bearing;
+use boresight_core::targeting::Bearing;
 use godot::prelude::*;
 
 use super::engagement::ANY_SHAPE;

@@ -1,7 +1,6 @@
 //! The target that is held, and the point on it.
 
-use boresight_core::attack::Quarry;
-use boresight_core::lock::Screen;
+use boresight_core::targeting::{PlacedShape, Screen};
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -97,7 +96,7 @@ impl Held {
                 Some(marker.transform(now)?.translation.into()),
                 marker.node.id(),
             ),
-            None => (Quarry::middle_of(&target.shapes), target.id),
+            None => (PlacedShape::middle_of(&target.shapes), target.id),
         };
         Ok((point.filter(|it| it.length() < 1e12).ok_or(Gone)?, id))
     }

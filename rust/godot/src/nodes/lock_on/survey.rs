@@ -1,7 +1,6 @@
 //! One search for something to lock on to.
 
-use boresight_core::attack::{Bearing, Priority, Quarry, Ranking};
-use boresight_core::lock::Screen;
+use boresight_core::targeting::{Bearing, PlacedShape, Priority, Ranking, Screen};
 use glam::{Affine3A, Vec2, Vec3};
 use godot::classes::SphereShape3D;
 use godot::prelude::*;
@@ -72,7 +71,7 @@ impl Survey {
         let (mut indices, mut bearings) = (Vec::new(), Vec::new());
         for (index, candidate) in scanner.candidates.iter_mut().enumerate() {
             let places =
-                nearest_of(candidate, center).zip(Quarry::middle_of(&candidate.target.shapes));
+                nearest_of(candidate, center).zip(PlacedShape::middle_of(&candidate.target.shapes));
             let Some(((shape, nearest), point)) = places else {
                 continue;
             };

@@ -1,7 +1,7 @@
 //! Who holds the lock: where ranges are measured from, and the view.
 
 use boresight_core::geometry::{Axes, Stance, is_invertible};
-use boresight_core::lock::Screen;
+use boresight_core::targeting::Screen;
 use glam::Vec3;
 use godot::classes::Camera3D;
 use godot::classes::camera_3d::ProjectionType;

@@ -190,20 +190,22 @@ impl RootOffsetModifier {
                     limit: limit.read(changed),
                 }
             };
-        let mut settings = RootOffsetSettings::default();
-        settings.rotation = channel(
-            "rotation_mode",
-            &self.rotation_mode,
-            &self.rotation_half_life,
-            &self.max_rotation_error,
-        );
-        settings.translation = channel(
-            "translation_mode",
-            &self.translation_mode,
-            &self.translation_half_life,
-            &self.max_translation_error,
-        );
-        settings.teleport_distance = self.teleport_distance.read(changed);
+        let settings = RootOffsetSettings {
+            rotation: channel(
+                "rotation_mode",
+                &self.rotation_mode,
+                &self.rotation_half_life,
+                &self.max_rotation_error,
+            ),
+            translation: channel(
+                "translation_mode",
+                &self.translation_mode,
+                &self.translation_half_life,
+                &self.max_translation_error,
+            ),
+            teleport_distance: self.teleport_distance.read(changed),
+            ..RootOffsetSettings::default()
+        };
         problems.check_amounts(&[
             ("rotation_half_life", settings.rotation.half_life),
             ("max_rotation_error", settings.rotation.limit),

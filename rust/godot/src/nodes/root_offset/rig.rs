@@ -1,7 +1,7 @@
 //! The bones that a root offset moves.
 
-use boresight_core::aim::Joint;
 use boresight_core::geometry::Axes;
+use boresight_core::ik::Joint;
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 use smallvec::SmallVec;

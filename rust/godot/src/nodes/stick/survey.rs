@@ -1,7 +1,8 @@
 //! One look at the colliders round the line of sight.
 
 use boresight_core::geometry::{Axes, Stance};
-use boresight_core::stick::{Glimpse, StickAssist, Target, View};
+use boresight_core::stick::{StickAssist, View};
+use boresight_core::targeting::{CrosshairOffset, Target};
 use glam::{Affine3A, Quat, Vec3};
 use godot::prelude::*;
 
@@ -28,7 +29,7 @@ const LONGEST: f32 = 1e4;
 pub struct Sightings {
     pub scanner: TargetScanner,
     /// The candidates within the assist's reach, by their indices, nearest to the crosshair first.
-    pub glimpses: Vec<(usize, Glimpse)>,
+    pub glimpses: Vec<(usize, CrosshairOffset)>,
 }
 
 /// It is apart from the runtime, since the game's filter runs in the middle of it.
@@ -96,7 +97,7 @@ impl Survey {
 
         glimpses.clear();
         for (index, candidate) in scanner.candidates.iter_mut().enumerate() {
-            let glimpse = candidate.target.glimpse(&view.sight);
+            let glimpse = candidate.target.crosshair_offset(&view.sight);
             if let Some(glimpse) = glimpse.filter(|it| assist.covers(view, it, turn.min(FAST_TURN)))
             {
                 candidate.focus = Some(Focus {

@@ -38,7 +38,7 @@ pub fn check(settings: &mut TurretSettings, rig: &RigConfig) -> Problems {
         ("acceleration", ring.acceleration),
         ("smoothing_half_life", settings.smoothing_half_life),
     ]);
-    let arcs = &mut settings.arcs;
+    let arcs = &mut settings.limits;
     for (axis, name, way) in [(0, "yaw", "to the left"), (1, "pitch", "up")] {
         let (least, most) = (arcs.least[axis], arcs.most[axis]);
         if !(least.abs() <= TAU + 1e-4 && most.abs() <= TAU + 1e-4) {

@@ -1,7 +1,7 @@
 //! The `TurretAimDrive` node, as scripts and the inspector see it.
 
 use boresight_core::launch::Arc;
-use boresight_core::turret::{Arcs, Motor, Order, TurretSettings};
+use boresight_core::turret::{Motor, TurretCommand, TurretLimits, TurretSettings};
 use glam::Vec2;
 use godot::classes::Curve;
 use godot::classes::notify::Node3DNotification;
@@ -86,19 +86,19 @@ pub struct TurretAimDrive {
     /// The stop on the right. With a whole circle between the two stops, the ring is free.
     #[export_group(name = "Limits")]
     #[export(range = (-180.0, 180.0, 0.1, or_less, radians_as_degrees))]
-    #[init(val = Setting::new(TurretSettings::default().arcs.least.x))]
+    #[init(val = Setting::new(TurretSettings::default().limits.least.x))]
     min_yaw: Setting<f32>,
     /// The stop on the left.
     #[export(range = (-180.0, 180.0, 0.1, or_greater, radians_as_degrees))]
-    #[init(val = Setting::new(TurretSettings::default().arcs.most.x))]
+    #[init(val = Setting::new(TurretSettings::default().limits.most.x))]
     max_yaw: Setting<f32>,
     /// The lowest that the gun can point.
     #[export(range = (-90.0, 90.0, 0.1, radians_as_degrees))]
-    #[init(val = Setting::new(TurretSettings::default().arcs.least.y))]
+    #[init(val = Setting::new(TurretSettings::default().limits.least.y))]
     min_pitch: Setting<f32>,
     /// The highest that the gun can point.
     #[export(range = (-90.0, 90.0, 0.1, radians_as_degrees))]
-    #[init(val = Setting::new(TurretSettings::default().arcs.most.y))]
+    #[init(val = Setting::new(TurretSettings::default().limits.most.y))]
     max_pitch: Setting<f32>,
     /// Raises [member min_pitch] over an engine deck or a mast: yaw across, and pitch up, in degrees.
     /// A domain of 0 to 1 stands for -180° to 180°. An axis that is too short for degrees is read as
@@ -154,14 +154,14 @@ impl TurretAimDrive {
     /// [member aim_node] is set to another node.
     #[func(gd_self)]
     fn aim_at(this: Gd<Self>, point: Vector3) {
-        this.run(|turret, cx| turret.command("aim_at", Order::Point(point.convert()), cx));
+        this.run(|turret, cx| turret.command("aim_at", TurretCommand::Point(point.convert()), cx));
     }
 
     /// Drives to these angles from the hull, such as another peer's [method get_yaw] and
     /// [method get_pitch].
     #[func(gd_self)]
     fn set_aim_angles(this: Gd<Self>, yaw: f32, pitch: f32) {
-        let order = Order::Angles(Vec2::new(yaw, pitch));
+        let order = TurretCommand::Angles(Vec2::new(yaw, pitch));
         this.run(|turret, cx| turret.command("set_aim_angles", order, cx));
     }
 
@@ -249,7 +249,7 @@ impl TurretAimDrive {
                 speed: speed.read(changed),
                 acceleration,
             }),
-            arcs: Arcs {
+            limits: TurretLimits {
                 least: Vec2::new(self.min_yaw.read(changed), self.min_pitch.read(changed)),
                 most: Vec2::new(self.max_yaw.read(changed), self.max_pitch.read(changed)),
                 floor: None,

@@ -1,6 +1,6 @@
 //! What the editor draws of a turret.
 
-use boresight_core::turret::{Arcs, Mount};
+use boresight_core::turret::{Mount, TurretLimits};
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
@@ -12,7 +12,7 @@ pub struct Outline {
     pub mount: Mount,
     /// From the hull's space to the world.
     pub hull: Affine3A,
-    pub arcs: Arcs,
+    pub arcs: TurretLimits,
     pub target: Option<Vec3>,
 }
 
@@ -25,7 +25,7 @@ impl Outline {
             Some(Self {
                 mount: scene.mount,
                 hull: scene.hull,
-                arcs: turret.config.settings.arcs.clone(),
+                arcs: turret.config.settings.limits.clone(),
                 target: scene.target,
             })
         })

@@ -2,7 +2,7 @@
 
 use boresight_core::geometry::Ray;
 use boresight_core::launch::Projectile;
-use boresight_core::turret::Scene;
+use boresight_core::turret::TurretInput;
 use glam::{Affine3A, Vec2, Vec3};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
@@ -31,7 +31,7 @@ const UNASKED_INTERVAL: u64 = 8;
 /// The turret at the moment of a question.
 pub struct Glance {
     pub miss: f32,
-    scene: Scene,
+    scene: TurretInput,
     angles: Vec2,
     /// In the world.
     muzzle: Affine3A,
@@ -72,7 +72,7 @@ impl TurretRuntime {
                 cx.node.get_process_delta_time() + 2.0 * cx.node.get_physics_process_delta_time();
             let has_moved_on =
                 !self.timeline.is_ticked() && self.seen != Some((scene.hull, scene.target));
-            settings.glance(
+            settings.extrapolate(
                 state,
                 &scene,
                 horizon as f32 * f32::from(has_moved_on && cx.node.can_process()),
@@ -209,7 +209,7 @@ impl TurretRuntime {
             return (HIT_SCAN, barrel);
         };
         let inherited = settings
-            .gunner(self.timeline.state(), scene)
+            .fire_control(self.timeline.state(), scene)
             .muzzle_velocity;
         let (direction, speed) =
             (barrel.direction * projectile.speed + inherited).normalize_and_length();
@@ -234,7 +234,7 @@ impl TurretRuntime {
     fn flight_time(&self, glance: &Glance, point: Vec3) -> f32 {
         let (settings, muzzle) = (&self.config.settings, glance.muzzle.translation.into());
         let time = settings
-            .gunner(self.timeline.state(), &glance.scene)
+            .fire_control(self.timeline.state(), &glance.scene)
             .flight_time(muzzle, point);
         time.unwrap_or(point.distance(muzzle) / settings.projectile.unwrap_or(HIT_SCAN).speed)
     }
@@ -277,7 +277,7 @@ impl TurretRuntime {
             aim_point: point.unwrap_or(flight.at(time)),
             flight: self.config.settings.projectile.map(|_| flight),
         };
-        let target = self.target.get().filter(|_| state.order.is_none());
+        let target = self.target.get().filter(|_| state.command.is_none());
         let mark = target
             .and_then(|it| it.mark(vehicle))
             .unwrap_or(Mark::Place);

@@ -4,8 +4,7 @@ use std::convert::Infallible;
 
 use boresight_core::Timeline;
 use boresight_core::motion::Elapsed;
-use boresight_core::snapshot::Snapshot;
-use boresight_core::turret::{Order, PitchFloor, Scene, TurretState};
+use boresight_core::turret::{PitchFloor, TurretCommand, TurretInput, TurretState};
 use glam::{Affine3A, Vec2, Vec3};
 use godot::classes::Skeleton3D;
 use godot::init::is_editor_hint;
@@ -103,13 +102,13 @@ impl Runtime for TurretRuntime {
 
     fn enter_tree(&mut self, cx: &mut Cx) {
         // An aim that was given before the node was added still counts.
-        let order = self.timeline.state().order;
+        let order = self.timeline.state().command;
         self.reset(cx);
         self.set_order(order);
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
-        self.timeline.rewrite(|state| state.shift_origin(offset));
+        self.timeline.shift_origin(offset);
     }
 
     fn before_save(&mut self, _cx: &mut Cx) {
@@ -153,7 +152,7 @@ impl Runtime for TurretRuntime {
 
 impl TurretRuntime {
     /// Takes the `order` that `method` was called with, if that is finite.
-    pub fn command(&mut self, method: &str, order: Order, cx: &mut Cx) {
+    pub fn command(&mut self, method: &str, order: TurretCommand, cx: &mut Cx) {
         if order.is_finite() {
             self.set_order(Some(order));
         } else {
@@ -161,8 +160,8 @@ impl TurretRuntime {
         }
     }
 
-    pub fn set_order(&mut self, order: Option<Order>) {
-        self.timeline.rewrite(|state| state.order = order);
+    pub fn set_order(&mut self, order: Option<TurretCommand>) {
+        self.timeline.rewrite(|state| state.command = order);
     }
 
     /// Runs one tick of the game's own.
@@ -178,7 +177,7 @@ impl TurretRuntime {
     }
 
     /// The turret and its target as they are now. A fault of the target's leaves the turret working.
-    pub fn read(&mut self, cx: &Cx, problems: &mut Problems) -> Option<(Reading, Scene)> {
+    pub fn read(&mut self, cx: &Cx, problems: &mut Problems) -> Option<(Reading, TurretInput)> {
         problems.extend(&self.config.problems);
         if !cx.is_in_tree() || !problems.is_empty() {
             return None;
@@ -194,7 +193,7 @@ impl TurretRuntime {
                 watch.signals(curve, &["changed", "domain_changed"]);
                 Ok::<_, Infallible>(pitch_floor(curve))
             });
-            config.settings.arcs.floor.clone_from(floor);
+            config.settings.limits.floor.clone_from(floor);
         }
         config.settings.stabilized = config.stabilized && CORRECTION_ENABLED.is_on();
         config.settings.leads = config.lead_target && CORRECTION_ENABLED.is_on();
@@ -207,7 +206,7 @@ impl TurretRuntime {
         let can_lead = self.target.get().is_some_and(Target::can_be_led);
         Some((
             reading,
-            Scene {
+            TurretInput {
                 mount: reading.mount,
                 hull: reading.hull,
                 target,
@@ -308,10 +307,10 @@ impl TurretRuntime {
         let is_shown = self.config.enabled && self.rig.cached.get().is_some_and(is_free);
         match read.filter(|(_, scene)| is_shown && scene.target.is_some()) {
             Some((reading, scene)) => {
-                let (angles, _) = self
-                    .config
-                    .settings
-                    .glance(&TurretState::default(), &scene, 0.0);
+                let (angles, _) =
+                    self.config
+                        .settings
+                        .extrapolate(&TurretState::default(), &scene, 0.0);
                 self.show(&reading, angles, cx);
             }
             None => self.parts.clear(),

@@ -2,10 +2,10 @@
 
 use std::f32::consts::PI;
 
-use boresight_core::aim::{Ballistics, Chain};
+use boresight_core::ballistics::Ballistics;
 use boresight_core::geometry::{Axes, is_invertible};
+use boresight_core::ik::{Chain, Hinge, aim_free_arm, aim_gimbal};
 use boresight_core::launch::Projectile;
-use boresight_core::walker::{Hinge, aim_free_arm, aim_gimbal};
 use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
@@ -154,16 +154,15 @@ impl Limb {
                 (Quat::IDENTITY, joints[0].rotation(), joints[0].own_motion())
             }
         };
-        let mark =
-            self.projectile.map_or(order.target, |projectile| {
-                let origin = muzzle.barrel.origin;
-                let aimed = |mark| solve(mark, 1.0).2.transform_point3(origin);
-                let (legs, least, most) = order.pitch_limits;
-                let led = Ballistics::new(projectile, order.target_velocity, order.to_world)
-                    .within(legs, Vec2::new(-PI, least), Vec2::new(PI, most));
-                let ballistics = led.if_outrun(origin, order.target).unwrap_or(led);
-                ballistics.settle(origin, order.target, aimed)
-            });
+        let mark = self.projectile.map_or(order.target, |projectile| {
+            let origin = muzzle.barrel.origin;
+            let aimed = |mark| solve(mark, 1.0).2.transform_point3(origin);
+            let (legs, least, most) = order.pitch_limits;
+            let led = Ballistics::new(projectile, order.target_velocity, order.to_world)
+                .with_limits(legs, Vec2::new(-PI, least), Vec2::new(PI, most));
+            let ballistics = led.if_outrun(origin, order.target).unwrap_or(led);
+            ballistics.settle(origin, order.target, aimed)
+        });
         let (yaw, turn, motion) = solve(mark, order.share);
         if !motion.is_finite() {
             return Err(broken_pose().into());

@@ -2,7 +2,7 @@
 
 use boresight_core::geometry::wrap_angle;
 use boresight_core::walker::{
-    LockSettings, PostureSettings, RangeSettings, TorsoFollow, WalkerSettings,
+    PostureSettings, RangeSettings, SightLockSettings, TorsoFollow, WalkerSettings,
 };
 use glam::Vec2;
 use godot::classes::notify::Node3DNotification;
@@ -101,11 +101,11 @@ pub struct WalkerTorsoStabilizer {
     torso_yaw_limit: Setting<f32>,
     /// The lowest that the sight can look.
     #[export(range = (-90.0, 90.0, 0.1, radians_as_degrees))]
-    #[init(val = Setting::new(LockSettings::default().min_pitch))]
+    #[init(val = Setting::new(SightLockSettings::default().min_pitch))]
     min_pitch: Setting<f32>,
     /// The highest that the sight can look.
     #[export(range = (-90.0, 90.0, 0.1, radians_as_degrees))]
-    #[init(val = Setting::new(LockSettings::default().max_pitch))]
+    #[init(val = Setting::new(SightLockSettings::default().max_pitch))]
     max_pitch: Setting<f32>,
 
     /// The gunner's eye, from the torso bone's origin: left, up and forward. It turns with the
@@ -127,7 +127,7 @@ pub struct WalkerTorsoStabilizer {
     /// Input has stopped once none has come for this long: a mouse does not report in every frame.
     /// Until then, the sight holds its direction in the world.
     #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
-    #[init(val = Setting::new(LockSettings::default().delay))]
+    #[init(val = Setting::new(SightLockSettings::default().delay))]
     lock_delay: Setting<f32>,
     /// Slower input than this, in radians a second, counts as none. It is for a stick that drifts.
     #[export(range = (0.0, 10.0, 0.01, or_greater, radians_as_degrees, suffix = "°/s"))]
@@ -331,7 +331,7 @@ impl WalkerTorsoStabilizer {
             posture,
             follow,
             lock,
-            guide,
+            slew,
             range,
             eye_offset,
             ..
@@ -350,8 +350,8 @@ impl WalkerTorsoStabilizer {
         lock.dead_zone = self.input_dead_zone.read(changed);
         lock.min_pitch = self.min_pitch.read(changed);
         lock.max_pitch = self.max_pitch.read(changed);
-        guide.max_speed = self.max_aim_speed.read(changed);
-        guide.half_life = self.smoothing_half_life.read(changed);
+        slew.max_speed = self.max_aim_speed.read(changed);
+        slew.half_life = self.smoothing_half_life.read(changed);
         range.interval = self.range_interval.read(changed);
         range.half_life = self.range_half_life.read(changed);
         range.min = self.min_range.read(changed);

@@ -1,8 +1,8 @@
 //! The bones and nodes that a stabilizer works with, apart from its arms.
 
-use boresight_core::aim::Joint;
 use boresight_core::geometry::{Axes, is_invertible, to_local};
-use boresight_core::walker::{Body, Build, WalkerPose};
+use boresight_core::ik::Joint;
+use boresight_core::walker::{RestPose, WalkerInput, WalkerPose};
 use glam::{Affine3A, Vec3};
 
 use godot::prelude::*;
@@ -40,7 +40,7 @@ pub struct RigConfig {
 pub struct Rig {
     pub skeleton: SkeletonRef,
     pub axes: Axes,
-    pub build: Build,
+    pub build: RestPose,
     pelvis: i32,
     pub torso: Bone,
     posture: Option<InterpolatedNode>,
@@ -86,7 +86,7 @@ impl Rig {
         let rest = |bone| skeleton.get_bone_global_rest(bone).convert();
         Ok(Self {
             axes,
-            build: Build::new(axes, &rest(pelvis), &rest(torso), stagger),
+            build: RestPose::new(axes, &rest(pelvis), &rest(torso), stagger),
             pelvis,
             torso: Bone::new(skeleton, torso),
             posture: posture.map(InterpolatedNode::with_listener),
@@ -101,7 +101,7 @@ impl Rig {
     }
 
     /// This frame's pose, and the torso as a joint.
-    pub fn read(&mut self, now: Now) -> Result<(Body, Joint), Problems> {
+    pub fn read(&mut self, now: Now) -> Result<(WalkerInput, Joint), Problems> {
         let skeleton = self.skeleton.transform(now)?;
         let bones = self.skeleton.node.get()?;
         let pelvis = bones.get_bone_global_pose(self.pelvis).convert();
@@ -123,7 +123,7 @@ impl Rig {
 ).into());
         }
         Ok((
-            Body {
+            WalkerInput {
                 skeleton,
                 pelvis,
                 torso,

@@ -1,11 +1,10 @@
 //! What `WalkerTorsoStabilizer` does in a frame.
 
 use boresight_core::Timeline;
-use boresight_core::aim::Joint;
 use boresight_core::geometry::{Axes, angle_between};
+use boresight_core::ik::Joint;
 use boresight_core::motion::Elapsed;
-use boresight_core::snapshot::Snapshot;
-use boresight_core::walker::{Body, WalkerPose, WalkerState};
+use boresight_core::walker::{WalkerInput, WalkerPose, WalkerState};
 use glam::{Affine3A, Mat3A, Vec3};
 use godot::init::is_editor_hint;
 
@@ -101,7 +100,7 @@ impl Runtime for WalkerRuntime {
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
-        self.timeline.rewrite(|state| state.shift_origin(offset));
+        self.timeline.shift_origin(offset);
         self.settling.begin(Now::get());
         self.pose = None;
     }
@@ -237,7 +236,7 @@ impl Modifier for WalkerRuntime {
 
 impl WalkerRuntime {
     /// Checks the settings, finds the rig and reads the pose.
-    pub fn read(&mut self, cx: &Cx) -> Result<(Body, Joint), Problems> {
+    pub fn read(&mut self, cx: &Cx) -> Result<(WalkerInput, Joint), Problems> {
         let mut problems = self.config.problems.clone();
         let find = |watch: &mut Watch| {
             self.limbs.clear();
@@ -278,7 +277,7 @@ impl WalkerRuntime {
 
     fn write(
         &mut self,
-        body: &Body,
+        body: &WalkerInput,
         torso: Joint,
         pose: &WalkerPose,
         target_velocity: Vec3,

@@ -15,7 +15,9 @@ const SHOULDER_REACH: f32 = 0.12;
 const STRAIGHT: f32 = 0.02;
 
 /// Where an arm is to go, in the skeleton's space as animated.
-pub(super) struct Reach {
+#[derive(Clone, Copy, Debug)]
+pub struct TwoBoneIk {
+    /// The goal for the arm's last joint.
     pub wrist: Vec3,
     /// Turns the whole arm before it bends, and so the elbow's plane too.
     pub swing: Quat,
@@ -26,17 +28,18 @@ pub(super) struct Reach {
 }
 
 /// Where the last of an arm's joints is, as animated.
-pub(super) fn wrist_of(arm: &[Joint]) -> Vec3 {
+pub(crate) fn wrist_of(arm: &[Joint]) -> Vec3 {
     arm.last().map_or(Vec3::ZERO, Joint::pivot)
 }
 
-pub(super) fn length_of(arm: &[Joint]) -> f32 {
+/// The sum of the lengths of an arm's bones.
+pub(crate) fn length_of(arm: &[Joint]) -> f32 {
     (arm.windows(2)
         .map(|pair| pair[0].pivot().distance(pair[1].pivot())))
     .sum()
 }
 
-impl Reach {
+impl TwoBoneIk {
     /// Poses `arm`: a shoulder, an elbow and a wrist. One with no elbow only points at the goal.
     pub fn pose(&self, arm: &mut [Joint], down: Vec3) {
         let Some(root) = arm.first().map(Joint::pivot) else {

@@ -3,14 +3,11 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::depth::Trace;
-use super::smoothing::AimSmoothing;
-use crate::geometry::Ray;
-use crate::snapshot::Snapshot;
+use crate::geometry::{Ray, ShiftOrigin};
 
 /// A ray that was cast, and what it found. Everything is in the world.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sounding {
+pub struct RaySample {
     /// The ray that was cast.
     pub ray: Ray,
     /// To the hit, or the whole length of a ray that hit nothing.
@@ -19,7 +16,7 @@ pub struct Sounding {
     pub normal: Option<Vec3>,
 }
 
-impl Sounding {
+impl RaySample {
     /// A line further than this from the measured one, in metres or radians, looks elsewhere.
     const NEAR: f32 = 2.0;
     const ALIGNED: f32 = 0.5;
@@ -52,27 +49,18 @@ impl Sounding {
     }
 }
 
-/// The history of a line of sight.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct SightState {
-    /// The latest measurement.
-    pub sounding: Option<Sounding>,
-    /// Of its direction.
-    pub smoothing: AimSmoothing,
+impl ShiftOrigin for RaySample {
+    fn shift_origin(&mut self, offset: Vec3) {
+        self.ray.shift_origin(offset);
+    }
 }
 
-impl Snapshot for SightState {
-    const TAG: [u8; 4] = *b"BSar";
-    const VERSION: u8 = 1;
-
-    fn is_sound(&self) -> bool {
-        self.sounding.is_none_or(|sounding| sounding.is_sound()) && self.smoothing.is_sound()
-    }
-
-    fn shift_origin(&mut self, offset: Vec3) {
-        if let Some(sounding) = &mut self.sounding {
-            sounding.ray.origin += offset;
-        }
-    }
+/// A ray as it was cast into the world, in metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trace {
+    /// In the world.
+    pub ray: Ray,
+    /// How far the plane of the surface that was hit passes from the ray's origin. With no hit,
+    /// the ray's length.
+    pub clearance: f32,
 }

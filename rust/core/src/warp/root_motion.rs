@@ -1,9 +1,10 @@
-//! Counting an attack's progress in its clip's own travel.
+//! Counting a warp's progress in its clip's own travel.
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::plan::Sighting;
+use crate::geometry::{Axes, Stance};
+use crate::targeting::PlacedShape;
 
 /// The blow lands at this share of the travel, since a figure that is typed in has been rounded.
 const NEARLY_ALL: f32 = 0.995;
@@ -18,8 +19,9 @@ const FOLLOW_THROUGH: f32 = 3.0;
 /// In metres. It keeps the length of the root's travel from overflowing.
 const FURTHEST: f32 = 1e9;
 
+/// A warp under way. The *blow* is the moment at which it has to arrive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Warp {
+pub struct Warp {
     travel: f32,
     radius: f32,
     /// Where the clip has taken its root: to the left, and forward.
@@ -35,6 +37,8 @@ pub(super) struct Warp {
 }
 
 impl Warp {
+    /// For a clip whose root goes `travel` metres by the blow. After the blow, the character stays
+    /// `radius` from the target. Both must be finite and not negative.
     pub fn new(travel: f32, radius: f32) -> Self {
         Self {
             travel,
@@ -43,9 +47,9 @@ impl Warp {
         }
     }
 
-    /// Takes in one tick of the clip's `motion`. Returns its share of all that was left to go.
-    pub fn advance(&mut self, seen: &Sighting, motion: Vec3) -> f32 {
-        let axes = seen.stance.axes;
+    /// Takes in one tick of the clip's `motion`, for a character that stands along `axes`. Returns
+    /// that tick's share of all that was left to go.
+    pub fn advance(&mut self, axes: Axes, motion: Vec3) -> f32 {
         self.root += Vec2::new(motion.dot(axes.left()), motion.dot(axes.forward()));
         self.root = self
             .root
@@ -71,13 +75,18 @@ impl Warp {
         share
     }
 
-    /// The level `motion` of a tick after the blow, cut short where it would enter the target.
-    pub fn follow_through(&mut self, seen: &Sighting, motion: Vec3) -> Vec3 {
-        let (stance, Some(heading)) = (&seen.stance, motion.try_normalize()) else {
+    /// The level `motion` of a tick after the blow, cut short where it would enter `shapes`.
+    pub fn follow_through(
+        &mut self,
+        stance: &Stance,
+        shapes: &[PlacedShape],
+        motion: Vec3,
+    ) -> Vec3 {
+        let Some(heading) = motion.try_normalize() else {
             return Vec3::ZERO;
         };
         let step = motion + heading * std::mem::take(&mut self.excess);
-        let Some(bearing) = stance.bearing_of(seen.shapes, Vec3::ZERO) else {
+        let Some(bearing) = stance.bearing_of(shapes, Vec3::ZERO) else {
             return step;
         };
         let near = if bearing.distance > 0.0 {
@@ -100,10 +109,12 @@ impl Warp {
         std::mem::take(&mut self.stride)
     }
 
+    /// Whether the clip's root has gone forward at all.
     pub fn has_moved(&self) -> bool {
         self.progress > 0.0
     }
 
+    /// Whether the clip's root has gone all of its travel.
     pub fn has_landed(&self) -> bool {
         self.progress >= self.travel
     }
@@ -123,10 +134,12 @@ impl Warp {
             }
     }
 
+    /// How far the clip's root goes by the blow, in metres.
     pub fn travel(&self) -> f32 {
         self.travel
     }
 
+    /// Whether ticks could have left it so. A saved state may come from the network.
     pub fn is_sound(&self) -> bool {
         let amounts = [
             self.travel,

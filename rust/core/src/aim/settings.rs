@@ -2,17 +2,13 @@
 
 use glam::{Mat3A, Vec3};
 
-use super::ballistics::Ballistics;
-use super::body::{Body, BodySettings};
-use super::chain::Chain;
 use super::depth::Sight;
-use super::state::AimState;
+use crate::ballistics::Ballistics;
 use crate::geometry::Axes;
 use crate::launch::Projectile;
 
 /// What to aim at, in the skeleton's space.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Aim {
     /// A place, followed exactly.
     Point(Vec3),
@@ -22,11 +18,10 @@ pub enum Aim {
 
 /// Which way the pose faces, in the skeleton's space.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Facing {
-    /// Of the model.
+    /// The way that the model faces and stands.
     pub axes: Axes,
-    /// How far a root offset has turned the whole pose from those. Making up for it does not count
+    /// How far a root offset has turned the whole pose from `axes`. Making up for it does not count
     /// against the cap.
     pub root_yaw: f32,
     /// From the skeleton's space to the world, in which a projectile flies.
@@ -43,13 +38,24 @@ impl From<Axes> for Facing {
     }
 }
 
+/// How much of the aim's pitch and yaw the incoming pose has already.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AimPose {
+    /// All of it: the clips aim, as with an aim offset, and are only corrected.
+    #[default]
+    Authored,
+    /// None: the clips face forward, and the whole pitch and yaw are added.
+    Procedural,
+    /// Any share: it is measured from the barrel, and the rest is added.
+    Auto,
+}
+
 /// How a step ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum AimStatus {
     /// The turn that is needed lies within the cap.
     Ok,
-    /// It lies beyond the cap, and as much as that allows is made.
+    /// The turn that is needed lies beyond the cap, and is made up to the cap.
     Capped,
     /// There is no aim, or the gun points away on purpose, or the aim is nearer than the muzzle.
     #[default]
@@ -58,7 +64,6 @@ pub enum AimStatus {
 
 /// What a step found.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct AimOutcome {
     /// See [`AimStatus`].
     pub status: AimStatus,
@@ -68,7 +73,6 @@ pub struct AimOutcome {
 
 /// How to correct. Every number must be finite and not negative.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct AimSettings {
     /// The cap on the correction. Default 25°.
     pub max_angle: f32,
@@ -80,8 +84,8 @@ pub struct AimSettings {
     pub steadiness: f32,
     /// How far ahead of the muzzle a [`Sight`] is aimed at, at the least. Default 0.5 m.
     pub min_distance: f32,
-    /// Whether the pose only faces forward, and needs the aim's pitch and yaw. Default false.
-    pub procedural: bool,
+    /// How much of the aim the incoming pose has already. Default [`AimPose::Authored`].
+    pub pose: AimPose,
     /// The limit of a procedural pose's pitch. Default 80°.
     pub max_pitch: f32,
     /// The limit of a procedural pose's yaw, and of making up a root offset. Default 70°.
@@ -91,9 +95,16 @@ pub struct AimSettings {
     pub projectile: Option<Projectile>,
     /// The aim point's velocity in the world, for a projectile to lead. Default zero.
     pub target_velocity: Vec3,
-    /// How the limbs take part.
-    #[doc(hidden)]
-    pub body: BodySettings,
+    /// The share of the added pitch that the shoulders make, from 0 to 1. Default 0.
+    pub arm_share: f32,
+    /// The share of what the spine did not turn that the neck and head make up. Default 0.
+    pub head_follow: f32,
+    /// From 0, which leaves the barrel as animated while the body follows the aim, to 1. Default 1.
+    pub barrel_weight: f32,
+    /// From 0, which has the other hand let go of the gun, to 1. Default 1.
+    pub grip_weight: f32,
+    /// The fastest that the aim swings, in radians a second. Default 0: no limit.
+    pub max_turn_speed: f32,
 }
 
 impl Default for AimSettings {
@@ -104,30 +115,21 @@ impl Default for AimSettings {
             interp_speed: 10.0,
             steadiness: 1.0,
             min_distance: 0.5,
-            procedural: false,
+            pose: AimPose::Authored,
             max_pitch: 80_f32.to_radians(),
             max_yaw: 70_f32.to_radians(),
             projectile: None,
             target_velocity: Vec3::ZERO,
-            body: BodySettings::default(),
+            arm_share: 0.0,
+            head_follow: 0.0,
+            barrel_weight: 1.0,
+            grip_weight: 1.0,
+            max_turn_speed: 0.0,
         }
     }
 }
 
 impl AimSettings {
-    /// Turns `chain` for a frame that comes `dt` seconds after `state`. With no `aim`, the
-    /// correction fades out.
-    pub fn step(
-        &self,
-        state: &AimState,
-        chain: &mut Chain,
-        facing: Facing,
-        aim: Option<Aim>,
-        dt: f32,
-    ) -> (AimState, AimOutcome) {
-        self.step_body(state, chain, &mut Body::default(), facing, aim, dt)
-    }
-
     /// How the projectile flies, seen from a space that `to_world` takes to the world.
     pub fn ballistics(&self, to_world: Mat3A) -> Option<Ballistics> {
         Some(Ballistics::new(

@@ -1,10 +1,10 @@
-//! Ranking, nearest points and the lunge.
+//! Ranking and nearest points.
 
 mod common;
 
-use boresight_core::attack::{Bearing, Lunge, LungeEnd, Priority, Quarry, Ranking, Solid};
 use boresight_core::geometry::{Axes, Stance};
 use boresight_core::glam::{Affine3A, Vec3};
+use boresight_core::targeting::{Bearing, PlacedShape, Priority, Ranking, Solid};
 use common::*;
 use proptest::prelude::*;
 
@@ -13,8 +13,8 @@ const STANCE: Stance = Stance {
     axes: Axes::MODEL,
 };
 
-fn ball_at(place: Vec3) -> Quarry {
-    Quarry {
+fn ball_at(place: Vec3) -> PlacedShape {
+    PlacedShape {
         solid: Solid::Sphere { radius: 0.3 },
         transform: Affine3A::from_translation(place),
     }
@@ -105,7 +105,7 @@ proptest! {
         prop_assert!(ranked.len() == crowd.len() && crowd.iter().all(|bearing| ranked.contains(bearing)));
         let measures = |b: &Bearing| match ranking.priority {
             Priority::Distance => (b.distance, b.angle, ranking.similar_distance),
-            _ => (b.angle, b.distance, ranking.similar_angle),
+            Priority::Alignment => (b.angle, b.distance, ranking.similar_angle),
         };
         for place in 0..ranked.len() {
             let rest: Vec<_> = ranked[place..].iter().map(measures).collect();
@@ -125,27 +125,5 @@ proptest! {
         let distance = |solid: &Solid| solid.nearest(&Affine3A::from_quat(turn), from).unwrap().distance(from);
         let error = distance(&hull) - distance(&Solid::Box { size });
         prop_assert!(error.abs() < 1e-3);
-    }
-
-    #[test]
-    fn a_lunge_ends_at_reach_and_within_its_limit(
-        place in point(5.0), velocity in point(2.0), ticks in 3_u8..40, dt in 0.008_f32..0.034, limit in 0.0_f32..8.0,
-    ) {
-        let (mut place, velocity) = (place.with_y(0.0), velocity.with_y(0.0));
-        let at_blow = place + velocity * dt * f32::from(ticks);
-        prop_assume!(place.length() > 1.5 && at_blow.length() > 1.5);
-        let (mut stance, mut gone) = (STANCE, 0.0);
-        let mut lunge = Lunge::new(&stance, &ball_at(place), 1.2, limit, dt * f32::from(ticks));
-        for tick in 1..=ticks {
-            let step = lunge.velocity(&stance, &ball_at(place), dt) * dt;
-            prop_assert!(step.dot(place - stance.center) >= 0.0 && step.y == 0.0);
-            (stance.center, place, gone) = (stance.center + step, place + velocity * dt, gone + step.length());
-            let end = lunge.end_tick(&stance, &ball_at(place), dt);
-            prop_assert_eq!(end.is_some(), tick == ticks);
-            if tick == ticks && limit > at_blow.length() - 1.3 {
-                prop_assert_eq!(end, Some(LungeEnd::Reached));
-            }
-        }
-        prop_assert!(gone <= limit + 1e-4);
     }
 }

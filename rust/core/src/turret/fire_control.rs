@@ -4,8 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Vec2, Vec3};
 
-use super::drive::{Scene, TurretSettings};
-use crate::aim::Ballistics;
+use super::settings::{TurretInput, TurretSettings};
+use crate::ballistics::Ballistics;
 use crate::geometry::{angle_between, to_local};
 use crate::launch::Projectile;
 
@@ -15,9 +15,12 @@ const OVERHEAD: (f32, f32) = (1e-4, 2_f32.to_radians());
 
 /// What a shot's launch depends on. Velocities are in the world.
 #[derive(Clone, Copy)]
-pub struct Gunner<'a> {
+pub struct FireControl<'a> {
+    /// They give the projectile and the limits.
     pub settings: &'a TurretSettings,
-    pub scene: &'a Scene,
+    /// The turret as it is now.
+    pub input: &'a TurretInput,
+    /// What the shot leads.
     pub target_velocity: Vec3,
     /// What the shot inherits.
     pub muzzle_velocity: Vec3,
@@ -27,7 +30,7 @@ pub struct Gunner<'a> {
 
 /// How to hit a point.
 #[derive(Clone, Copy, Debug)]
-pub struct Solution {
+pub struct FiringSolution {
     /// They may lie beyond the limits.
     pub angles: Vec2,
     /// What the barrel has to pass through, in the hull's space.
@@ -36,14 +39,14 @@ pub struct Solution {
     pub is_in_range: bool,
 }
 
-impl Gunner<'_> {
+impl FireControl<'_> {
     /// The solution for `point`, in the world.
-    pub fn solve(&self, point: Vec3) -> Solution {
-        let (mount, target) = (&self.scene.mount, to_local(&self.scene.hull, point));
-        let overhead = (FRAC_PI_2 - self.settings.arcs.most.y).clamp(OVERHEAD.0, OVERHEAD.1);
+    pub fn solve(&self, point: Vec3) -> FiringSolution {
+        let (mount, target) = (&self.input.mount, to_local(&self.input.hull, point));
+        let overhead = (FRAC_PI_2 - self.settings.limits.most.y).clamp(OVERHEAD.0, OVERHEAD.1);
         let angles_to = |mark| mount.angles_to(mark, self.from.x, overhead);
         let Some(ballistics) = self.ballistics() else {
-            return Solution {
+            return FiringSolution {
                 angles: angles_to(target),
                 mark: target,
                 is_in_range: true,
@@ -58,7 +61,7 @@ impl Gunner<'_> {
         if !is_in_range && let Some(unled) = ballistics.if_outrun(muzzle, target) {
             mark = unled.settle(muzzle, target, |mark| mount.barrel(angles_to(mark)).origin);
         }
-        Solution {
+        FiringSolution {
             angles: angles_to(mark),
             mark,
             is_in_range,
@@ -78,7 +81,10 @@ impl Gunner<'_> {
 
     fn ballistics(&self) -> Option<Ballistics> {
         let (projectile, velocity) = self.seen_from_muzzle()?;
-        Some(Ballistics::new(projectile, velocity, self.scene.hull.matrix3).by(self.settings.arc))
+        Some(
+            Ballistics::new(projectile, velocity, self.input.hull.matrix3)
+                .with_arc(self.settings.arc),
+        )
     }
 
     /// The shot and the target's velocity, for one who moves with the muzzle. To them the still air
@@ -93,13 +99,13 @@ impl Gunner<'_> {
     }
 }
 
-impl Solution {
+impl FiringSolution {
     /// The angle in the world by which the barrel at `angles` misses. Out of range, it is infinite.
-    pub fn miss(&self, scene: &Scene, angles: Vec2) -> f32 {
+    pub fn miss(&self, input: &TurretInput, angles: Vec2) -> f32 {
         if !self.is_in_range {
             return f32::INFINITY;
         }
-        let (barrel, to_world) = (scene.mount.barrel(angles), scene.hull.matrix3);
+        let (barrel, to_world) = (input.mount.barrel(angles), input.hull.matrix3);
         angle_between(
             to_world * barrel.direction,
             to_world * (self.mark - barrel.origin),

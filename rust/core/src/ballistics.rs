@@ -35,21 +35,19 @@ impl Ballistics {
         }
     }
 
-    /// The same, with every launch between these yaws (x) and pitches (y) about `axes`. A target
-    /// that itself lies beyond them widens them as far.
-    #[doc(hidden)]
-    pub fn within(self, axes: Axes, least: Vec2, most: Vec2) -> Self {
+    /// Keeps every launch between the `least` and the `most` yaw (x) and pitch (y) about `axes`. A
+    /// target that itself lies beyond those limits widens them as far.
+    pub fn with_limits(self, axes: Axes, least: Vec2, most: Vec2) -> Self {
         let limits = Some((axes, least, most));
         Self { limits, ..self }
     }
 
-    /// The same by this `arc`.
-    pub(crate) fn by(self, arc: Arc) -> Self {
+    /// Launches along `arc`. The default is the low one.
+    pub(crate) fn with_arc(self, arc: Arc) -> Self {
         Self { arc, ..self }
     }
 
     /// Whether any launch from `muzzle` meets `target`.
-    #[doc(hidden)]
     pub fn can_hit(&self, muzzle: Vec3, target: Vec3) -> bool {
         let offset = self.to_world * (target - muzzle);
         (self
@@ -58,9 +56,8 @@ impl Ballistics {
         .is_some()
     }
 
-    /// The same with no lead, if `target` outruns the shot. Leading it would turn the gun away for
-    /// nothing.
-    #[doc(hidden)]
+    /// A copy that does not lead, if `target` outruns the shot. Leading it would turn the gun away
+    /// for nothing.
     pub fn if_outrun(&self, muzzle: Vec3, target: Vec3) -> Option<Self> {
         (self.target_velocity != Vec3::ZERO && !self.can_hit(muzzle, target)).then_some(Self {
             target_velocity: Vec3::ZERO,
@@ -96,7 +93,7 @@ impl Ballistics {
     }
 
     /// The turn from the way to `target` to the launch.
-    pub(super) fn lift(&self, muzzle: Vec3, target: Vec3) -> Vec3 {
+    pub(crate) fn lift(&self, muzzle: Vec3, target: Vec3) -> Vec3 {
         turn_between(target - muzzle, self.mark(muzzle, target) - muzzle)
     }
 

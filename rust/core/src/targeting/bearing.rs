@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::lunge::Quarry;
+use super::shape::PlacedShape;
 use super::solid::Solid;
 use crate::geometry::{Stance, angle_between};
 
@@ -24,7 +24,7 @@ pub struct Bearing {
 }
 
 impl Stance {
-    /// Where an attack's shape is, given its offsets in a space in which -Z is ahead.
+    /// Where a search volume is, given its offsets in a space in which -Z is ahead.
     pub fn place(&self, offset: &Affine3A) -> Affine3A {
         let about_face = Quat::from_xyzw(0.0, 1.0, 0.0, 0.0);
         Affine3A::from_rotation_translation(self.axes.orientation() * about_face, self.center)
@@ -52,13 +52,13 @@ impl Stance {
 
     /// Where the nearest of one target's `shapes` lies, about the up axis, once they have moved by
     /// `shift`. The point to face is the middle of them all, unless the target is a wide one.
-    pub(super) fn bearing_of(&self, shapes: &[Quarry], shift: Vec3) -> Option<Bearing> {
+    pub(crate) fn bearing_of(&self, shapes: &[PlacedShape], shift: Vec3) -> Option<Bearing> {
         let moved = Affine3A::from_translation(shift);
         let bearings =
             (shapes.iter()).filter_map(|it| self.bearing(&it.solid, &(moved * it.transform), true));
         let mut bearing = bearings.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
         if shapes.len() > 1 {
-            let middle = Quarry::middle_of(shapes)? + shift;
+            let middle = PlacedShape::middle_of(shapes)? + shift;
             let level = |point: Vec3| self.level(point - self.center);
             if angle_between(level(middle), level(bearing.point)) < WIDE {
                 (bearing.point, bearing.angle) = (middle, self.turn_to(middle).abs());

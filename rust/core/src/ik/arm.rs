@@ -1,10 +1,10 @@
-//! Pointing one arm's barrel at the convergence point. Everything is in the skeleton's space.
+//! Pointing one arm's barrel at a point. Everything is in the skeleton's space.
 
 use glam::{Quat, Vec2, Vec3};
 
-use crate::aim::{Chain, Joint};
+use super::chain::{Chain, Joint};
+use super::gimbal;
 use crate::geometry::{Ray, turn_between};
-use crate::gimbal;
 
 /// Turns an arm that is free to turn any way, by `share` of what puts its barrel through `target`.
 /// If the target is nearer than the muzzle, the barrel lies along `sight` instead.

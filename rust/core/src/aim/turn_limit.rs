@@ -3,13 +3,13 @@
 use glam::{Mat3A, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::chain::Chain;
-use super::corrector::Aim;
+use super::settings::Aim;
 use crate::geometry::{Axes, Ray, angle_between};
+use crate::ik::Chain;
 
 /// Where a limited aim has got to. It is kept in the world, so a body that turns does not move it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Swing {
+pub(super) struct LimitedAim {
     /// Unit length.
     heading: Vec3,
     /// The barrel's distance from the top bone over the aim point's. The gun turns by as much
@@ -17,7 +17,7 @@ pub(super) struct Swing {
     parallax: f32,
 }
 
-impl Swing {
+impl LimitedAim {
     /// An aim that starts along the barrel.
     pub fn along(barrel: Ray, to_world: Mat3A) -> Option<Self> {
         let heading = (to_world * barrel.direction).try_normalize()?;

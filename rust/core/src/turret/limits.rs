@@ -16,9 +16,12 @@ const CLEARANCE: f32 = 1e-4;
 
 /// The limits of both angles. `least` must be no more than `most`.
 #[derive(Clone, Debug, Default)]
-pub struct Arcs {
+pub struct TurretLimits {
+    /// The least yaw (x) and pitch (y).
     pub least: Vec2,
+    /// The greatest yaw (x) and pitch (y).
     pub most: Vec2,
+    /// Lifts the gun over parts of the hull.
     pub floor: Option<PitchFloor>,
 }
 
@@ -46,7 +49,7 @@ fn sector_of(yaw: f32) -> i32 {
     (yaw / SECTOR).floor() as i32
 }
 
-impl Arcs {
+impl TurretLimits {
     /// Whether the ring has no stops.
     pub fn is_free(&self) -> bool {
         self.most.x - self.least.x > TAU - 1e-4
@@ -77,7 +80,7 @@ impl Arcs {
         Vec2::new(yaw, angles.y.clamp(self.floor_over(&[yaw]), self.most.y))
     }
 
-    /// The same yaw, kept small on a free ring.
+    /// `yaw`, kept between -π and π on a free ring.
     pub(super) fn wrapped(&self, yaw: f32) -> f32 {
         if self.is_free() { wrap_angle(yaw) } else { yaw }
     }

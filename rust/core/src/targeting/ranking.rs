@@ -7,7 +7,6 @@ use super::bearing::Bearing;
 
 /// The measure that counts most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Priority {
     /// The nearest, for melee.
     Distance,
@@ -60,7 +59,6 @@ impl Ranking {
 
     /// The first of [`Self::order`] among the targets that `accept` keeps. That is asked about as
     /// few as will do, and about each at most once, since it may have to cast rays.
-    #[doc(hidden)]
     pub fn best(
         &self,
         bearings: &[Bearing],

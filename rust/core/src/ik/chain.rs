@@ -1,4 +1,4 @@
-//! The closed solve: bones that carry a barrel.
+//! Bones that carry a barrel, and the closed-form solve that points it.
 
 use std::ops::Mul;
 
@@ -11,7 +11,7 @@ use crate::geometry::{Ray, is_invertible_basis, rotation_by, turn_between, turn_
 /// A turn keeps distances from its pivot. So the point on the line that is as far out as the
 /// target is the one that has to land on it. `None` if that point is not ahead of the muzzle.
 #[inline]
-pub fn swing_onto(barrel: Ray, target: Vec3) -> Option<Vec3> {
+fn swing_onto(barrel: Ray, target: Vec3) -> Option<Vec3> {
     let muzzle_depth = barrel.origin.dot(barrel.direction);
     let nearest = barrel.origin - barrel.direction * muzzle_depth;
     let depth = (target.length_squared() - nearest.length_squared()).sqrt();
@@ -68,25 +68,24 @@ impl Joint {
     }
 
     /// What the bone has been moved by, as a change in its local position.
-    #[doc(hidden)]
     pub fn shift(&self) -> Vec3 {
         self.shift
     }
 
-    /// The same joint, moved by `shift` in the skeleton's space.
-    pub(super) fn shifted(mut self, shift: Vec3) -> Self {
+    /// This joint, moved by `shift` in the skeleton's space.
+    pub(crate) fn shifted(mut self, shift: Vec3) -> Self {
         self.shift = self.local_shift(shift);
         self
     }
 
-    /// The same joint, turned by `turn` in the skeleton's space.
+    /// This joint, turned by `turn` in the skeleton's space.
     #[inline]
     pub fn turned(mut self, turn: Vec3) -> Self {
         self.rotation = rotation_by(self.carry(turn, self.to_parent));
         self
     }
 
-    /// The same joint, turned by `rotation` in the skeleton's space.
+    /// This joint, turned by `rotation` in the skeleton's space.
     pub fn rotated(mut self, rotation: Quat) -> Self {
         let axis = self.carry(rotation.xyz(), self.to_parent);
         self.rotation = Quat::from_vec4(axis.extend(rotation.w));
@@ -136,7 +135,7 @@ impl Joint {
 
 /// What `joints`, each carrying the next, do to all that the last one carries, if each makes only
 /// `share` of its turn and its shift.
-pub(super) fn motion_of(joints: &[Joint], share: f32) -> Affine3A {
+pub(crate) fn motion_of(joints: &[Joint], share: f32) -> Affine3A {
     let motions = joints.iter().map(|joint| {
         if share < 1.0 {
             let share = share.max(0.0);
@@ -153,7 +152,7 @@ pub(super) fn motion_of(joints: &[Joint], share: f32) -> Affine3A {
 #[derive(Debug)]
 pub struct Chain<'a> {
     joints: &'a mut [Joint],
-    /// As animated.
+    /// The barrel as animated.
     barrel: Ray,
     /// Whether any joint has a rotation yet.
     turned: bool,
@@ -187,22 +186,22 @@ impl<'a> Chain<'a> {
         self.motion_at(1.0)
     }
 
-    /// The same, if each bone makes only `share` of its turn.
+    /// Where all that the last bone carries is moved, if each bone makes only `share` of its turn.
     pub fn motion_at(&self, share: f32) -> Affine3A {
         motion_of(self.joints, share)
     }
 
     /// Where the turns so far have moved all that the first `count` bones carry.
-    pub(super) fn motion_of_first(&self, count: usize) -> Affine3A {
+    pub(crate) fn motion_of_first(&self, count: usize) -> Affine3A {
         motion_of(&self.joints[..count.min(self.joints.len())], 1.0)
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.joints.len()
     }
 
     /// Takes note that a bone above the chain has moved the barrel by `motion`.
-    pub(super) fn move_barrel(&mut self, motion: &Affine3A) {
+    pub(crate) fn move_barrel(&mut self, motion: &Affine3A) {
         self.barrel = self.barrel.transformed(motion);
     }
 
@@ -222,7 +221,7 @@ impl<'a> Chain<'a> {
 
     /// Bends the chain, so that a bone with `share` of the weight at or below it ends up rotated
     /// by `rotation_at(share)` in the skeleton's space.
-    pub(super) fn bend(&mut self, rotation_at: impl Fn(f32) -> Quat) {
+    pub(crate) fn bend(&mut self, rotation_at: impl Fn(f32) -> Quat) {
         let (mut share, mut below) = (0.0, Quat::IDENTITY);
         for joint in self.joints.iter_mut() {
             share += joint.share;

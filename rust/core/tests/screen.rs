@@ -3,7 +3,7 @@
 mod common;
 
 use boresight_core::glam::{Affine3A, Quat, Vec2, Vec3};
-use boresight_core::lock::Screen;
+use boresight_core::targeting::Screen;
 use common::*;
 use proptest::prelude::*;
 

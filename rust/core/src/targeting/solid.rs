@@ -8,7 +8,6 @@ use crate::geometry::{is_invertible, to_local};
 
 /// A convex shape about its origin. Capsules and cylinders stand along Y.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "the fields are plain sizes")]
 pub enum Solid {
     Sphere {
@@ -36,7 +35,6 @@ const MOST_POINTS: usize = 128;
 impl Solid {
     /// The hull of `points`, such as a mesh's. Of many points it keeps those that stand out furthest
     /// in 128 directions, which leaves out under 5% of its width.
-    #[doc(hidden)]
     pub fn hull_of(points: Vec<Vec3>) -> Self {
         if points.len() <= MOST_POINTS {
             return Self::Hull(points);
@@ -59,7 +57,6 @@ impl Solid {
     }
 
     /// The lowest and the highest corner of its bounds, in its own space.
-    #[doc(hidden)]
     pub fn bounds(&self) -> (Vec3, Vec3) {
         let half = match *self {
             Self::Sphere { radius } => Vec3::splat(radius),
@@ -73,7 +70,6 @@ impl Solid {
     }
 
     /// Whether it comes within a centimetre of `other`. Each is placed by its transform.
-    #[doc(hidden)]
     pub fn touches(&self, transform: &Affine3A, other: &Self, its_transform: &Affine3A) -> bool {
         // Going to and fro between two convex shapes ends at the narrowest gap between them.
         let mut theirs = its_transform.transform_point3(other.middle());
