@@ -11,7 +11,11 @@ const FRAMES := 7
 ## The physics layer of hurtboxes.
 const HURT := 2
 
-var rounds := ROUNDS
+## `BORESIGHT_BENCH_ROUNDS` lowers this, for a quick look.
+var rounds := ROUNDS:
+	get:
+		var most := OS.get_environment("BORESIGHT_BENCH_ROUNDS").to_int()
+		return mini(rounds, most) if most > 0 else rounds
 ## The ratios that the chart shows, by their names.
 var charted: Dictionary[String, float] = {}
 
@@ -32,7 +36,7 @@ func compare(
 	crowd: Array[BenchFigure], variants: Dictionary[String, Callable], miss: Callable
 ) -> void:
 	var names := variants.keys()
-	var bare := await _time_frames()
+	var bare := await _time_steady_frame()
 	for round_index: int in rounds:
 		if round_index % 10 == 9:
 			print("Round %d of %d" % [round_index + 1, rounds])
@@ -40,14 +44,14 @@ func compare(
 		for variant: String in names:
 			for figure: BenchFigure in crowd:
 				variants[variant].call(figure)
-			var loaded := await _time_frames()
+			var loaded := await _time_steady_frame()
 			for figure: BenchFigure in crowd:
 				var error: float = miss.call(figure) if miss.is_valid() else 0.0
 				var worst: float = _misses.get(variant, 0.0)
 				_misses[variant] = maxf(worst, error)
 				figure.remove_extras()
 			var before := bare
-			bare = await _time_frames()
+			bare = await _time_steady_frame()
 			var added := loaded - (before + bare) / 2.0
 			_append(_added, variant, added / crowd.size())
 			_append(_shares, variant, added / (loaded - added))
@@ -76,14 +80,56 @@ func print_ratio(variant: String, peer: String, is_charted := false) -> void:
 		charted["%s / %s" % [variant, peer]] = figures[1]
 
 
+## Times `first` and `second` by turns, `calls` times each in a round. Returns three cells: the
+## median µs for one call of each, and their ratio. With a `title`, the chart shows the ratio.
+func compare_calls(first: Callable, second: Callable, calls: int, title := "") -> String:
+	var first_times := PackedFloat64Array()
+	var second_times := PackedFloat64Array()
+	var ratios := PackedFloat64Array()
+	for round_index: int in rounds:
+		first_times.append(time_calls(first, calls))
+		second_times.append(time_calls(second, calls))
+		ratios.append(first_times[-1] / second_times[-1])
+	var ratio := quartiles(ratios)
+	if title:
+		charted[title] = ratio[1]
+	var cells := [median(first_times), median(second_times), ratio[1], ratio[0], ratio[2]]
+	return "%.1f | %.1f | %.2f× (%.2f to %.2f)" % cells
+
+
+## The microseconds for one of `calls` calls. A search that returns null has done too little.
+func time_calls(work: Callable, calls: int) -> float:
+	var start := Time.get_ticks_usec()
+	for index: int in calls:
+		if work.call() == null:
+			push_error("A call found no target.")
+	return float(Time.get_ticks_usec() - start) / calls
+
+
+## The microseconds that each of the next `count` frames takes.
+func time_frames(count: int) -> PackedFloat64Array:
+	var times := PackedFloat64Array()
+	for index: int in count:
+		var start := Time.get_ticks_usec()
+		await get_tree().process_frame
+		times.append(Time.get_ticks_usec() - start)
+	return times
+
+
+## Waits until queries find the colliders that have been added.
+func settle_physics() -> void:
+	await get_tree().physics_frame
+	await get_tree().physics_frame
+
+
 ## The median of the microseconds that `variant` added to one character's frame.
 func cost_of(variant: String) -> float:
-	return quartiles(_added[variant])[1]
+	return median(_added[variant])
 
 
 ## The median of what `variant` added, as a share of the bare frame.
 func share_of(variant: String) -> float:
-	return quartiles(_shares[variant])[1]
+	return median(_shares[variant])
 
 
 ## About the least that a modifier which turns `bone` can cost: the skeleton then works out again
@@ -143,14 +189,14 @@ static func quartiles(values: PackedFloat64Array) -> PackedFloat64Array:
 	return [sorted[roundi(last * 0.25)], sorted[roundi(last * 0.5)], sorted[roundi(last * 0.75)]]
 
 
+static func median(values: PackedFloat64Array) -> float:
+	return quartiles(values)[1]
+
+
 ## The median time of a whole frame, in microseconds.
-func _time_frames() -> float:
-	var times := PackedFloat64Array()
-	for index: int in WARM_UP_FRAMES + FRAMES:
-		var start := Time.get_ticks_usec()
-		await get_tree().process_frame
-		times.append(Time.get_ticks_usec() - start)
-	return quartiles(times.slice(WARM_UP_FRAMES))[1]
+func _time_steady_frame() -> float:
+	await time_frames(WARM_UP_FRAMES)
+	return median(await time_frames(FRAMES))
 
 
 func _append(lists: Dictionary[String, PackedFloat64Array], variant: String, value: float) -> void:

@@ -60,3 +60,32 @@ func try_lock() -> Node3D:
 				target = hurtbox.get_parent()
 				best_angle = angle
 	return target
+
+
+## Takes the nearest enemy on the screen that lies in `direction` from the present one.
+func switch_target(direction: Vector2) -> Node3D:
+	var space := get_world_3d().direct_space_state
+	var to_view := _origin.global_transform.affine_inverse()
+	var held := _on_screen(to_view * target.global_position)
+	_query.transform = _origin.global_transform
+	_ray.from = _origin.global_position
+	var best: Node3D = null
+	var best_step := INF
+	for result: Dictionary in space.intersect_shape(_query, 2048):
+		var hurtbox: Node3D = result.collider
+		var way := to_view * hurtbox.global_position
+		if Vector3.FORWARD.angle_to(way) > MAX_ANGLE:
+			continue
+		var step := (_on_screen(way) - held).dot(direction)
+		if step > 0.0 and step < best_step and hurtbox.get_parent() != target:
+			_ray.to = hurtbox.global_position
+			if space.intersect_ray(_ray).is_empty():
+				best = hurtbox.get_parent()
+				best_step = step
+	if best:
+		target = best
+	return best
+
+
+func _on_screen(way: Vector3) -> Vector2:
+	return Vector2(way.x, -way.y) / -way.z

@@ -32,7 +32,7 @@ func adjust_look(look: Vector2, move: Vector2, _delta: float) -> Vector2:
 	var last := _target
 	var best_gap := OUTER
 	_target = null
-	for result: Dictionary in space.intersect_shape(_query, 512):
+	for result: Dictionary in space.intersect_shape(_query, 2048):
 		var target: Node3D = result.collider
 		var way := target.global_position - eyes
 		var gap := forward.angle_to(way) - atan2(RADIUS, way.length())

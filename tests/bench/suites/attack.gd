@@ -1,7 +1,7 @@
 extends BenchSuite
-## One call among 5 to 500 targets, beside the same query and a plain loop in typed GDScript.
+## One call among 5 to 1,000 targets, beside the same query and a plain loop in typed GDScript.
 
-const CALLS := 20
+const CALLS := 10
 
 var _character := CharacterBody3D.new()
 var _assist := AttackAimAssist.new()
@@ -26,40 +26,21 @@ func run() -> void:
 	add_child(_character)
 	_character.add_child(_assist)
 
-	print("\nAttack: µs for one call, median\n")
-	print("| Targets | AttackAimAssist | Typed GDScript | Ratio (quartiles) | µs / (n log₂ n) |")
-	print("|---|---|---|---|---|")
-	for count: int in [5, 10, 50, 500]:
+	print("\nAttack: µs for one try_retarget_character(), median\n")
+	print("| Targets | AttackAimAssist | Typed GDScript | Ratio (quartiles) |\n|---|---|---|---|")
+	var by_node := _from_rest.bind(_assist.try_retarget_character.bind(_character, _attack))
+	var by_script := _from_rest.bind(_retarget_by_script)
+	for count: int in [5, 10, 100, 1000]:
 		while _count < count:
 			_add_target()
-		await get_tree().physics_frame
-		await get_tree().physics_frame
-		_compare_calls()
+		await settle_physics()
+		var title := "try_retarget_character(), %d targets / typed GDScript" % count
+		print("| %d | %s |" % [count, compare_calls(by_node, by_script, CALLS, title)])
 
 
-func _compare_calls() -> void:
-	var node_times := PackedFloat64Array()
-	var script_times := PackedFloat64Array()
-	var ratios := PackedFloat64Array()
-	for round_index: int in ROUNDS:
-		node_times.append(_time(_assist.try_retarget_character.bind(_character, _attack)))
-		script_times.append(_time(_retarget_by_script))
-		ratios.append(node_times[-1] / script_times[-1])
-	var node := quartiles(node_times)[1]
-	var ratio := quartiles(ratios)
-	charted["try_retarget_character(), %d targets / typed GDScript" % _count] = ratio[1]
-	var growth := node / (_count * log(_count) / log(2.0))
-	var row := [_count, node, quartiles(script_times)[1], ratio[1], ratio[0], ratio[2], growth]
-	print("| %d | %.1f | %.1f | %.2f× (%.2f to %.2f) | %.2f |" % row)
-
-
-func _time(retarget: Callable) -> float:
-	var start := Time.get_ticks_usec()
-	for index: int in CALLS:
-		_character.basis = Basis()
-		if retarget.call() == null:
-			push_error("A call found no target.")
-	return float(Time.get_ticks_usec() - start) / CALLS
+func _from_rest(retarget: Callable) -> Node3D:
+	_character.basis = Basis()
+	return retarget.call()
 
 
 ## What most games write. It measures to origins, not surfaces, and its result depends on the order.
@@ -69,18 +50,20 @@ func _retarget_by_script() -> Node3D:
 	var forward := -_character.global_basis.z
 	_query.transform = _character.global_transform
 	_ray.from = center
+	var max_angle := _attack.max_angle
+	var similar_distance := _attack.similar_distance
 	var best: Node3D = null
 	var best_distance := INF
 	var best_angle := INF
-	for result: Dictionary in space.intersect_shape(_query, 512):
+	for result: Dictionary in space.intersect_shape(_query, 2048):
 		var target: Node3D = result.collider
 		var way := target.global_position - center
 		var angle := forward.angle_to(way.slide(Vector3.UP))
 		_ray.to = center + way
-		if angle > _attack.max_angle or space.intersect_ray(_ray):
+		if angle > max_angle or space.intersect_ray(_ray):
 			continue
 		var distance := way.length()
-		var is_similar := absf(distance - best_distance) < _attack.similar_distance
+		var is_similar := absf(distance - best_distance) < similar_distance
 		if angle < best_angle if is_similar else distance < best_distance:
 			best = target
 			best_distance = distance

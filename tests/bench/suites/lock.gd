@@ -1,13 +1,18 @@
 extends BenchSuite
-## A held lock, and one search, among 10 to 1,000 enemies in range, beside typed GDScript.
+## A held lock, a search and a switch, among 10 to 1,000 enemies in range, beside typed
+## GDScript.
 
 const HOLDERS := 100
-const CALLS := 5
+## Even, so that each round switches right as often as left.
+const CALLS := 6
 ## The physics layer of walls.
 const WALLS := 4
 
 var _random := RandomNumberGenerator.new()
 var _enemies: Array[Node3D] = []
+var _side := Vector2.LEFT
+## The rows of each call's table.
+var _rows: Dictionary[String, String] = {"try_lock()": "", "switch_target()": ""}
 
 
 func run() -> void:
@@ -19,46 +24,41 @@ func run() -> void:
 		# The animation would only add noise.
 		crowd[-1].process_mode = PROCESS_MODE_DISABLED
 		add_child(crowd[-1])
-	var rows: PackedStringArray = []
 	for count: int in [10, 100, 1000]:
 		while _enemies.size() < count:
 			_add_enemy_in_range()
-		await get_tree().physics_frame
-		await get_tree().physics_frame
-		rows.append(_compare_searches(crowd[0]))
+		await settle_physics()
+		_compare_searches(crowd[0])
 		print("\nLock-on: a held lock among %d enemies, for one frame and its tick" % count)
 		var by_node := "LockOnAimAssist, held among %d" % count
 		var by_script := "Typed GDScript, held among %d" % count
 		await compare(crowd, {by_node: _add_node, by_script: _add_script}, _miss)
 		print_ratio(by_node, by_script)
 
-	print("\nLock-on: µs for one try_lock(), median\n")
-	print("| Enemies | LockOnAimAssist | Typed GDScript | Ratio (quartiles) |\n|---|---|---|---|")
-	print("\n".join(rows))
+	for method: String in _rows:
+		print("\nLock-on: µs for one %s, median\n" % method)
+		print("| Enemies | LockOnAimAssist | Typed GDScript | Ratio (quartiles) |")
+		print("|---|---|---|---|", _rows[method])
 
 
-func _compare_searches(figure: BenchFigure) -> String:
+func _compare_searches(figure: BenchFigure) -> void:
 	var node := _add_node(figure)
 	var peer := _add_script(figure)
-	var node_times := PackedFloat64Array()
-	var script_times := PackedFloat64Array()
-	var ratios := PackedFloat64Array()
-	for round_index: int in rounds:
-		node_times.append(_time(node.try_lock))
-		script_times.append(_time(peer.try_lock))
-		ratios.append(node_times[-1] / script_times[-1])
+	_add_row("try_lock()", node.try_lock, peer.try_lock)
+	_add_row("switch_target()", _flick.bind(node.switch_target), _flick.bind(peer.switch_target))
 	figure.remove_extras()
-	var ratio := quartiles(ratios)
-	var row := [_enemies.size(), quartiles(node_times)[1], quartiles(script_times)[1]]
-	return "| %d | %.1f | %.1f | %.2f× (%.2f to %.2f) |" % (row + [ratio[1], ratio[0], ratio[2]])
 
 
-func _time(search: Callable) -> float:
-	var start := Time.get_ticks_usec()
-	for index: int in CALLS:
-		if search.call() == null:
-			push_error("A search found no target.")
-	return float(Time.get_ticks_usec() - start) / CALLS
+func _add_row(method: String, by_node: Callable, by_script: Callable) -> void:
+	var count := _enemies.size()
+	var title := "%s, %d targets / typed GDScript" % [method, count]
+	_rows[method] += "\n| %d | %s |" % [count, compare_calls(by_node, by_script, CALLS, title)]
+
+
+## Right and left by turns.
+func _flick(switch_target: Callable) -> Node3D:
+	_side = -_side
+	return switch_target.call(_side)
 
 
 func _add_node(figure: BenchFigure) -> LockOnAimAssist:

@@ -1,6 +1,6 @@
 extends BenchSuite
-## One `adjust_look()` with 0 to 100 targets ahead, beside the same query and a plain loop in typed
-## GDScript. Then one `solve_launch()` of each kind.
+## One `adjust_look()` with 0 to 1,000 targets ahead, beside the same query and a plain loop in
+## typed GDScript. Then one `solve_launch()` of each kind.
 
 const CALLS := 100
 const LOOK := Vector2(0.002, 0.0)
@@ -20,38 +20,26 @@ func run() -> void:
 	add_child(_peer)
 	_random.seed = 4
 
-	print("\nStick: µs for one call, median\n")
+	print("\nStick: µs for one adjust_look(), median\n")
 	print("| Targets ahead | StickAimAssist | Typed GDScript | Ratio (quartiles) |")
 	print("|---|---|---|---|")
-	for count: int in [0, 1, 10, 100]:
+	for count: int in [0, 1, 10, 100, 1000]:
 		while _count < count:
 			_add_target()
-		await get_tree().physics_frame
-		await get_tree().physics_frame
-		_compare_calls()
+		await settle_physics()
+		_compare_looks()
 	_time_launches()
 
 
-func _compare_calls() -> void:
+func _compare_looks() -> void:
 	var by_node := _assist.adjust_look.bind(LOOK, Vector2.UP, 1.0 / 60.0)
 	var by_script := _peer.adjust_look.bind(LOOK, Vector2.UP, 1.0 / 60.0)
 	for adjust: Callable in [by_node, by_script]:
 		if adjust.call() != (LOOK / 2.0 if _count > 0 else LOOK):
 			push_error("A call gave the wrong turn.")
-	var node_times := PackedFloat64Array()
-	var script_times := PackedFloat64Array()
-	var ratios := PackedFloat64Array()
-	for round_index: int in ROUNDS:
-		node_times.append(_time(by_node))
-		script_times.append(_time(by_script))
-		ratios.append(node_times[-1] / script_times[-1])
-	var ratio := quartiles(ratios)
-	if _count >= 10:
-		charted["adjust_look(), %d targets / typed GDScript" % _count] = ratio[1]
-	var medians := [_count, quartiles(node_times)[1], quartiles(script_times)[1]]
-	print(
-		"| %d | %.1f | %.1f | %.2f× (%.2f to %.2f) |" % (medians + [ratio[1], ratio[0], ratio[2]])
-	)
+	var title := "adjust_look(), %d targets / typed GDScript" % _count if _count >= 10 else ""
+	var calls := CALLS if _count <= 100 else 10
+	print("| %d | %s |" % [_count, compare_calls(by_node, by_script, calls, title)])
 
 
 func _time_launches() -> void:
@@ -64,16 +52,9 @@ func _time_launches() -> void:
 			Vector3.ZERO, target, Vector3.RIGHT, 25.0, gravity, row[2], 0.1
 		)
 		var times := PackedFloat64Array()
-		for round_index: int in ROUNDS:
-			times.append(_time(solve))
-		print("| %s | %.2f |" % [row[0], quartiles(times)[1]])
-
-
-func _time(work: Callable) -> float:
-	var start := Time.get_ticks_usec()
-	for index: int in CALLS:
-		work.call()
-	return float(Time.get_ticks_usec() - start) / CALLS
+		for round_index: int in rounds:
+			times.append(time_calls(solve, CALLS))
+		print("| %s | %.2f |" % [row[0], median(times)])
 
 
 ## The first is on the crosshair, and the rest are within 20° of it.

@@ -30,7 +30,18 @@ func run() -> void:
 		)
 		print_ratio(names[0], names[1], is_processing())
 		print_ratio(names[0], names[2])
+		if is_processing():
+			await _compare_leads()
 		set_process(false)
+
+
+## No error is shown, since the script's motors are still on their way when a round ends.
+func _compare_leads() -> void:
+	print("\nTurrets: %d, moving, with two limited motors and a lead" % COUNT)
+	var by_node := "TurretAimDrive, leading"
+	var by_script := "A short typed script"
+	await compare(_crowd, {by_node: _add_leading_drive, by_script: _add_short_script}, Callable())
+	print_ratio(by_node, by_script, true)
 
 
 func _miss(figure: BenchFigure) -> float:
@@ -39,6 +50,14 @@ func _miss(figure: BenchFigure) -> float:
 
 func _add_drive(figure: BenchTurret) -> void:
 	figure.add_drive()
+
+
+func _add_leading_drive(figure: BenchTurret) -> void:
+	figure.add_drive().projectile_speed = ShortTurret.SHELL_SPEED
+
+
+func _add_short_script(figure: BenchTurret) -> void:
+	figure.add_extra(ShortTurret.new(figure), figure)
 
 
 func _add_script(figure: BenchTurret) -> void:

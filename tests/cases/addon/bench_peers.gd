@@ -82,6 +82,34 @@ func test_the_turret_script_gives_the_drives_poses():
 		check_at_most(Series.worst(await record(2, gap)), 1e-3, "difference for %s" % point)
 
 
+func test_the_short_turret_script_leads_as_the_drive_does():
+	_figures = [add(BenchTurret.new()), add(BenchTurret.new())]
+	_set_on_both("physics_interpolation_mode", PHYSICS_INTERPOLATION_MODE_OFF)
+	each_frame(func(t): _set_on_both("target:position", Vector3(15 * t - 30, 20, -80)))
+	await frames(2)
+	_figures[0].add_drive().projectile_speed = ShortTurret.SHELL_SPEED
+	_figures[1].add_extra(ShortTurret.new(_figures[1]), _figures[1])
+	await seconds(2.0)
+	var barrels = _figures.map(func(figure): return figure.muzzles[0].global_basis.z)
+	check_at_least(_figures[1].miss(_figures[1].target.position), 7.0, "degrees of lead")
+	check_at_most(Series.difference(barrels[0], barrels[1]), 0.5, "degrees between the barrels")
+
+
+func test_the_lock_script_switches_to_the_nodes_targets():
+	var player = add(Node3D.new())
+	player.position = Fighter.CENTER
+	var foes = [-30, -4, 0, 2, 7].map(func(x): return Foe.plain(self, Vector3(x, 0, -10)))
+	var lock = Foe.lock_on(player)
+	var peer = add(ScriptLock.new(Fighter.HURT, 1), player)
+	await frames(3)
+	await get_tree().physics_frame
+	check_equal([lock.try_lock(), peer.try_lock()], [foes[2], foes[2]], "the first pair of locks")
+	for flick in [[1, foes[3]], [1, foes[4]], [1, null], [-1, foes[3]]]:
+		var side = Vector2(flick[0], 0)
+		var taken = [lock.switch_target(side), peer.switch_target(side)]
+		check_equal(taken, [flick[1], flick[1]], "the pair of targets")
+
+
 func _make_twins(kind, parent = self):
 	for index in 2:
 		var figure = add(kind.new(), parent)
