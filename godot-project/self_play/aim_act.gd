@@ -24,7 +24,7 @@ func play() -> void:
 	var mean := _mean_miss()
 	expect(mean > MIN_UNCORRECTED_MISS, "with no correction the mean miss is only %.3f°" % mean)
 	await _play_round(true)
-	var worst: float = _misses.max()
+	var worst := Extremes.largest(_misses)
 	expect(worst <= MAX_CORRECTED_MISS, "the corrected barrel missed by %.3f°" % worst)
 
 
@@ -44,10 +44,11 @@ func _play_round(corrected: bool) -> void:
 		await tap(&"swap")
 
 	var label := "on: " if corrected else "off:"
+	var worst := Extremes.largest(_misses)
 	print(
 		(
 			"Correction %s miss mean %6.3f°, worst %6.3f° in %d frames; %d hits; grip gap %.2f mm"
-			% [label, _mean_miss(), _misses.max(), _misses.size(), _hits, _grip_gap * 1000.0]
+			% [label, _mean_miss(), worst, _misses.size(), _hits, _grip_gap * 1000.0]
 		)
 	)
 	expect(_grip_gap <= MAX_GRIP_GAP, "the left hand left the gun by %.3f m" % _grip_gap)
@@ -93,7 +94,7 @@ func _sample(target: Target) -> void:
 		_unsettled_seconds = SETTLE_SECONDS
 	if _unsettled_seconds <= 0.0:
 		_misses.append(rad_to_deg(player.miss_meter.miss))
-	_grip_gap = maxf(_grip_gap, player.miss_meter.grip_gap)
+	_grip_gap = Extremes.largest([_grip_gap, player.miss_meter.grip_gap])
 
 
 func _mean_miss() -> float:

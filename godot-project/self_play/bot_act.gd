@@ -28,7 +28,7 @@ func play() -> void:
 		var last := bot.weapons.gun.muzzle.global_basis.z
 		await get_tree().process_frame
 		var turn := last.angle_to(bot.weapons.gun.muzzle.global_basis.z)
-		_fastest = maxf(_fastest, rad_to_deg(turn) / get_process_delta_time())
+		_fastest = Extremes.largest([_fastest, rad_to_deg(turn) / get_process_delta_time()])
 	var limit := rad_to_deg(bot.weapons.corrector.max_turn_speed)
 	var text := "Bot: swings at up to %.0f°/s of %.0f°/s; %d of %d shots hit; worst miss %.3f°"
 	print(text % [_fastest, limit, _hits, _shots, _worst])
@@ -42,4 +42,4 @@ func _on_fired() -> void:
 	_shots += 1
 	var muzzle := bot.weapons.gun.muzzle.global_transform
 	var miss := (-muzzle.basis.z).angle_to(bot.aim_ray.get_aim_point() - muzzle.origin)
-	_worst = maxf(_worst, rad_to_deg(miss))
+	_worst = Extremes.largest([_worst, rad_to_deg(miss)])

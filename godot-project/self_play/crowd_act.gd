@@ -51,4 +51,4 @@ func _run_about(method: String, action: StringName) -> void:
 
 func _sample() -> void:
 	for member in crowd.members:
-		_worst = maxf(_worst, rad_to_deg(member.get_miss()))
+		_worst = Extremes.largest([_worst, rad_to_deg(member.get_miss())])

@@ -17,10 +17,10 @@ func play() -> void:
 	await draw_gun(&"Launcher")
 	(player.weapons.gun as Launcher).launched.connect(_on_launched)
 	await switch_correction(false)
-	var best: float = (await _measure_both()).min()
+	var best := Extremes.smallest(await _measure_both())
 	expect(best > MIN_UNCORRECTED_MISS, "grenades need no correction")
 	await switch_correction(true)
-	var worst: float = (await _measure_both()).max()
+	var worst := Extremes.largest(await _measure_both())
 	expect(worst <= MAX_MISS, "a corrected grenade missed")
 
 	player.weapons.target_hit.connect(func() -> void: _hits += 1)
@@ -47,8 +47,8 @@ func _measure(target: Target) -> float:
 	var last := _grenade.global_position - target.to_global(point)
 	while is_instance_valid(_grenade) and last.z > 0.0:
 		var next := _grenade.global_position - target.to_global(point)
-		miss = minf(
-			miss, Geometry3D.get_closest_point_to_segment(Vector3.ZERO, last, next).length()
+		miss = Extremes.smallest(
+			[miss, Geometry3D.get_closest_point_to_segment(Vector3.ZERO, last, next).length()]
 		)
 		last = next
 		await get_tree().physics_frame

@@ -65,9 +65,9 @@ func _reload() -> void:
 	var gap := 0.0
 	await tap(&"reload")
 	while player.weapons.is_reloading():
-		drift = maxf(drift, absf(_pitch_of(_chest) - aiming))
-		swing = maxf(swing, rad_to_deg(meter.miss))
-		gap = maxf(gap, meter.grip_gap)
+		drift = Extremes.largest([drift, absf(_pitch_of(_chest) - aiming)])
+		swing = Extremes.largest([swing, rad_to_deg(meter.miss)])
+		gap = Extremes.largest([gap, meter.grip_gap])
 		await get_tree().process_frame
 	var text := "Reload: the chest keeps its pitch within %.1f°; the gun swings %.0f°, the hand %.2f m"
 	print(text % [drift, swing, gap])

@@ -10,10 +10,10 @@ var _walker: Walker
 
 ## Metres from the lowest point to the highest.
 static func get_spread(points: PackedVector2Array) -> float:
-	var bounds := Rect2(points[0], Vector2.ZERO)
+	var heights: Array[float] = []
 	for point in points:
-		bounds = bounds.expand(point)
-	return bounds.size.y
+		heights.append(point.y)
+	return Extremes.largest(heights) - Extremes.smallest(heights)
 
 
 func _init(walker: Walker) -> void:

@@ -82,7 +82,9 @@ func _try_deck() -> void:
 	for i in 4:
 		await stand_at(deck_mark.global_transform)
 		await attack()
-		error = maxf(error, absf(get_gap_to(rider) - slash.aim_assist_parameters.reach))
+		error = Extremes.largest(
+			[error, absf(get_gap_to(rider) - slash.aim_assist_parameters.reach)]
+		)
 	print("On the deck: %d of 4 landed, at most %.3f m off reach" % [rider.hits - hits, error])
 	expect(rider.hits == hits + 4 and error < 0.05, "attacks on the deck did not end at reach")
 

@@ -20,7 +20,7 @@ func play() -> void:
 
 	var pelvis := HeightLog.get_spread(heights.pelvis)
 	var torso := HeightLog.get_spread(heights.torso)
-	var worst: float = _misses.max() if _misses else INF
+	var worst := Extremes.largest(_misses) if _misses else INF
 	print("Patrol: pelvis bobs %.3f m, torso %.3f m" % [pelvis, torso])
 	print("Patrol: worst miss %.3f° in %d hits" % [worst, _misses.size()])
 	expect(torso < pelvis * MAX_BOB_LEFT, "the filter does not steady the patrol's torso")

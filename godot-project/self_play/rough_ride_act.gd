@@ -59,8 +59,8 @@ func _check_reticle() -> void:
 func _sample() -> void:
 	var muzzle := tank.gun.muzzle.global_transform
 	var launch := _find_launch(tank.sight.get_aim_point() - muzzle.origin)
-	_wander = maxf(_wander, rad_to_deg(launch.angle_to(-muzzle.basis.z)))
-	_tilt = maxf(_tilt, rad_to_deg(tank.global_basis.y.angle_to(Vector3.UP)))
+	_wander = Extremes.largest([_wander, rad_to_deg(launch.angle_to(-muzzle.basis.z))])
+	_tilt = Extremes.largest([_tilt, rad_to_deg(tank.global_basis.y.angle_to(Vector3.UP))])
 
 
 ## The direction in which a shell must leave to go `way`, by the schoolbook's formula.

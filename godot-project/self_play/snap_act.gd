@@ -63,6 +63,8 @@ func _sample() -> void:
 	)
 	var yaw := atan2(hips.z.x, hips.z.z)
 	if not is_nan(_hips_yaw):
-		_worst_step = maxf(_worst_step, rad_to_deg(absf(angle_difference(_hips_yaw, yaw))))
+		_worst_step = Extremes.largest(
+			[_worst_step, rad_to_deg(absf(angle_difference(_hips_yaw, yaw)))]
+		)
 	_hips_yaw = yaw
-	_worst_miss = maxf(_worst_miss, rad_to_deg(player.miss_meter.miss))
+	_worst_miss = Extremes.largest([_worst_miss, rad_to_deg(player.miss_meter.miss)])

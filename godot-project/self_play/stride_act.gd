@@ -64,7 +64,9 @@ func _find_point_in_sight() -> Vector3:
 func _sample() -> void:
 	var sight := walker.sight.global_transform
 	var height := walker.to_local(sight.origin).y
-	_wander = maxf(_wander, rad_to_deg((-sight.basis.z).angle_to(_point - sight.origin)))
-	_miss = maxf(_miss, rad_to_deg(walker.meter.get_miss(_point)))
-	_lowest = minf(_lowest, height)
-	_highest = maxf(_highest, height)
+	_wander = Extremes.largest(
+		[_wander, rad_to_deg((-sight.basis.z).angle_to(_point - sight.origin))]
+	)
+	_miss = Extremes.largest([_miss, rad_to_deg(walker.meter.get_miss(_point))])
+	_lowest = Extremes.smallest([_lowest, height])
+	_highest = Extremes.largest([_highest, height])

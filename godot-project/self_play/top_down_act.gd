@@ -36,8 +36,8 @@ func _circle() -> void:
 		var muzzle := player.weapons.gun.muzzle.global_transform
 		# A real cursor lies on a whole pixel, so this asks the camera what is under it.
 		var miss := (-muzzle.basis.z).angle_to(_find_under_cursor(point.y) - muzzle.origin)
-		worst = maxf(worst, rad_to_deg(miss))
-		tilt = maxf(tilt, absf(rad_to_deg(asin(muzzle.basis.z.y))))
+		worst = Extremes.largest([worst, rad_to_deg(miss)])
+		tilt = Extremes.largest([tilt, absf(rad_to_deg(asin(muzzle.basis.z.y)))])
 		expect(_find_under_cursor(point.y).distance_to(point) < 0.1, "the cursor did not move")
 	print("From above: the barrel misses the cursor by %.3f°, and tilts by %.1f°" % [worst, tilt])
 	expect(worst <= MAX_MISS, "the barrel missed the cursor")

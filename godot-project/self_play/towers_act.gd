@@ -50,7 +50,7 @@ func _count(leading: bool) -> float:
 func _sample() -> void:
 	for tower in towers:
 		var back := tower.global_basis.inverse() * tower.gun.muzzle.global_basis.z
-		_widest = maxf(_widest, absf(rad_to_deg(atan2(back.x, back.z))))
+		_widest = Extremes.largest([_widest, absf(rad_to_deg(atan2(back.x, back.z)))])
 
 
 func _on_fired(shell: Shell) -> void:

@@ -45,8 +45,8 @@ func _run(avoid: bool) -> void:
 
 
 func _sample() -> void:
-	_depth = maxf(_depth, _find_depth())
-	_grip_gap = maxf(_grip_gap, player.miss_meter.grip_gap)
+	_depth = Extremes.largest([_depth, _find_depth()])
+	_grip_gap = Extremes.largest([_grip_gap, player.miss_meter.grip_gap])
 
 
 ## How far the muzzle is inside the wall. It is negative outside.

@@ -56,8 +56,8 @@ func _measure(title: String, parameters: AimAssistParameters) -> float:
 		await wait(parameters.hit_time + 0.1)
 		_skeleton.skeleton_updated.disconnect(_note_feet)
 		landed += dummy.hits - hits
-		slide += maxf(_slides["LeftFoot"], _slides["RightFoot"]) / DISTANCES.size()
-		error = maxf(error, absf(get_gap_to(dummy) - parameters.reach))
+		slide += Extremes.largest([_slides["LeftFoot"], _slides["RightFoot"]]) / DISTANCES.size()
+		error = Extremes.largest([error, absf(get_gap_to(dummy) - parameters.reach)])
 	var figures := [title, slide, landed, DISTANCES.size(), error]
 	print("%s: planted feet slid %.3f m; %d of %d landed, at most %.3f m off reach" % figures)
 	expect(landed == DISTANCES.size() and error < 0.05, title + " did not end at reach")

@@ -23,7 +23,7 @@ func get_miss(point: Vector3) -> float:
 	var worst := 0.0
 	for gun in walker.cannons.guns:
 		var muzzle := gun.muzzle.global_transform
-		worst = maxf(worst, (-muzzle.basis.z).angle_to(point - muzzle.origin))
+		worst = Extremes.largest([worst, (-muzzle.basis.z).angle_to(point - muzzle.origin)])
 	return worst
 
 

@@ -48,7 +48,7 @@ func compare(
 			for figure: BenchFigure in crowd:
 				var error: float = miss.call(figure) if miss.is_valid() else 0.0
 				var worst: float = _misses.get(variant, 0.0)
-				_misses[variant] = maxf(worst, error)
+				_misses[variant] = Series.worst([worst, error])
 				figure.remove_extras()
 			var before := bare
 			bare = await _time_steady_frame()

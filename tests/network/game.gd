@@ -137,12 +137,14 @@ func _judge(gunner, samples):
 		var before = samples[i - 1]
 		var now = samples[i]
 		# In the frame of an update, the model may still be closing on the facing before it.
-		var offset = maxf(absf(now.body - before.root), absf(before.body - before.root))
-		share = maxf(share, absf(now.root - before.root) / maxf(offset, 0.1))
+		var offset = Series.worst([absf(now.body - before.root), absf(before.body - before.root)])
+		share = Series.worst([share, absf(now.root - before.root) / Series.worst([offset, 0.1])])
 		var swing = Series.difference(before.barrel, now.barrel)
-		gun_share = maxf(gun_share, swing / maxf(maxf(swing + now.miss, before.miss), 0.1))
+		gun_share = Series.worst(
+			[gun_share, swing / Series.worst([swing + now.miss, before.miss, 0.1])]
+		)
 		if now.body == before.body:
-			shake = maxf(shake, now.miss - before.miss)
+			shake = Series.worst([shake, now.miss - before.miss])
 	check_at_least(Series.span(samples.map(func(sample): return sample.root)), 5.0, view + ": turn")
 	check_at_most(share, 0.07, view + ": share of the offset in one frame")
 	check_at_most(shake, 0.01, view + ": gun's move away from its aim")

@@ -1,45 +1,51 @@
 class_name Series
-## Figures from what `TestCase.record` returns. A NaN in a series makes the figure NaN.
+## Figures from measurements, such as what `TestCase.record` returns. A NaN makes the figure NaN.
+##
+## Fold measurements with these. `maxf` and `minf` drop a NaN and all before it, and `max`, `min`,
+## `Array.max` and `Array.min` drop any NaN but a first.
 
 
-static func worst(values):
-	return values.reduce(func(a, b): return a if a >= b or is_nan(a) else b)
+static func worst(values: Array) -> float:
+	return values.reduce(func(a: float, b: float) -> float: return a if a >= b or is_nan(a) else b)
 
 
-static func least(values):
-	return -worst(values.map(func(value): return -value))
+static func least(values: Array) -> float:
+	return -worst(values.map(func(value: float) -> float: return -value))
 
 
-static func span(values):
+static func span(values: Array) -> float:
 	return worst(values) - least(values)
 
 
 ## The change in each frame: signed for numbers, and in degrees for directions and rotations.
-static func steps(values):
-	var changes = []
-	for i in range(1, values.size()):
+static func steps(values: Array) -> Array:
+	var changes := []
+	for i: int in range(1, values.size()):
 		changes.append(difference(values[i - 1], values[i]))
 	return changes
 
 
-static func worst_step(values):
+static func worst_step(values: Array) -> float:
 	return worst(steps(values).map(absf))
 
 
-static func difference(from, to):
+static func difference(from: Variant, to: Variant) -> float:
 	if from is Vector3:
-		return rad_to_deg(from.angle_to(to))
+		var ends: Array[Vector3] = [from, to]
+		return rad_to_deg(ends[0].angle_to(ends[1]))
 	if from is Quaternion:
-		var turn = from.inverse() * to
+		var ends: Array[Quaternion] = [from, to]
+		var turn := ends[0].inverse() * ends[1]
 		return rad_to_deg(2.0 * atan2(Vector3(turn.x, turn.y, turn.z).length(), absf(turn.w)))
 	return to - from
 
 
 ## The largest difference between two series at the same index.
-static func worst_gap(first, second):
-	return worst(range(first.size()).map(func(i): return absf(difference(first[i], second[i]))))
+static func worst_gap(first: Array, second: Array) -> float:
+	var gap := func(i: int) -> float: return absf(difference(first[i], second[i]))
+	return worst(range(first.size()).map(gap))
 
 
 ## Every `stride`th value, ending each stride.
-static func thin(values, stride):
-	return range(stride - 1, values.size(), stride).map(func(i): return values[i])
+static func thin(values: Array, stride: int) -> Array:
+	return range(stride - 1, values.size(), stride).map(func(i: int) -> Variant: return values[i])

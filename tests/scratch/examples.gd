@@ -96,6 +96,8 @@ func _record(measure: Callable) -> Array[float]:
 	for i in MEASURED_FRAMES:
 		await process_frame
 		values.append(measure.call())
+	if values.any(is_nan):
+		push_error("A measurement is NaN, which has no place in the order.")
 	values.sort()
 	return values
 

@@ -27,7 +27,9 @@ func _ready() -> void:
 			RenderingServer.render_loop_enabled = true
 		await get_tree().process_frame
 		var to_point := ray.get_aim_point() - muzzle.global_position
-		worst = maxf(worst, to_point.angle_to(-muzzle.global_basis.z))
+		var miss := to_point.angle_to(-muzzle.global_basis.z)
+		# `maxf` would drop a NaN. This script runs alone in other projects, without `Series`.
+		worst = miss if miss > worst or is_nan(miss) else worst
 	print("miss ", rad_to_deg(worst))
 	print("sketches ", corrector.get_children(true).filter(_shows_lines).size())
 	# A browser takes its picture once this frame is drawn.

@@ -119,7 +119,7 @@ func _judge_cap(corrector, after):
 		_excuse(corrector)
 	if not _is_excused(corrector):
 		var turns = range(after.size()).map(_turn_of.bind(after))
-		_check("cap", corrector, turns.max(), corrector.max_angle * 1.02)
+		_check("cap", corrector, Series.worst(turns), corrector.max_angle * 1.02)
 
 
 func _judge_offset(offset, root, after):

@@ -22,9 +22,9 @@ func check():
 	var figures = []
 	for kind in _samples:
 		var third = ceili(_samples[kind].size() / 3.0)
-		var early = _samples[kind].slice(0, third).max()
-		var late = _samples[kind].slice(-third).min()
+		var early = Series.worst(_samples[kind].slice(0, third))
+		var late = Series.least(_samples[kind].slice(-third))
 		figures.append("%s %.0f to %.0f" % [kind, early, late])
-		if late - early > ALLOWED[kind]:
+		if not late - early <= ALLOWED[kind]:
 			push_error("Memory grows: %s." % figures[-1])
 	return ", ".join(figures)

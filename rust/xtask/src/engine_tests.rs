@@ -111,6 +111,8 @@ pub fn run_rendered(project: &Project) -> Result<Tally> {
 pub fn check_runner(project: &Project, tally: &mut Tally) {
     for (name, expected) in [
         ("false_check", "as planned"),
+        ("nan_among_the_worst", "the worst is nan"),
+        ("nan_among_the_least", "the least is nan"),
         ("logged_error", "as planned"),
         ("unexpected_warning", "as planned"),
         ("missing_warning", "expected a warning"),

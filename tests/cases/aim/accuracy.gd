@@ -227,8 +227,8 @@ func test_a_procedural_pose_aims_all_round_with_the_gun_upright():
 				gunner.target.jump_to(gunner.ahead(8, yaw, pitch))
 				await frame()
 				var side = gunner.muzzle.drawn().basis.x.normalized()
-				worst_miss = maxf(worst_miss, gunner.miss())
-				worst_roll = maxf(worst_roll, absf(rad_to_deg(asin(side.y))))
+				worst_miss = Series.worst([worst_miss, gunner.miss()])
+				worst_roll = Series.worst([worst_roll, absf(rad_to_deg(asin(side.y)))])
 	check_at_most(worst_miss, 0.05, "miss")
 	check_at_most(worst_roll, 10.0, "roll")
 

@@ -135,6 +135,6 @@ func _check_farewell(body, muzzle, point):
 	add(Movers.new(body)).turn("tree_exited", -0.2)
 	var miss = func():
 		var shot = Series.difference(-muzzle.global_basis.z, point - muzzle.global_position)
-		return maxf(shot, muzzle.miss(point))
+		return Series.worst([shot, muzzle.miss(point)])
 	check_at_most(Series.worst(await record(0.3, miss)), 0.05, "miss")
 	check_near(body.rotation.y, -0.2, 1e-4, "the body's yaw")

@@ -105,9 +105,10 @@ func _has_both_hands_on_the_gun(options):
 
 func _measure(marksman, grip, block):
 	var tip = marksman.muzzle.place()
-	var inside = (tip - block.position).min(block.end - tip)
+	var low = tip - block.position
+	var high = block.end - tip
 	return [
-		inside[inside.min_axis_index()],
+		Series.least([low.x, low.y, low.z, high.x, high.y, high.z]),
 		grip.place().distance_to(marksman.parts.LeftHand.place()),
 		marksman.muzzle.drawn().basis.get_rotation_quaternion(),
 		marksman.corrector.get_wall_avoidance(),

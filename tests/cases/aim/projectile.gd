@@ -145,7 +145,7 @@ func _worst_miss(shots, speed, damping, velocity):
 		for i in shots.size():
 			var gap = bodies[i].position - shots[i][1] - velocity * ticks / 60.0
 			var near = Geometry3D.get_closest_point_to_segment(Vector3.ZERO, gaps[i], gap)
-			nearest[i] = minf(nearest[i], near.length())
+			nearest[i] = Series.least([nearest[i], near.length()])
 			gaps[i] = gap
 	for body in bodies:
 		body.free()

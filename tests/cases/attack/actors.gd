@@ -26,7 +26,9 @@ func test_an_enemy_with_many_hurtboxes_is_one_candidate():
 		var distances = enemy.find_children("*", "Area3D", true, false).map(
 			func(area): return area.global_position.distance_to(fighter.center()) - 0.15
 		)
-		check_at_most(absf(distances.min() - 1.2), 0.05, "metres from reach, to the nearest")
+		check_at_most(
+			absf(Series.least(distances) - 1.2), 0.05, "metres from reach, to the nearest"
+		)
 		check_equal(fighter.endings, [true], "what lunge_finished told")
 		await strike(stage)
 

@@ -84,13 +84,13 @@ func _worst_miss(high_arc, makes_up = false):
 					body.linear_velocity -= (GRAVITY - damping * body.linear_velocity) * tick / 2
 				shots.append({"body": body, "target": target, "velocity": velocity, "miss": INF})
 				shots[-1].gap = MUZZLE - target
-				longest = maxf(longest, launch.time)
+				longest = Series.worst([longest, launch.time])
 	for step in range(1, ceili(longest / tick) + 5):
 		await get_tree().physics_frame
 		for shot in shots:
 			var gap = shot.body.position - shot.target - shot.velocity * step * tick
 			var nearest = Geometry3D.get_closest_point_to_segment(Vector3.ZERO, shot.gap, gap)
-			shot.miss = minf(shot.miss, nearest.length())
+			shot.miss = Series.least([shot.miss, nearest.length()])
 			shot.gap = gap
 	for shot in shots:
 		shot.body.queue_free()

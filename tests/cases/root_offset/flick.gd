@@ -76,7 +76,7 @@ func test_the_gun_is_true_in_a_steady_turn():
 	gunners[1].position.y = 10
 	create_tween().tween_property(gunners[1], "rotation:y", PI, 2.0)
 	await frames(2)
-	var miss = func(): return maxf(gunners[0].miss_of_sky(), gunners[1].miss_of_sky())
+	var miss = func(): return Series.worst([gunners[0].miss_of_sky(), gunners[1].miss_of_sky()])
 	check_at_most(Series.worst(await record(1.5, miss)), 0.05, "miss")
 	check_near(rad_to_deg(gunners[0].offset.get_rotation_offset()), 25.8, 0.2, "the lag")
 
@@ -134,7 +134,9 @@ func test_a_walker_holds_its_sight_through_a_late_snap():
 			await frames(4)
 			movers.turn(mover, 0.5)
 			var sample = func():
-				return [maxf(mech.sight.miss(point), mech.miss(point)), mech.torso.forward()]
+				return [
+					Series.worst([mech.sight.miss(point), mech.miss(point)]), mech.torso.forward()
+				]
 			var samples = await record(0.3, sample)
 			check_at_most(Series.worst(samples.map(func(s): return s[0])), 0.02, "miss, " + mover)
 			if with_offset:

@@ -324,8 +324,8 @@ func test_real_rigs_need_no_property():
 			await frame()
 			var turn = Basis(Vector3.UP, PI / 2 * (1 - 0.97167 * pow(0.5, i / 12.0)))
 			for bone in probes[0].size():
-				worst = maxf(
-					worst, probes[0][bone].place().distance_to(turn * probes[1][bone].place())
+				worst = Series.worst(
+					[worst, probes[0][bone].place().distance_to(turn * probes[1][bone].place())]
 				)
 		check_at_most(worst, 0.001, "a bone's error in metres, " + rig[0])
 		body.free()

@@ -119,7 +119,9 @@ func test_a_sweep_and_a_chase_are_the_same_at_any_frame_rate():
 			check_equal(player.changes, [ball, null], "the targets")
 			stop_movers()
 			stage.free()
-		var gap = maxf(Series.worst_gap(runs[0], runs[2]), Series.worst_gap(runs[1], runs[2]))
+		var gap = Series.worst(
+			[Series.worst_gap(runs[0], runs[2]), Series.worst_gap(runs[1], runs[2])]
+		)
 		check_at_most(gap, 0.25, "degrees between the frame rates, at %s°/s" % row[0])
 
 

@@ -139,7 +139,7 @@ func _volley(moved_in, inherits, distance):
 		for shell in nearest:
 			var now = shell.position - target.position
 			var closest = Geometry3D.get_closest_point_to_segment(Vector3.ZERO, last[shell], now)
-			nearest[shell] = minf(nearest[shell], closest.length())
+			nearest[shell] = Series.least([nearest[shell], closest.length()])
 			last[shell] = now
 		if t < 2.5 and roundi(t * 60) % 10 == 0 and tank.drive.is_on_target(0.002):
 			var shell = _fire(tank)

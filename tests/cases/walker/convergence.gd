@@ -57,7 +57,8 @@ func test_a_gimbal_turns_only_about_its_hinges():
 			var off_yaw = Series.difference(ring.drawn().basis.y, mech.torso.drawn().basis.y)
 			var off_pitch = Series.difference(gun.drawn().basis.x, ring.drawn().basis.x)
 			return [
-				maxf(off_yaw, off_pitch), mech.miss(mech.sight.place() + mech.sight.forward() * 12)
+				Series.worst([off_yaw, off_pitch]),
+				mech.miss(mech.sight.place() + mech.sight.forward() * 12)
 			]
 		var samples = await record(2.0, sample)
 		check_at_most(Series.worst(samples.map(func(s): return s[0])), 0.001, "turn off the hinges")

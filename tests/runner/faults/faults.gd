@@ -6,6 +6,14 @@ func test_false_check():
 	check(false, "as planned")
 
 
+func test_nan_among_the_worst():
+	check_at_most(Series.worst([0.0, NAN, 0.0]), 1.0, "the worst")
+
+
+func test_nan_among_the_least():
+	check_at_least(Series.least([1.0, NAN, 1.0]), 0.0, "the least")
+
+
 func test_logged_error():
 	check(true, "")
 	push_error("as planned")
