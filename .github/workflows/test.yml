@@ -25,8 +25,9 @@ jobs:
       - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update
       - run: sudo apt-get update && sudo apt-get install --yes xvfb xauth libgl1 libgl1-mesa-dri libglx-mesa0
+      - run: cargo xtask test
       # Without the export templates, the tests of exported games are then skipped and do not fail.
-      - run: CI=false cargo xtask test
+      - run: CI=false cargo xtask test full
 
   engine:
     strategy:

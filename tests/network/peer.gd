@@ -1,5 +1,5 @@
 extends SceneTree
-## One process of the multiplayer test: `-- host`, or `-- join PORT`. `cargo xtask test` runs a host
+## One process of the multiplayer test: `-- host`, or `-- join PORT`. `cargo xtask` runs a host
 ## and two clients, joined through a relay that delays and drops packets.
 
 

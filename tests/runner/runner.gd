@@ -1,8 +1,9 @@
 extends SceneTree
 ## Runs each `test_*` method of each script in a folder, in a scene of its own.
 ##
-## Arguments: the set-up's name, the folder, and a part of the names to run. `cargo xtask test`
-## reads what this prints, and adds what only the log shows: panics, leaks and hangs.
+## Arguments: the set-up's name, the folder, a part of the names to run, and which share of those
+## this engine takes, such as `0/2`. `cargo xtask test` reads what this prints, and adds what only
+## the log shows: panics, leaks and hangs.
 
 ## A test that takes more frames than this is waiting for something that will not come.
 const MOST_FRAMES := 30000
@@ -14,7 +15,9 @@ var _frames := 0
 func _initialize():
 	var args := OS.get_cmdline_user_args()
 	OS.add_logger(_log)
-	_run.call_deferred(args[0], args[1], args[2] if args.size() > 2 else "")
+	var share := (args[3] if args.size() > 3 else "0/1").split("/")
+	var filter := args[2] if args.size() > 2 else ""
+	_run.call_deferred(args[0], args[1], filter, share[0].to_int(), share[1].to_int())
 
 
 func _process(_delta):
@@ -28,15 +31,18 @@ func _finalize():
 	OS.remove_logger(_log)
 
 
-func _run(setup, folder, filter):
+func _run(setup, folder, filter, part, parts):
 	await _check_setup(setup)
+	var count = 0
 	for path in _scripts_in(folder):
 		var script = load(path)
 		for method in script.get_script_method_list():
 			var test_name = "%s/%s" % [path.get_file().get_basename(), method.name.substr(5)]
 			var full_name = path.get_base_dir().get_file().path_join(test_name)
 			if method.name.begins_with("test_") and (filter.is_empty() or filter in full_name):
-				await _run_test(script.new(), method.name, test_name)
+				if count % parts == part:
+					await _run_test(script.new(), method.name, test_name)
+				count += 1
 	print("done")
 	quit()
 

@@ -1,7 +1,9 @@
-//! `cargo xtask test`.
+//! `cargo xtask test` and `test full`.
 
+use std::cell::OnceCell;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
@@ -16,26 +18,69 @@ use crate::{
     editor_tests, engine_tests, example, godot, help, layers, network, package_tests, paths, soak,
 };
 
-/// The names that pick other checks than those in `tests/cases/`.
-const SUITES: &[&str] = &[
-    "rendered",
-    "multiplayer",
-    "api",
-    "manual",
-    "package",
-    "editor",
-    "soak",
-    "shipped",
-    "example",
-    "layers",
+/// A group of checks, and the name by which `test NAME` runs it alone.
+type Stage = (&'static str, fn(&Run, &mut Tally) -> Result<()>);
+
+/// What `test` runs: the checks that a contributor needs. None makes a release build.
+const QUICK: &[Stage] = &[
+    ("layers", check_layers),
+    ("format", check_format),
+    ("clippy", check_clippy),
+    ("rust", check_rust),
+    ("types", check_bench_types),
+    ("api", check_api),
+    ("manual", check_manual),
+    ("engine", check_engine),
 ];
 
-/// The one set-up in which the engine tests also run on the shipped library.
-const SHIPPED_SETUP: &str = "jolt-interpolated";
+/// What `test full` runs: all the rest.
+const FULL: &[Stage] = &[
+    ("engine", check_engine),
+    ("runner", check_runner),
+    ("demo", check_demo),
+    ("rendered", check_rendered),
+    ("multiplayer", check_multiplayer),
+    ("editor", check_editor),
+    ("soak", check_soak),
+    ("example", check_example),
+    ("shipped", check_shipped),
+    ("package", check_package),
+];
 
-/// With a `name` or a `setup`, only those engine tests run.
+/// The one set-up in which `test` runs the engine tests. They run in it on the shipped library too.
+const MAIN_SETUP: &str = "jolt-interpolated";
+
+/// What the stages of one command share.
+struct Run<'a> {
+    /// What was named, if that is one stage or some engine tests. Their figures are then shown.
+    name: Option<&'a str>,
+    setup: Option<&'a str>,
+    /// The set-ups of the engine tests.
+    setups: Vec<String>,
+    tests: OnceCell<Project>,
+}
+
+impl Run<'_> {
+    /// The project in `tests/`. The first call builds the addon.
+    fn tests(&self) -> Result<&Project> {
+        if let Some(tests) = self.tests.get() {
+            return Ok(tests);
+        }
+        let godot = godot::find()?;
+        addon::build(Profile::Debug)?;
+        let tests = Project::open(&godot, paths::TESTS)?;
+        Ok(self.tests.get_or_init(|| tests))
+    }
+
+    /// The engine, once the addon is built.
+    fn godot(&self) -> Result<&Path> {
+        Ok(&self.tests()?.godot)
+    }
+}
+
+/// `name` is `full`, a stage's, a port's, `platforms`, or a part of some engine tests' names.
 pub fn run(name: Option<&str>, setup: Option<&str>, only: Option<&str>) -> Result<()> {
-    let setups = engine_tests::setups(setup)?;
+    let (stages, setups) = plan(name, setup)?;
     let port = name.and_then(Port::named);
     ensure!(
         only.is_none() || port.is_some() || name == Some("platforms"),
@@ -44,78 +89,55 @@ pub fn run(name: Option<&str>, setup: Option<&str>, only: Option<&str>) -> Resul
     if name == Some("platforms") {
         return report(&check_platforms(only)?);
     }
-    let godot = godot::find()?;
     if let Some(port) = port {
+        let godot = godot::find()?;
         return report(&ports::run(port, &godot, setup, only.unwrap_or(""))?);
     }
-    addon::build(Profile::Debug)?;
-    let tests = Project::open(&godot, paths::TESTS)?;
 
+    let run = Run {
+        name: name.filter(|&name| name != "full"),
+        setup,
+        setups,
+        tests: OnceCell::new(),
+    };
     let mut tally = Tally::default();
-    let everything = name.is_none() && setup.is_none();
-    if everything || name == Some("layers") {
-        tally.check("the crate's folders import only downwards", layers::check());
-    }
-    if everything {
-        check_rust(&mut tally)?;
-        check_scripts(&mut tally)?;
-        check_demo(&godot, &mut tally)?;
-        tally.check(
-            "static types in tests/bench/",
-            check_types(&tests, "res://bench"),
-        );
-        // The runner's own faulty tests have no types at all.
-        let untyped = check_types(&tests, "res://runner/faults").err();
-        let caught = untyped.filter(|error| error.to_string().contains("has no static"));
-        tally.check(
-            "the type check catches a missing type",
-            caught.map(drop).context("it did not"),
-        );
-        engine_tests::check_runner(&tests, &mut tally);
-    }
-    if everything || name == Some("rendered") {
-        tally.add(engine_tests::run_rendered(&tests)?);
-    }
-    if everything || name == Some("multiplayer") {
-        let notes = network::run(&tests);
-        for note in notes.iter().flatten().filter(|_| name.is_some()) {
-            println!("  {note}");
-        }
-        tally.check(network::NAME, notes.map(drop));
-    }
-    if everything || name == Some("api") {
-        let api = Api::of(&tests)?;
-        tally.check("the public API is as listed", api.check());
-        tally.check(
-            "every class and member has F1 help",
-            help::check(&godot, &api),
-        );
-    }
-    if everything || name == Some("manual") {
-        tally.check("the manual's samples compile", check_samples(&tests));
-    }
-    if everything || name == Some("package") {
-        package_tests::run(&godot, &mut tally);
-    }
-    if everything || name == Some("editor") {
-        tally.add(editor_tests::run(&godot, name.is_some())?);
-    }
-    if everything || name == Some("soak") {
-        tally.check("a short soak finds no fault", soak::run_short(&tests));
-    }
-    if (everything || name == Some("shipped"))
-        && let Err(error) = check_shipped(&godot, setup, &mut tally)
+    let mut times = Vec::new();
+    let build: Stage = ("build", |run, _| run.tests().map(drop));
+    for (stage, check) in (stages.len() > 1)
+        .then_some(build)
+        .into_iter()
+        .chain(stages)
     {
-        tally.check("the shipped library builds and loads", Err(error));
+        let start = Instant::now();
+        check(&run, &mut tally)?;
+        times.push((stage, start.elapsed().as_secs_f64()));
     }
-    if everything || name == Some("example") {
-        example::run(&godot, name.is_some(), &mut tally);
-    }
-    if !name.is_some_and(|name| SUITES.contains(&name)) {
-        let name = name.filter(|&name| name != "engine");
-        tally.add(engine_tests::run(&tests, &setups, name)?);
+    times.push(("in all", times.iter().map(|(_, seconds)| seconds).sum()));
+    println!();
+    for (stage, seconds) in times {
+        println!("{seconds:6.0} s  {stage}");
     }
     report(&tally)
+}
+
+/// The stages to run, and the set-ups for the engine tests among them.
+fn plan(name: Option<&str>, setup: Option<&str>) -> Result<(Vec<Stage>, Vec<String>)> {
+    let mut setups = engine_tests::setups(setup)?;
+    let stages = match (name, setup) {
+        (None, None) => {
+            setups.retain(|setup| setup == MAIN_SETUP);
+            QUICK.to_vec()
+        }
+        (Some("full"), _) => {
+            setups.retain(|other| other != MAIN_SETUP || setup.is_some());
+            FULL.to_vec()
+        }
+        _ => {
+            let named = QUICK.iter().chain(FULL).find(|it| Some(it.0) == name);
+            vec![named.copied().unwrap_or(("engine", check_engine))]
+        }
+    };
+    Ok((stages, setups))
 }
 
 fn report(tally: &Tally) -> Result<()> {
@@ -142,26 +164,33 @@ fn check_platforms(only: Option<&str>) -> Result<Tally> {
     Ok(tally)
 }
 
-/// A debug build catches a use of a freed node by checks that the shipped library may not have.
-fn check_shipped(godot: &Path, setup: Option<&str>, tally: &mut Tally) -> Result<()> {
-    let project = Project::shipped(godot)?;
-    tally.check(
-        "a short soak of the shipped library finds no fault",
-        soak::run_short(&project),
-    );
-    let setups = [setup.unwrap_or(SHIPPED_SETUP).to_owned()];
-    tally.add(engine_tests::run(&project, &setups, None)?);
+fn check_layers(_: &Run, tally: &mut Tally) -> Result<()> {
+    tally.check("the crate's folders import only downwards", layers::check());
     Ok(())
 }
 
-fn check_rust(tally: &mut Tally) -> Result<()> {
-    let cargo = |args: &str| process::run(process::cargo().args(args.split(' ')));
+fn check_format(_: &Run, tally: &mut Tally) -> Result<()> {
     tally.check("rustfmt", cargo("fmt --all --check"));
-    tally.check(
-        "clippy",
-        cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings"),
-    );
+    let mut scripts = scripts_in(paths::ADDON)?;
+    scripts.extend(scripts_in(paths::DEMO)?);
+    scripts.extend(scripts_in(paths::TESTS)?);
+    let (mut format, mut lint) = (GDTOOLKIT.tool("gdformat")?, GDTOOLKIT.tool("gdlint")?);
+    std::thread::scope(|scope| {
+        let linted = scope.spawn(|| process::run(lint.args(&scripts)));
+        let formatted = process::run(format.arg("--check").args(&scripts));
+        tally.check("gdformat", formatted);
+        tally.check("gdlint", linted.join().expect("a worker panicked"));
+    });
+    Ok(())
+}
 
+fn check_clippy(_: &Run, tally: &mut Tally) -> Result<()> {
+    let args = "clippy --locked --workspace --all-targets --all-features -- -D warnings";
+    tally.check("clippy", cargo(args));
+    Ok(())
+}
+
+fn check_rust(_: &Run, tally: &mut Tally) -> Result<()> {
     let mut tests = process::cargo();
     tests.args("test --locked --workspace --exclude boresight --no-fail-fast".split(' '));
     let log = process::capture(&mut tests, PATIENCE * 5, |line| println!("{line}"))?;
@@ -186,20 +215,104 @@ fn check_rust(tally: &mut Tally) -> Result<()> {
     Ok(())
 }
 
-fn check_scripts(tally: &mut Tally) -> Result<()> {
-    let mut scripts = scripts_in(paths::ADDON)?;
-    scripts.extend(scripts_in(paths::DEMO)?);
-    scripts.extend(scripts_in(paths::TESTS)?);
-    let mut format = GDTOOLKIT.tool("gdformat")?;
-    tally.check(
-        "gdformat",
-        process::run(format.arg("--check").args(&scripts)),
-    );
-    tally.check(
-        "gdlint",
-        process::run(GDTOOLKIT.tool("gdlint")?.args(&scripts)),
-    );
+fn check_bench_types(run: &Run, tally: &mut Tally) -> Result<()> {
+    let typed = check_types(run.tests()?, "res://bench");
+    tally.check("static types in tests/bench/", typed);
     Ok(())
+}
+
+fn check_api(run: &Run, tally: &mut Tally) -> Result<()> {
+    let api = Api::of(run.tests()?)?;
+    tally.check("the public API is as listed", api.check());
+    let help = help::check(run.godot()?, &api);
+    tally.check("every class and member has F1 help", help);
+    Ok(())
+}
+
+fn check_manual(run: &Run, tally: &mut Tally) -> Result<()> {
+    let mut pages = paths::files_under(&paths::root().join("docs"), &["images"])?;
+    pages.push(paths::root().join("README.md"));
+    let compiled = compile_strictly(run.tests()?, "manual/samples.gd", &pages);
+    tally.check("the manual's samples compile", compiled);
+    Ok(())
+}
+
+fn check_engine(run: &Run, tally: &mut Tally) -> Result<()> {
+    let name = run.name.filter(|&name| name != "engine");
+    tally.add(engine_tests::run(run.tests()?, &run.setups, name)?);
+    Ok(())
+}
+
+fn check_runner(run: &Run, tally: &mut Tally) -> Result<()> {
+    // The runner's own faulty tests have no types at all.
+    let untyped = check_types(run.tests()?, "res://runner/faults").err();
+    let caught = untyped.filter(|error| error.to_string().contains("has no static"));
+    tally.check(
+        "the type check catches a missing type",
+        caught.map(drop).context("it did not"),
+    );
+    engine_tests::check_runner(run.tests()?, tally);
+    Ok(())
+}
+
+fn check_demo(run: &Run, tally: &mut Tally) -> Result<()> {
+    let demo = Project::open(run.godot()?, paths::DEMO)?;
+    tally.check("static types in the demo", check_types(&demo, "res://"));
+    let play = process::capture(&mut demo.headless(60), PATIENCE, |line| println!("{line}"))?;
+    tally.check("the demo plays itself", play.clean());
+    Ok(())
+}
+
+fn check_rendered(run: &Run, tally: &mut Tally) -> Result<()> {
+    tally.add(engine_tests::run_rendered(run.tests()?)?);
+    Ok(())
+}
+
+fn check_multiplayer(run: &Run, tally: &mut Tally) -> Result<()> {
+    let notes = network::run(run.tests()?);
+    for note in notes.iter().flatten().filter(|_| run.name.is_some()) {
+        println!("  {note}");
+    }
+    tally.check(network::NAME, notes.map(drop));
+    Ok(())
+}
+
+fn check_editor(run: &Run, tally: &mut Tally) -> Result<()> {
+    tally.add(editor_tests::run(run.godot()?, run.name.is_some())?);
+    Ok(())
+}
+
+fn check_soak(run: &Run, tally: &mut Tally) -> Result<()> {
+    tally.check("a short soak finds no fault", soak::run_short(run.tests()?));
+    Ok(())
+}
+
+fn check_example(run: &Run, tally: &mut Tally) -> Result<()> {
+    example::run(run.godot()?, run.name.is_some(), tally);
+    Ok(())
+}
+
+/// A debug build catches a use of a freed node by checks that the shipped library may not have.
+fn check_shipped(run: &Run, tally: &mut Tally) -> Result<()> {
+    match Project::shipped(&godot::find()?) {
+        Ok(project) => {
+            let soaked = soak::run_short(&project);
+            tally.check("a short soak of the shipped library finds no fault", soaked);
+            let setups = [run.setup.unwrap_or(MAIN_SETUP).to_owned()];
+            tally.add(engine_tests::run(&project, &setups, None)?);
+        }
+        Err(error) => tally.check("the shipped library builds and loads", Err(error)),
+    }
+    Ok(())
+}
+
+fn check_package(_: &Run, tally: &mut Tally) -> Result<()> {
+    package_tests::run(&godot::find()?, tally);
+    Ok(())
+}
+
+fn cargo(args: &str) -> Result<()> {
+    process::run(process::cargo().args(args.split(' ')))
 }
 
 fn scripts_in(folder: &str) -> Result<Vec<PathBuf>> {
@@ -208,23 +321,9 @@ fn scripts_in(folder: &str) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn check_demo(godot: &Path, tally: &mut Tally) -> Result<()> {
-    let demo = Project::open(godot, paths::DEMO)?;
-    tally.check("static types in the demo", check_types(&demo, "res://"));
-    let play = process::capture(&mut demo.headless(60), PATIENCE, |line| println!("{line}"))?;
-    tally.check("the demo plays itself", play.clean());
-    Ok(())
-}
-
 /// Compiles each script under `folder`.
 fn check_types(project: &Project, folder: &str) -> Result<()> {
     compile_strictly(project, "runner/check_types.gd", &[folder])
-}
-
-fn check_samples(tests: &Project) -> Result<()> {
-    let mut pages = paths::files_under(&paths::root().join("docs"), &["images"])?;
-    pages.push(paths::root().join("README.md"));
-    compile_strictly(tests, "manual/samples.gd", &pages)
 }
 
 /// Runs `checker`, a script in `tests/`, with a missing or unsafe type as an error.
@@ -245,4 +344,40 @@ fn compile_strictly(project: &Project, checker: &str, args: &[impl AsRef<OsStr>]
         log.lines.join("\n")
     );
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(stages: &[Stage]) -> Vec<&'static str> {
+        stages.iter().map(|stage| stage.0).collect()
+    }
+
+    #[test]
+    fn the_quick_and_the_full_run_share_only_the_engine_tests_and_no_set_up() {
+        let (quick, mut setups) = plan(None, None).unwrap();
+        let (full, others) = plan(Some("full"), None).unwrap();
+        let mut shared = names(&quick);
+        shared.retain(|name| names(&full).contains(name));
+        assert_eq!(shared, ["engine"]);
+
+        let mut all = engine_tests::setups(None).unwrap();
+        setups.extend(others);
+        setups.sort();
+        all.sort();
+        assert_eq!(setups, all);
+    }
+
+    #[test]
+    fn a_name_picks_a_stage_or_else_engine_tests() {
+        for (name, setup, stage, setups) in [
+            (Some("soak"), None, "soak", 8),
+            (Some("turret"), None, "engine", 8),
+            (None, Some("godot"), "engine", 1),
+        ] {
+            let planned = plan(name, setup).unwrap();
+            assert_eq!((names(&planned.0), planned.1.len()), (vec![stage], setups));
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Running `tests/cases/` in the engine, once for each way of setting it up.
 
+use std::collections::HashMap;
 use std::process::Command;
 use std::sync::Mutex;
 use std::time::Duration;
@@ -47,35 +48,39 @@ pub fn run_in(
     setups: &[String],
     name: Option<&str>,
 ) -> Result<Tally> {
-    let queue = Mutex::new(setups.iter());
+    let workers = std::thread::available_parallelism().map_or(1, usize::from);
+    // With few set-ups, each is split among several engines. Two for a worker even out long tests.
+    let engines = if name.is_some() { workers } else { 2 * workers };
+    let parts = engines.div_ceil(setups.len());
+    let jobs = (setups.iter()).flat_map(|setup| (0..parts).map(move |part| (setup, part)));
+    let queue = Mutex::new(jobs);
+    let finished: Mutex<HashMap<&str, Vec<Log>>> = Mutex::default();
     let work = || {
         let mut tally = Tally::default();
-        while let Some(setup) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-            let log = launch(
-                project.headless(BASE_FPS),
-                setup,
-                folder,
-                name.unwrap_or(""),
-                PATIENCE,
-            )?;
+        while let Some((setup, part)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
+            let mut command = runner(project.headless(BASE_FPS), setup, folder, name);
+            command.arg(format!("{part}/{parts}"));
+            let log = process::capture(&mut command, PATIENCE, |_| {})?;
+            let mut finished = finished.lock().expect("a worker panicked");
+            let logs = finished.entry(setup).or_default();
+            logs.push(log);
+            if logs.len() < parts {
+                continue;
+            }
             let library = if project.is_shipped { ", shipped" } else { "" };
-            let result = judge(&log, &format!("{setup}{library}"));
-            let shown = |line: &&String| {
-                line.starts_with("note ") && name.is_some()
+            let result = judge_parts(logs, &format!("{setup}{library}"));
+            println!("engine tests, {setup}{library}: {result}");
+            for line in logs.iter().flat_map(|log| &log.lines) {
+                if line.starts_with("note ") && name.is_some()
                     || line.starts_with("skip ") && setup == &setups[0]
-            };
-            let notes: String = (log
-                .lines
-                .iter()
-                .filter(shown)
-                .map(|line| format!("\n  {line}")))
-            .collect();
-            println!("engine tests, {setup}{library}: {result}{notes}");
+                {
+                    println!("  {line}");
+                }
+            }
             tally.add(result);
         }
         Ok(tally)
     };
-    let workers = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| {
         let workers: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
         workers
@@ -97,10 +102,8 @@ pub fn run_rendered(project: &Project) -> Result<Tally> {
             tally.skipped += 1;
             continue;
         };
-        let result = judge(
-            &launch(command, setup, "res://rendered", "", PATIENCE)?,
-            setup,
-        );
+        let mut command = runner(command, setup, "res://rendered", None);
+        let result = judge(&process::capture(&mut command, PATIENCE, |_| {})?, setup);
         println!("rendered tests, {setup}: {result}");
         tally.add(result);
     }
@@ -129,14 +132,9 @@ pub fn check_runner(project: &Project, tally: &mut Tally) {
         } else {
             PATIENCE
         };
-        let caught = launch(
-            project.headless(BASE_FPS),
-            "jolt",
-            "res://runner/faults",
-            name,
-            patience,
-        )
-        .and_then(|log| {
+        let engine = project.headless(BASE_FPS);
+        let mut command = runner(engine, "jolt", "res://runner/faults", Some(name));
+        let caught = process::capture(&mut command, patience, |_| {}).and_then(|log| {
             let failures = judge(&log, "jolt").failures;
             let caught = failures.iter().any(|(_, reason)| reason.contains(expected));
             ensure!(caught, "it went unnoticed:\n{}", log.lines.join("\n"));
@@ -146,28 +144,34 @@ pub fn check_runner(project: &Project, tally: &mut Tally) {
     }
 }
 
-fn launch(
-    mut command: Command,
-    setup: &str,
-    folder: &str,
-    name: &str,
-    patience: Duration,
-) -> Result<Log> {
+/// `command`, set to run the tests in `folder` whose names contain `name`.
+fn runner(mut command: Command, setup: &str, folder: &str, name: Option<&str>) -> Command {
     command.env("GODOT_EDITOR_CUSTOM_FEATURES", setup.replace('-', ","));
     command.env("BORESIGHT_RIGS", paths::rigs());
-    command.args([
-        "--script",
-        "res://runner/runner.gd",
-        "--",
-        setup,
-        folder,
-        name,
-    ]);
-    process::capture(&mut command, patience, |_| {})
+    command.args(["--script", "res://runner/runner.gd", "--", setup, folder]);
+    command.arg(name.unwrap_or(""));
+    command
 }
 
 /// Reads the runner's output: `run NAME`, what the test logs, and `pass`, `fail` or `skip NAME`.
 pub fn judge(log: &Log, setup: &str) -> Tally {
+    judge_parts(std::slice::from_ref(log), setup)
+}
+
+/// As [`judge`], for engines that shared the tests. One of them may have had none.
+fn judge_parts(logs: &[Log], setup: &str) -> Tally {
+    let mut tally = Tally::default();
+    for log in logs {
+        tally.add(judge_part(log, setup));
+    }
+    if tally.passed + tally.skipped + tally.failures.len() == 0 {
+        let reason = "no tests have that name";
+        tally.fail(&format!("the runner ({setup})"), reason.into());
+    }
+    tally
+}
+
+fn judge_part(log: &Log, setup: &str) -> Tally {
     let mut tally = Tally::default();
     let mut running: Option<(&str, Vec<&str>)> = None;
     let mut stray = Vec::new();
@@ -201,11 +205,6 @@ pub fn judge(log: &Log, setup: &str) -> Tally {
         tally.fail(
             &format!("the runner ({setup})"),
             format!("{ended}\n{}", excerpt(&stray)),
-        );
-    } else if tally.passed + tally.skipped + tally.failures.len() == 0 {
-        tally.fail(
-            &format!("the runner ({setup})"),
-            "no tests have that name".into(),
         );
     }
     tally

@@ -46,7 +46,7 @@ enum Task {
         #[arg(last = true)]
         args: Vec<String>,
     },
-    /// Run every check, or only the engine tests whose names contain NAME
+    /// Run the quick checks, with `full` the rest, or only the stage or the engine tests named
     Test {
         name: Option<String>,
         /// Only this set-up of the engine, such as `jolt` or `godot-threaded-interpolated`

@@ -11,7 +11,7 @@ use crate::project::Project;
 
 /// One engine plays no more than this, so that a failure is quick to repeat.
 pub const FRAMES_PER_SEED: u64 = 25_000;
-/// For each seed of `cargo xtask test`.
+/// For each seed of `cargo xtask test soak`.
 const FRAMES_OF_SHORT_RUN: u64 = 1_500;
 const ENGINES_AT_ONCE: usize = 2;
 

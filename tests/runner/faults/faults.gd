@@ -1,5 +1,5 @@
 extends TestCase
-## Tests that must fail. `cargo xtask test` runs each alone, to see that the runner notices.
+## Tests that must fail. `cargo xtask test runner` runs each alone, to see that it is noticed.
 
 
 func test_false_check():
