@@ -15,7 +15,8 @@ use crate::project::Project;
 use crate::python::GDTOOLKIT;
 use crate::tally::Tally;
 use crate::{
-    editor_tests, engine_tests, example, godot, help, layers, network, package_tests, paths, soak,
+    circles, editor_tests, engine_tests, example, godot, help, layers, network, package_tests,
+    paths, soak,
 };
 
 /// A group of checks, and the name by which `test NAME` runs it alone.
@@ -166,6 +167,16 @@ fn check_platforms(only: Option<&str>) -> Result<Tally> {
 
 fn check_layers(_: &Run, tally: &mut Tally) -> Result<()> {
     tally.check("the crate's folders import only downwards", layers::check());
+    for source in [paths::SOURCE, paths::CORE] {
+        tally.check(
+            &format!("no circle of imports in {source}"),
+            circles::check(source),
+        );
+    }
+    tally.check(
+        "the core's shared modules use no feature",
+        circles::check_shared_modules(),
+    );
     Ok(())
 }
 

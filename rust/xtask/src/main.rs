@@ -3,6 +3,7 @@
 mod addon;
 mod api;
 mod checks;
+mod circles;
 #[cfg(test)]
 mod classes;
 mod conda;
@@ -12,6 +13,7 @@ mod example;
 mod files;
 mod godot;
 mod help;
+mod imports;
 mod install;
 mod layers;
 mod network;

@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 pub const ADDON: &str = "addons/boresight";
+pub const CORE: &str = "rust/core/src";
 pub const DEMO: &str = "godot-project";
 pub const SOURCE: &str = "rust/godot/src";
 pub const TESTS: &str = "tests";
