@@ -1,6 +1,6 @@
 //! Boresight's Godot nodes. Each reads the scene, steps `boresight_core`, writes the pose and
 //! emits its signals. The folders are layers, and each uses only those before it:
-//! [`scene`], [`debug`], [`runtime`], [`physics`], [`skeleton`], [`setup`], [`nodes`] and `editor`.
+//! [`scene`], [`debug`], [`runtime`], [`physics`], [`skeleton`], [`nodes`], [`setup`] and `editor`.
 
 mod debug;
 #[cfg(feature = "editor")]
@@ -15,6 +15,7 @@ mod raw_engine;
 mod runtime;
 mod scene;
 mod setup;
+mod singleton;
 mod skeleton;
 
 use godot::init::{InitStage, is_editor_hint};

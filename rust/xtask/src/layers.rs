@@ -7,7 +7,7 @@ use crate::paths;
 
 /// From the bottom up.
 const LAYERS: [&str; 8] = [
-    "scene", "debug", "runtime", "physics", "skeleton", "setup", "nodes", "editor",
+    "scene", "debug", "runtime", "physics", "skeleton", "nodes", "setup", "editor",
 ];
 
 pub fn check() -> Result<()> {

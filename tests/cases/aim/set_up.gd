@@ -185,17 +185,194 @@ func test_what_is_no_character_is_refused():
 	check_refused(twins, ["2 skeletons"])
 
 
-func test_it_works_from_the_characters_ready_and_is_refused_before_that():
+func test_it_works_at_once_from_the_characters_ready():
 	var body = _armed()
 	remove_child(body)
 	var results = []
-	for node in [_model, body]:
-		node.request_ready()
-		node.ready.connect(func(): results.append(Boresight.set_up_aim(body)))
+	body.request_ready()
+	body.ready.connect(func(): results.append(Boresight.set_up_aim(body)))
 	add(body)
-	check_one_warning(['"Player" is not ready', "_ready()"])
-	check(results[0] == null and results[1] is AimCorrector, "the results are %s" % [results])
+	check(results[0] is AimCorrector, "the result is %s" % results)
 	await check_aims(body, _barrel, "from _ready()")
+
+
+func test_a_call_while_a_parent_is_busy_finishes_by_itself():
+	var moments = {
+		"the model's _ready()":
+		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+		# The corrector goes above the ragdoll, so this spoils its work.
+		func(body, set_up):
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+			body.request_ready()
+			_model.request_ready()
+			_add_again(body, _model.ready, set_up),
+		"a pooled body enters": func(body, set_up): _add_again(body, body.tree_entered, set_up),
+		"a pooled body's last part enters":
+		func(body, set_up): _add_again(body, add(Node.new(), body).tree_entered, set_up),
+		"a body leaves for another parent":
+		func(body, set_up): _add_again(body, body.tree_exiting, set_up),
+		"a part of a new gun is ready":
+		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+		# The corrector goes above the ragdoll, so this spoils its work.
+		func(_body, set_up):
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+			_gun.request_ready()
+			_barrel.request_ready()
+			_add_again(_gun, _barrel.ready, set_up),
+		"a part of a pooled gun enters":
+		func(_body, set_up): _add_again(_gun, _barrel.tree_entered, set_up),
+		"the skeleton loses a child":
+		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+		# The corrector goes above the ragdoll, so this spoils its work.
+		func(_body, set_up):
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+			var hat = add(Node.new(), _model.skeleton)
+			_add_again(hat, hat.tree_exiting, set_up),
+	}
+	for moment in moments:
+		var body = _armed()
+		var results = []
+		moments[moment].call(body, func(): results.append(Boresight.set_up_aim(body)))
+		check_equal(results, [null], "the result when " + moment)
+		check(Engine.print_error_messages, "errors are muted after " + moment)
+		await frames(2)
+		for type in ["AimCorrector", "AimRay", "Marker3D"]:
+			var added = body.find_children("*", type, true, false)
+			check_equal(added.size(), 1, "%ss when %s" % [type, moment])
+		await check_aims(body, _barrel, "when " + moment)
+		body.free()
+
+
+func test_a_call_that_waits_ends_if_its_character_goes():
+	var freed = _armed()
+	_add_again(freed, freed.tree_entered, Boresight.set_up_aim.bind(freed))
+	freed.free()
+	var pooled = _armed()
+	pooled.tree_exiting.connect(Boresight.set_up_aim.bind(pooled))
+	remove_child(pooled)
+	await frames(2)
+	check_one_warning(["set_up_aim", "not in the tree"])
+	check_equal(pooled.find_children("Aim*", "", true, false), [], "what was added")
+	pooled.free()
+
+
+func test_a_handler_of_a_new_node_may_free_parts_of_the_character():
+	var free_gun = func(): _gun.free()
+	var free_corrector = func(): _model.skeleton.get_node("AimCorrector").free()
+	var free_ray = func(): _model.get_node("../AimRay").free()
+	var deeds = [
+		["AimCorrector", free_gun],
+		["AimCorrector", func(): _model.skeleton.clear_bones()],
+		["AimRay", free_gun],
+		["AimRay", free_corrector],
+		["AimRay", func(): _model.free()],
+		["Muzzle", free_corrector],
+		["Muzzle", free_ray],
+		["Marker3D", free_gun],
+		["Marker3D", free_corrector],
+	]
+	for deed in deeds:
+		var body = _armed()
+		var handler = func(node):
+			if node.name == deed[0]:
+				deed[1].call()
+		get_tree().node_added.connect(handler)
+		var what = "deed %d" % deeds.find(deed)
+		check_equal(Boresight.set_up_aim(body), null, "the result of " + what)
+		get_tree().node_added.disconnect(handler)
+		check_one_warning(["set_up_aim", "while it was being set up"])
+		check_equal(body.find_children("Aim*", "", true, false), [], "what is left after " + what)
+		body.free()
+
+
+func test_a_handler_cannot_free_the_gun_while_it_is_given_its_muzzle():
+	if not OS.is_debug_build():
+		skip("only a debug engine refuses to free a node in the middle of a call")
+		return
+	var body = _armed()
+	var handler = func(_node):
+		# The engine refuses with an error, as it does in a script's own add_child().
+		Engine.print_error_messages = false
+		_gun.free()
+	_gun.child_entered_tree.connect(handler)
+	var corrector = Boresight.set_up_aim(body)
+	Engine.print_error_messages = true
+	check(corrector != null and is_instance_valid(_gun), "the gun was freed")
+	await check_aims(body, _barrel, "with the gun kept")
+
+
+func test_a_handler_of_a_leaving_node_may_free_the_corrector():
+	var body = _armed()
+	var handler = func(): _model.skeleton.get_node("AimCorrector").free()
+	var watch = func(node):
+		if node.name == "Marker3D":
+			node.tree_exited.connect(handler)
+	_model.skeleton.child_entered_tree.connect(watch)
+	check_equal(Boresight.set_up_aim(body), null, "the result")
+	check_one_warning(["set_up_aim", "while it was being set up"])
+
+
+func test_a_handler_that_frees_what_the_aim_does_not_need_changes_nothing():
+	var body = _armed()
+	var placeholder = add(Node3D.new(), _model)
+	body.child_entered_tree.connect(func(_node): placeholder.free(), CONNECT_ONE_SHOT)
+	check(Boresight.set_up_aim(body) != null, "it was refused")
+	check(not is_instance_valid(placeholder), "the handler did not run")
+	await check_aims(body, _barrel, "with a node freed")
 
 
 func test_a_call_from_the_skeletons_own_update_is_refused():
@@ -231,10 +408,18 @@ func test_a_handler_that_takes_the_character_apart_ends_the_trial():
 			_model.skeleton.skeleton_updated.connect(handler)
 			var what = "%s in update %d" % [deed, update]
 			check_equal(Boresight.set_up_aim(body), null, "the result, " + what)
-			check_one_warning(["set_up_aim", "while it was being tried"])
+			check_one_warning(["set_up_aim", "while it was being set up"])
 			check_equal(body.find_children("Aim*", "", true, false), [], "what is left, " + what)
 			holder.free()
 			body.free()
+
+
+## Takes `node` out of the tree and puts it back, with `handler` on one emission of `event`.
+func _add_again(node, event, handler):
+	var parent = node.get_parent()
+	event.connect(handler, CONNECT_ONE_SHOT)
+	parent.remove_child(node)
+	parent.add_child(node)
 
 
 ## A player with a gun that has no marker, and points `askew` degrees to the side.

@@ -47,6 +47,30 @@ func test_a_faulty_node_draws_without_an_error():
 	check_equal(engine_log.errors, [], "the log")
 
 
+func test_handles_outlive_the_node_that_they_were_on():
+	var scene = Node3D.new()
+	scene.name = "Lookout"
+	Cast.add(AimRay.new(), "Ray", scene).max_range = 5.0
+	var path = (await Editor.open_new(scene, "reloaded")).scene_file_path
+	var track = _line(Vector3.ZERO)
+	for is_dragging in [false, true]:
+		await Editor.select(EditorInterface.get_edited_scene_root().get_node("Ray"))
+		await Editor.save()
+		await Editor.look(Vector3(8, 2, -4), Vector3(0, 0, -4))
+		if is_dragging:
+			await Editor.grab(track.call(5.0), track.call(6.0))
+		EditorInterface.reload_scene_from_path(path)
+		await Editor.frames(10)
+		if is_dragging:
+			await Editor.button(MOUSE_BUTTON_LEFT, false, Editor.pixel_of(track.call(6.0)))
+		var ray = EditorInterface.get_edited_scene_root().get_node("Ray")
+		check_equal(ray.max_range, 5.0, "the range after a reload")
+		await Editor.select(ray)
+		await Editor.look(Vector3(8, 2, -4), Vector3(0, 0, -4))
+		await _check_handle(ray, "max_range", track, 7.5)
+	check_equal(engine_log.errors, [], "the log")
+
+
 func test_a_stick_assist():
 	var scene = Node3D.new()
 	scene.name = "Gamepad"

@@ -3,8 +3,12 @@
 use godot::classes::EditorInterface;
 use godot::prelude::*;
 
-use super::scene;
-use crate::setup::{Change, Character, Edit, Refusal, aim, attack, turret, walker};
+use super::{history, scene};
+use crate::setup::attack::fighter::Fighter;
+use crate::setup::character::Character;
+use crate::setup::edit::Edit;
+use crate::setup::turret::parts::TurretParts;
+use crate::setup::{Refusal, aim, attack, turret, walker};
 
 pub struct Command {
     pub title: &'static str,
@@ -17,39 +21,34 @@ pub struct Command {
 pub const COMMANDS: &[Command] = &[
     Command {
         title: "Set up aim correction",
-        suits: is_character,
-        set_up: aim::set_up,
+        suits: |node| Character::around(node).is_ok(),
+        set_up: |node, edit| aim::set_up(node, edit).map(Gd::upcast),
     },
     Command {
         title: "Set up walker",
-        suits: is_character,
+        suits: |node| Character::around(node).is_ok(),
         set_up: walker::set_up,
     },
     Command {
         title: "Set up attack assist",
-        suits: |node| attack::Fighter::around(node).is_ok(),
+        suits: |node| Fighter::around(node).is_ok(),
         set_up: attack::set_up,
     },
     Command {
         title: "Set up turret",
-        suits: turret::suits,
+        suits: |node| TurretParts::around(node).is_ok(),
         set_up: turret::set_up,
     },
 ];
 
-fn is_character(node: &Gd<Node>) -> bool {
-    Character::around(node).is_ok()
-}
-
 impl Command {
-    /// Returns what to tell the user.
-    pub fn run(&self) -> String {
-        self.try_run().unwrap_or_else(|refusal| refusal)
-    }
-
-    fn try_run(&self) -> Result<String, Refusal> {
+    /// Returns the report of what was done.
+    pub fn run(&self) -> Result<String, Refusal> {
         let (scene, selected) = scene::one_selected()?;
-        let mut edit = Edit::in_scene(scene.clone());
+        let mut edit = Edit {
+            scene: Some(scene.clone()),
+            ..Edit::default()
+        };
         let node = (self.set_up)(&selected, &mut edit).inspect_err(|_| edit.revert())?;
         if edit.changes.is_empty() {
             return Err(format!(
@@ -58,49 +57,11 @@ impl Command {
                 node.get_name()
             ));
         }
-        record(&edit.changes, self.title, &scene);
+        history::record(self.title, &edit.changes, &scene);
         if let Some(mut selection) = EditorInterface::singleton().get_selection() {
             selection.clear();
             selection.add_node(&node);
         }
         Ok(edit.notes.join("\n"))
     }
-}
-
-/// Enters `changes`, which have been made, in the scene's history.
-fn record(changes: &[Change], title: &str, scene: &Gd<Node>) {
-    let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo() else {
-        return;
-    };
-    let action = history.create_action_ex(title).custom_context(scene);
-    action.backward_undo_ops(true).done();
-    for change in changes {
-        match change {
-            Change::Added {
-                parent,
-                node,
-                index,
-            } => {
-                history.add_do_method(parent, "add_child", vslice![*node, true]);
-                history.add_do_method(parent, "move_child", vslice![*node, *index]);
-                history.add_do_method(node, "set_owner", vslice![*scene]);
-                history.add_do_reference(node);
-                history.add_undo_method(parent, "remove_child", vslice![*node]);
-            }
-            Change::MadeEditable(instance) => {
-                let method = "set_editable_instance";
-                history.add_do_method(scene, method, vslice![*instance, true]);
-                history.add_undo_method(scene, method, vslice![*instance, false]);
-            }
-            Change::Set {
-                node,
-                property,
-                old,
-            } => {
-                history.add_do_property(node, *property, &node.get(*property));
-                history.add_undo_property(node, *property, old);
-            }
-        }
-    }
-    history.commit_action_ex().execute(false).done();
 }

@@ -10,11 +10,12 @@ use godot::prelude::*;
 
 use super::commands::COMMANDS;
 use super::scene;
+use crate::scene::tree::node_by_id;
 
 const TOOLBAR: CustomControlContainer = CustomControlContainer::SPATIAL_EDITOR_MENU;
 
 pub struct Menus {
-    toolbar: Gd<MenuButton>,
+    toolbar: InstanceId,
     context: Gd<BoresightCommands>,
 }
 
@@ -35,13 +36,16 @@ impl Menus {
             popup.connect("index_pressed", &context.callable("run"));
         }
         plugin.add_control_to_container(TOOLBAR, &toolbar);
+        let toolbar = toolbar.instance_id();
         Self { toolbar, context }
     }
 
     pub fn remove_from(self, plugin: &mut EditorPlugin) {
         plugin.remove_context_menu_plugin(&self.context);
-        plugin.remove_control_from_container(TOOLBAR, &self.toolbar);
-        self.toolbar.free();
+        if let Some(toolbar) = node_by_id::<MenuButton>(self.toolbar) {
+            plugin.remove_control_from_container(TOOLBAR, &toolbar);
+            toolbar.free();
+        }
     }
 }
 
@@ -58,10 +62,8 @@ impl IEditorContextMenuPlugin for BoresightCommands {
         let Ok((_, selected)) = scene::one_selected() else {
             return;
         };
-        for (index, command) in (0_u32..)
-            .zip(COMMANDS)
-            .filter(|(_, it)| (it.suits)(&selected))
-        {
+        let commands = (0_u32..).zip(COMMANDS);
+        for (index, command) in commands.filter(|(_, it)| (it.suits)(&selected)) {
             let run = self.base().callable("run").bind(vslice![index]).unbind(1);
             self.base_mut().add_context_menu_item(command.title, &run);
         }
@@ -73,7 +75,7 @@ impl BoresightCommands {
     #[func]
     fn run(&self, index: u32) {
         let command = &COMMANDS[index as usize];
-        let report = command.run();
+        let report = command.run().unwrap_or_else(|refusal| refusal);
         godot_print!("{}:\n{report}", command.title);
 
         let mut dialog = AcceptDialog::new_alloc();

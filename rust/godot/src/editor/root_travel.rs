@@ -1,17 +1,17 @@
 //! The inspector's button that fills in an attack's `root_travel` from a clip.
 
 use godot::classes::{
-    AnimationMixer, EditorInspectorPlugin, EditorInterface, IEditorInspectorPlugin, MenuButton,
-    PopupMenu,
+    AnimationMixer, EditorInspectorPlugin, IEditorInspectorPlugin, MenuButton, PopupMenu,
 };
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
-use super::scene;
+use super::{history, scene};
+use crate::nodes::attack::AimAssistParameters;
 use crate::scene::tree::subtree;
+use crate::setup::property::property;
 use crate::skeleton::root_motion::root_travel;
 
-const PROPERTY: &str = "root_travel";
 /// The step of the property in the inspector, in metres. A root that goes less far stands still.
 const STEP: f64 = 0.001;
 
@@ -25,7 +25,7 @@ pub struct BoresightRootTravel {
 #[godot_api]
 impl IEditorInspectorPlugin for BoresightRootTravel {
     fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
-        object.is_some_and(|it| it.is_class("AimAssistParameters"))
+        object.is_some_and(|it| it.try_cast::<AimAssistParameters>().is_ok())
     }
 
     fn parse_property(
@@ -38,7 +38,8 @@ impl IEditorInspectorPlugin for BoresightRootTravel {
         _usage: PropertyUsageFlags,
         _wide: bool,
     ) -> bool {
-        if name != PROPERTY {
+        let attack = object.and_then(|it| it.try_cast::<AimAssistParameters>().ok());
+        if (attack.as_ref()).is_none_or(|it| name != property!(resource it.root_travel).name) {
             return false;
         }
         let mut button = MenuButton::new_alloc();
@@ -48,12 +49,12 @@ impl IEditorInspectorPlugin for BoresightRootTravel {
         button.set_theme_type_variation("InspectorActionButton");
         if let Some(mut menu) = button.get_popup() {
             let [list, pick] = ["list_clips", "pick_clip"]
-                .map(|method| self.base().callable(method).bind(vslice![menu, object]));
+                .map(|method| self.base().callable(method).bind(vslice![menu, attack]));
             button.connect("about_to_popup", &list);
             menu.connect("index_pressed", &pick);
         }
         self.base_mut()
-            .add_property_editor_ex(PROPERTY, &button)
+            .add_property_editor_ex(&name, &button)
             .add_to_end(true)
             .done();
         false
@@ -65,9 +66,9 @@ impl BoresightRootTravel {
     /// Fills `menu` with the clips of the edited scene that have root motion, or else with why there
     /// are none.
     #[func]
-    fn list_clips(&self, mut menu: Gd<PopupMenu>, parameters: Gd<Object>) {
+    fn list_clips(&self, mut menu: Gd<PopupMenu>, attack: Gd<AimAssistParameters>) {
         menu.clear();
-        let hit_time: f32 = parameters.get("hit_time").to();
+        let hit_time = attack.bind().hit_time;
         let mixers: Vec<_> = (scene::root().iter())
             .flat_map(|root| subtree::<AnimationMixer>(root))
             .collect();
@@ -81,19 +82,15 @@ impl BoresightRootTravel {
     }
 
     #[func]
-    fn pick_clip(&self, index: i32, menu: Gd<PopupMenu>, parameters: Gd<Object>) {
-        let (before, after) = (parameters.get(PROPERTY), menu.get_item_metadata(index));
-        if let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo() {
-            let action = history.create_action_ex("Set root_travel from a clip");
-            action.custom_context(&parameters).done();
-            history.add_do_property(&parameters, PROPERTY, &after);
-            history.add_undo_property(&parameters, PROPERTY, &before);
-            history.commit_action();
-        }
+    fn pick_clip(&self, index: i32, menu: Gd<PopupMenu>, attack: Gd<AimAssistParameters>) {
+        let before = property!(resource attack.root_travel).untyped();
+        let after = menu.get_item_metadata(index);
+        history::set("Set root_travel from a clip", &before, &after);
     }
 }
 
-/// Each item has its travel as its metadata. A clip that moves only after `hit_time` is greyed out.
+/// Lists the clips of `mixer` that have root motion, each with its travel as its metadata.
+/// A clip that moves only after `hit_time` is greyed out.
 fn add_clips(menu: &mut PopupMenu, mixer: &Gd<AnimationMixer>, hit_time: f64) {
     let mut heading = Some(format!("{}, by hit_time {hit_time:.2} s", mixer.get_name()));
     for clip in mixer.get_animation_list().as_slice() {
@@ -116,12 +113,10 @@ fn add_clips(menu: &mut PopupMenu, mixer: &Gd<AnimationMixer>, hit_time: f64) {
 }
 
 fn why_none(mixers: &[Gd<AnimationMixer>]) -> &'static str {
+    let has_root = |mixer: &Gd<AnimationMixer>| !mixer.get_root_motion_track().is_empty();
     if mixers.is_empty() {
         "This scene has no AnimationPlayer or AnimationTree. Open the character's scene."
-    } else if mixers
-        .iter()
-        .all(|it| it.get_root_motion_track().is_empty())
-    {
+    } else if !mixers.iter().any(has_root) {
         "No AnimationPlayer or AnimationTree has a root_motion_track. Set that first."
     } else {
         "No clip moves the root_motion_track. Check that it names the root bone."

@@ -6,7 +6,6 @@ pub mod aim_ray;
 pub mod attack;
 pub mod lock_on;
 pub mod root_offset;
-mod singleton;
 pub mod stick;
 mod target;
 pub mod turret;

@@ -30,7 +30,7 @@ macro_rules! node_methods {
             /// Drops all history, for a respawn or a teleport.
             $($(#[doc = $reset])*)?
             #[func(gd_self)]
-            fn reset(this: Gd<Self>) {
+            pub fn reset(this: Gd<Self>) {
                 $crate::runtime::Run::run(&this, $crate::runtime::Runtime::reset);
             }
 

@@ -23,6 +23,10 @@ impl<T: Clone> Setting<T> {
         }
     }
 
+    pub fn get(&self) -> T {
+        self.value.clone()
+    }
+
     /// The value. `changed` is marked when it is next set.
     pub fn read(&self, changed: &DirtyHandle) -> T {
         self.reader.set(Some(changed.clone()));

@@ -29,11 +29,6 @@ pub fn subtree<T: Inherits<Node>>(node: &Node) -> impl Iterator<Item = Gd<T>> + 
     nodes.flat_map(Gd::try_cast).collect::<Vec<_>>().into_iter()
 }
 
-/// The first node of `class` in the subtree of `node`.
-pub fn find_class(node: &Node, class: &str) -> Option<Gd<Node3D>> {
-    subtree::<Node3D>(node).find(|node| node.is_class(class))
-}
-
 /// The node that a `*_node` property of `host` names.
 pub fn linked(host: &Node, property: &str) -> Option<Gd<Node3D>> {
     host.try_get_node_as(&host.get(property).try_to::<NodePath>().ok()?)

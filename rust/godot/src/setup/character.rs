@@ -1,17 +1,21 @@
 //! The character that a node is part of.
 
-use boresight_core::geometry::{Axes, is_invertible};
-use boresight_core::rig::{Anatomy, Arm, RestBone, find_arms};
+use boresight_core::geometry::{Axes, is_invertible, scale_of};
+use boresight_core::rig::{Anatomy, Arm, RestBone, find_arms, find_spine};
 use glam::{Affine3A, Vec3};
 use godot::classes::{Camera3D, Skeleton3D, SubViewport};
 use godot::prelude::*;
 
 use super::Refusal;
-use crate::scene::convert::Convert;
-use crate::scene::tree::{ancestors, body_of, children, is, is_within, subtree};
+use super::edit::{BUSY, Edit};
+use super::place::{holds, in_world, lineage};
+use crate::scene::tree::{ancestors, body_of, is, subtree};
+use crate::scene::watch::Watch;
 use crate::skeleton::axes::find_axes;
 use crate::skeleton::bones::{anatomy, carries, rest_bones};
+use crate::skeleton::muzzle::Muzzle;
 
+#[derive(Clone)]
 pub struct Character {
     pub selected: Gd<Node>,
     /// What moves as a whole: the body, if there is one.
@@ -26,18 +30,32 @@ pub struct Character {
 impl Character {
     pub fn around(selected: &Gd<Node>) -> Result<Self, Refusal> {
         let skeleton = skeleton_for(selected)?;
+        let root = root_of(&skeleton, selected);
+        // While a character enters the tree or leaves it, some of its nodes are outside.
+        if !subtree::<Node>(&root).all(|node| node.is_inside_tree()) {
+            return Err(BUSY.into());
+        }
         let axes = find_axes(&skeleton, Vector3::ZERO, Vector3::ZERO).ok();
-        let axes = axes.filter(|_| is_invertible(&skeleton.get_global_transform().convert()));
+        let axes = axes.filter(|_| is_invertible(&in_world(&skeleton)));
         let axes = axes.ok_or("The skeleton, or a node above it, has a zero scale.")?;
         let bones = rest_bones(&skeleton);
         Ok(Self {
-            root: root_of(&skeleton, selected),
             arms: find_arms(&bones, axes),
             selected: selected.clone(),
+            root,
             skeleton,
             axes,
             bones,
         })
+    }
+
+    /// The character [around](Self::around) `selected`, whose nodes `edit` then requires.
+    pub fn to_edit(selected: &Gd<Node>, edit: &mut Edit) -> Result<Self, Refusal> {
+        let character = Self::around(selected)?;
+        edit.required.add(selected);
+        edit.required.add(&character.root);
+        edit.required.add(&character.skeleton);
+        Ok(character)
     }
 
     pub fn anatomy(&self) -> Anatomy<'_> {
@@ -52,23 +70,36 @@ impl Character {
         carries(&self.skeleton, ancestor as i32, bone as i32)
     }
 
+    /// The bones of the trunk that carry `hand`, the lowest first.
+    pub fn spine(&self, hand: usize) -> Vec<usize> {
+        find_spine(&self.bones, hand, self.axes)
+    }
+
     /// The highest bone that `trunk` carries, apart from the arms.
     pub fn head(&self, trunk: usize) -> usize {
-        let is_hand = |bone| {
-            self.arms
-                .iter()
-                .any(|arm| self.carries(arm.swivel.unwrap_or(arm.joint), bone))
-        };
+        let is_in_arm =
+            |bone| (self.arms.iter()).any(|it| self.carries(it.swivel.unwrap_or(it.joint), bone));
         let height = |&bone: &usize| self.bones[bone].position.dot(self.axes.up());
         (0..self.bones.len())
-            .filter(|&bone| self.carries(trunk, bone) && !is_hand(bone))
+            .filter(|&bone| self.carries(trunk, bone) && !is_in_arm(bone))
             .max_by(|a, b| height(a).total_cmp(&height(b)))
             .unwrap_or(trunk)
     }
 
     /// The skeleton's transform.
     pub fn in_world(&self) -> Affine3A {
-        self.skeleton.get_global_transform().convert()
+        in_world(&self.skeleton)
+    }
+
+    /// The metres in one unit of the skeleton's space.
+    pub fn scale(&self) -> f32 {
+        scale_of(&self.in_world().matrix3)
+    }
+
+    /// The transform of a `node` that a bone carries, in the skeleton's space, as the bones are now.
+    pub fn posed(&self, node: &Gd<Node3D>) -> Option<Affine3A> {
+        let carried = Muzzle::at_node(node.clone(), &self.skeleton, &mut Watch::default()).ok()?;
+        carried.transform(&self.skeleton).ok()
     }
 
     /// Where `bone` is in the world, at rest.
@@ -78,11 +109,6 @@ impl Character {
 
     pub fn camera(&self) -> Option<Gd<Camera3D>> {
         camera_under(&self.root)
-    }
-
-    /// The skeleton's first child of `class`.
-    pub fn modifier(&self, class: &str) -> Option<Gd<Node3D>> {
-        children::<Node3D>(&self.skeleton).find(|child| child.is_class(class))
     }
 }
 
@@ -100,17 +126,13 @@ pub fn camera_under(root: &Node) -> Option<Gd<Camera3D>> {
 
 /// The skeleton that `node` hangs from, or else the one under it or under its body.
 fn skeleton_for(node: &Gd<Node>) -> Result<Gd<Skeleton3D>, Refusal> {
-    // A gun may have a skeleton of its own.
-    let is_outermost = |node: &Gd<Node>| !ancestors(node).any(|above| is::<Skeleton3D>(&above));
-    let skeletons = |nodes: &mut dyn Iterator<Item = Gd<Node>>| -> Vec<Gd<Skeleton3D>> {
-        let nodes = nodes.filter(|node| is::<Skeleton3D>(node) && is_outermost(node));
-        nodes.map(Gd::cast).collect()
-    };
-    let mut found = skeletons(&mut ancestors(node).chain(subtree(node)));
-    if found.is_empty()
-        && let Some(body) = body_of(node)
-    {
-        found = skeletons(&mut subtree(&body));
+    // A gun may have a skeleton of its own, so only the outermost count.
+    let is_outermost = |it: &Gd<Skeleton3D>| !ancestors(it).any(|above| is::<Skeleton3D>(&above));
+    let under = |top: &Gd<Node>| subtree(top).filter(is_outermost).collect::<Vec<_>>();
+    let outermost = lineage(node).filter(is::<Skeleton3D>).last();
+    let mut found = under(outermost.as_ref().unwrap_or(node));
+    if found.is_empty() {
+        found.extend(body_of(node).iter().flat_map(under));
     }
     let name = node.get_name();
     match &found[..] {
@@ -128,10 +150,10 @@ fn skeleton_for(node: &Gd<Node>) -> Result<Gd<Skeleton3D>, Refusal> {
     }
 }
 
-/// The body. With none, the model, or the selected node if the model is under that.
+/// What moves as a whole: the body. With none, the model, or the selected node if the model is under that.
 fn root_of(skeleton: &Gd<Skeleton3D>, selected: &Gd<Node>) -> Gd<Node3D> {
     let model = skeleton.get_owner().unwrap_or(skeleton.clone().upcast());
-    let holder = is_within(&model, selected).then(|| selected.clone());
+    let holder = holds(selected, &model).then(|| selected.clone());
 
     let mut roots = body_of(skeleton).into_iter().chain(holder).chain([model]);
     (roots.find_map(|node| node.try_cast().ok())).unwrap_or(skeleton.clone().upcast())

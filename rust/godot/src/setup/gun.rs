@@ -7,12 +7,14 @@ use glam::Affine3A;
 use godot::classes::BoneAttachment3D;
 use godot::prelude::*;
 
-use super::Character;
-use crate::scene::tree::{children, is_within, subtree};
+use super::character::Character;
+use super::edit::Edit;
+use super::place::holds;
+use crate::scene::tree::{children, subtree};
 use crate::skeleton::weapon::{self, Holdings, prop};
 
 /// Something with a mesh or a muzzle, under a `BoneAttachment3D`.
-pub struct Gun {
+pub struct HeldGun {
     pub node: Gd<Node3D>,
     pub bone: usize,
     /// The index of the hand that holds it.
@@ -29,23 +31,20 @@ pub fn attachments(character: &Character) -> impl Iterator<Item = (Gd<Node3D>, u
         .filter(|&(_, bone)| bone < character.bones.len())
 }
 
-/// What is selected, and all in `hands` that could be a gun. The likeliest comes first.
-pub fn find_guns(character: &Character, hands: &[usize]) -> Vec<Gun> {
+/// What is selected, and all in `hands` that could be a gun. The likeliest comes first, and `edit`
+/// requires them all.
+pub fn find_guns(character: &Character, hands: &[usize], edit: &mut Edit) -> Vec<HeldGun> {
     let mut guns = Vec::new();
     for (attachment, bone) in attachments(character) {
         let hand = hands.iter().position(|&hand| character.carries(hand, bone));
-        guns.extend(
-            Holdings::under(&attachment)
-                .props
-                .into_iter()
-                .map(|node| Gun {
-                    is_selected: is_within(&character.selected, &node.clone().upcast()),
-                    attachment: attachment.clone(),
-                    node,
-                    bone,
-                    hand,
-                }),
-        );
+        let props = Holdings::under(&attachment).props;
+        guns.extend(props.into_iter().map(|node| HeldGun {
+            is_selected: holds(&node, &character.selected),
+            attachment: attachment.clone(),
+            node,
+            bone,
+            hand,
+        }));
     }
     guns.retain(|gun| {
         let could_be_gun = gun.hand.is_some() && prop(&gun.node) != Prop::Other;
@@ -54,14 +53,11 @@ pub fn find_guns(character: &Character, hands: &[usize]) -> Vec<Gun> {
     });
     guns.sort_by_key(|gun| {
         let is_bare_marker = weapon::marks(&gun.node, Marker::Muzzle);
-        let likelihood = (
-            gun.is_selected,
-            prop(&gun.node),
-            gun.node.is_visible_in_tree(),
-            is_bare_marker,
-        );
+        let is_shown = gun.node.is_visible_in_tree();
+        let likelihood = (gun.is_selected, prop(&gun.node), is_shown, is_bare_marker);
         (Reverse(likelihood), gun.hand)
     });
+    (edit.required).extend(guns.iter().flat_map(|gun| [&gun.node, &gun.attachment]));
     guns
 }
 
@@ -79,7 +75,7 @@ pub fn empty_holder(character: &Character, hand: usize) -> Option<Gd<Node3D>> {
         .map(|(node, _)| node)
 }
 
-impl Gun {
+impl HeldGun {
     /// The transform of `node`, which is part of the gun, in its bone's space.
     pub fn in_bone(&self, node: &Gd<Node3D>) -> Affine3A {
         weapon::place_in(node, &self.attachment.clone().upcast())

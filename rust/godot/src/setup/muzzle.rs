@@ -1,143 +1,142 @@
-//! Putting a marker at the muzzle.
+//! Finding the marker at a muzzle, or adding one.
 
-use boresight_core::geometry::{Ray, scale_of};
+use boresight_core::geometry::Ray;
 use boresight_core::rig::Marker;
 use glam::{Affine3A, Vec3};
 use godot::classes::{BoneAttachment3D, Marker3D};
 use godot::prelude::*;
 
-use super::gun::{Gun, attachments};
-use super::{Character, Edit, Refusal};
+use super::Refusal;
+use super::character::Character;
+use super::edit::Edit;
+use super::gun::{HeldGun, attachments};
 use crate::scene::convert::Convert;
+use crate::skeleton::muzzle::bone_carrying;
 use crate::skeleton::weapon::{self, barrel_axis, marker_along, nearest_axis};
 
-#[derive(Clone)]
-pub struct Muzzle {
+pub struct MuzzleMarker {
     pub node: Gd<Node3D>,
     /// The way down the barrel, in the node's space.
     pub axis: Vector3,
 }
 
-/// The gun's own marker, or else a new one at the tip of its barrel.
-pub fn on_gun(character: &Character, gun: &Gun, edit: &mut Edit) -> Result<Muzzle, Refusal> {
+/// The gun's own marker, or else a new one at the tip of its `barrel`. `None` if it has neither.
+/// The gun's `place`, its `barrel` and the result of `marker_at` are all in the same space.
+pub fn on_gun(
+    gun: &Gd<Node3D>,
+    place: &Affine3A,
+    barrel: Option<Ray>,
+    marker_at: impl FnOnce(Ray) -> Affine3A,
+    edit: &mut Edit,
+) -> Result<Option<MuzzleMarker>, Refusal> {
+    if let Some(node) = weapon::find_marker(gun, Marker::Muzzle) {
+        let place = *place * weapon::place_in(&node, &gun.clone().upcast());
+        let axis = match barrel {
+            Some(barrel) => nearest_axis(&place, barrel.direction).convert(),
+            None => barrel_axis(&place, Vec3::NEG_Z).convert(),
+        };
+        edit.note(format!("Muzzle: the marker \"{}\".", node.get_name()));
+        edit.required.add(&node);
+        return Ok(Some(MuzzleMarker { node, axis }));
+    }
+    let Some(barrel) = barrel else {
+        return Ok(None);
+    };
+    edit.note(format!(
+        "Muzzle of \"{}\": a new marker at the barrel's tip. The red line should run down the \
+         barrel. If not, turn the marker.",
+        gun.get_name()
+    ));
+    add_muzzle(gun, place.inverse() * marker_at(barrel), edit).map(Some)
+}
+
+pub fn on_held_gun(
+    character: &Character,
+    gun: &HeldGun,
+    edit: &mut Edit,
+) -> Result<MuzzleMarker, Refusal> {
     let (name, place) = (gun.node.get_name(), gun.in_bone(&gun.node));
     let barrel = weapon::measure_barrel(&gun.node, &place)
         .filter(|_| !weapon::marks(&gun.node, Marker::Muzzle));
-    if let Some(node) = gun.marker() {
-        let place = gun.in_bone(&node);
-        let axis = barrel.map_or_else(
-            || barrel_axis(&place, Vec3::NEG_Z),
-            |it| nearest_axis(&place, it.direction),
-        );
-        edit.note(format!("Muzzle: the marker \"{}\".", node.get_name()));
-        return Ok(Muzzle {
-            node,
-            axis: axis.convert(),
-        });
-    }
-    let barrel = barrel
-        .ok_or_else(|| format!("\"{name}\" has no size, so it has no barrel. Check its scale."))?;
-    edit.note(format!(
-        "Muzzle of \"{name}\": a new marker at the barrel's tip. The red line should run down \
-         the barrel. If not, turn the marker."
-    ));
-    // A barrel lies above the grip.
-    Ok(add_marker(
-        &gun.node,
-        place.inverse() * marker(character, barrel, barrel.origin),
-        edit,
-    ))
+    // A barrel lies above the grip, so the way from the hand to it is up.
+    let marker_at = |barrel: Ray| marker_along(barrel, barrel.origin, character.scale().recip());
+    on_gun(&gun.node, &place, barrel, marker_at, edit)?
+        .ok_or_else(|| format!("\"{name}\" has no size, so it has no barrel. Check its scale."))
 }
 
 /// For an empty `hand`: a marker that points along the forearm, or if there is none, along `way`.
-pub fn on_hand(character: &Character, hand: usize, way: Option<Vec3>, edit: &mut Edit) -> Muzzle {
-    let attachment = attachment_on(character, hand, edit);
+pub fn on_hand(
+    character: &Character,
+    hand: usize,
+    way: Option<Vec3>,
+    edit: &mut Edit,
+) -> Result<MuzzleMarker, Refusal> {
+    let existing = attachments(character).find(|&(_, bone)| bone == hand);
+    let attachment = match existing {
+        Some((attachment, _)) => attachment,
+        None => {
+            let (name, mut attachment) = (character.bone_name(hand), BoneAttachment3D::new_alloc());
+            attachment.set_name(&StringName::from(&name.validate_node_name()));
+            attachment.set_bone_name(&name);
+            edit.add(&character.skeleton, attachment)?.upcast()
+        }
+    };
     if let Some(node) = weapon::find_marker(&attachment, Marker::Muzzle) {
-        return Muzzle {
-            node,
-            axis: Vector3::FORWARD,
-        };
+        edit.required.add(&node);
+        let axis = Vector3::FORWARD;
+        return Ok(MuzzleMarker { node, axis });
     }
     let place = |bone: usize| character.bones[bone].position;
+    let elbow = character.bones[hand].parent.unwrap_or(hand);
     let (wrist, forearm) = match character.arms.iter().find(|arm| arm.hand == hand) {
         Some(arm) => {
             let stub = way.unwrap_or(arm.outward) * arm.wrist.dot(arm.outward).abs();
             (arm.wrist, arm.forearm.unwrap_or(stub))
         }
-        None => (
-            place(hand),
-            place(hand) - place(character.bones[hand].parent.unwrap_or(hand)),
-        ),
+        None => (place(hand), place(hand) - place(elbow)),
     };
     let barrel = Ray {
         origin: wrist + forearm * 0.4,
         direction: forearm.normalize_or(character.axes.forward()),
     };
-    let to_bone = character
-        .skeleton
-        .get_bone_global_rest(hand as i32)
-        .convert()
-        .inverse();
+    let rest = character.skeleton.get_bone_global_rest(hand as i32);
+    let to_bone = rest.convert().inverse();
     let up = to_bone.transform_vector3(character.axes.up());
-    add_marker(
-        &attachment,
-        marker(character, barrel.transformed(&to_bone), up),
-        edit,
-    )
+    let place = marker_along(barrel.transformed(&to_bone), up, character.scale().recip());
+    add_muzzle(&attachment, place, edit)
 }
 
 /// For a hand whose guns come later: a marker under `attachment` that points straight ahead in the
-/// pose that its `bone` has now.
+/// pose that its bone has now.
 pub fn stand_in(
     character: &Character,
-    attachment: &Gd<Node3D>,
-    bone: usize,
+    attachment: Option<Gd<Node3D>>,
     edit: &mut Edit,
-) -> Muzzle {
-    let (pose, ahead) = (
-        character
-            .skeleton
-            .get_bone_global_pose(bone as i32)
-            .convert(),
-        character.axes.forward(),
+) -> Result<MuzzleMarker, Refusal> {
+    let Character { skeleton, axes, .. } = character;
+    let carried = attachment.and_then(|it| Some((bone_carrying(&it, skeleton)?, it)));
+    let (bone, attachment) = carried.ok_or("The hand has gone.")?;
+    let (pose, metre) = (
+        skeleton.get_bone_global_pose(bone),
+        character.scale().recip(),
     );
-    let length = 0.4 / scale_of(&character.in_world().matrix3);
     let barrel = Ray {
-        origin: Vec3::from(pose.translation) + ahead * length,
-        direction: ahead,
+        origin: pose.origin.convert() + axes.forward() * 0.4 * metre,
+        direction: axes.forward(),
     };
-    add_marker(
-        attachment,
-        pose.inverse() * marker(character, barrel, character.axes.up()),
-        edit,
-    )
+    let place = pose.convert().inverse() * marker_along(barrel, axes.up(), metre);
+    add_muzzle(&attachment, place, edit)
 }
 
-/// A transform with its -Z along `barrel`. It undoes the skeleton's scale, for what is put on it.
-fn marker(character: &Character, barrel: Ray, up: Vec3) -> Affine3A {
-    marker_along(barrel, up, scale_of(&character.in_world().matrix3).recip())
+fn add_muzzle(gun: &Gd<Node3D>, place: Affine3A, edit: &mut Edit) -> Result<MuzzleMarker, Refusal> {
+    let node = edit.add(gun, new_marker("Muzzle", place))?;
+    let axis = Vector3::FORWARD;
+    Ok(MuzzleMarker { node, axis })
 }
 
-pub fn add_marker(parent: &Gd<Node3D>, place: Affine3A, edit: &mut Edit) -> Muzzle {
-    let mut node = Marker3D::new_alloc().upcast::<Node3D>();
-    node.set_name("Muzzle");
-    node.set_transform(place.convert());
-    edit.add(parent, &node);
-    Muzzle {
-        node,
-        axis: Vector3::FORWARD,
-    }
-}
-
-fn attachment_on(character: &Character, bone: usize, edit: &mut Edit) -> Gd<Node3D> {
-    let existing = attachments(character).find(|&(_, it)| it == bone);
-    existing.map(|(node, _)| node).unwrap_or_else(|| {
-        let name = character.bone_name(bone);
-        let mut attachment = BoneAttachment3D::new_alloc();
-        attachment.set_name(&StringName::from(&name.validate_node_name()));
-        attachment.set_bone_name(&name);
-        let attachment = attachment.upcast();
-        edit.add(&character.skeleton, &attachment);
-        attachment
-    })
+pub fn new_marker(name: &str, place: Affine3A) -> Gd<Node3D> {
+    let mut marker = Marker3D::new_alloc();
+    marker.set_name(name);
+    marker.set_transform(place.convert());
+    marker.upcast()
 }

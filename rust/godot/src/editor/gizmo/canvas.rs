@@ -3,7 +3,7 @@
 use godot::classes::{Control, EditorInterface};
 use godot::prelude::*;
 
-use super::Gizmo;
+use super::drawing::Gizmo;
 use super::view::View;
 
 /// Sizes in pixels, before the editor's scale.

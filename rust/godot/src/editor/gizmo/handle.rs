@@ -2,133 +2,128 @@
 
 use boresight_core::geometry::Ray;
 use glam::{Quat, Vec3};
-use godot::classes::EditorInterface;
 use godot::prelude::*;
 
-/// Where a handle is for each value.
+use crate::editor::history;
+use crate::setup::property::Property;
+
+/// The path of the tip of `arm`, as it turns about an `axis` through `apex`.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Arc {
+    pub apex: Vec3,
+    pub arm: Vec3,
+    pub axis: Vec3,
+}
+
+impl Arc {
+    pub fn new(apex: Vec3, arm: Vec3, axis: Vec3) -> Self {
+        Self { apex, arm, axis }
+    }
+
+    pub fn at(&self, angle: f32) -> Vec3 {
+        self.apex + Quat::from_axis_angle(self.axis, angle) * self.arm
+    }
+}
+
+/// Where a handle is for each value, which is a distance along a line or an angle along an arc.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Track {
-    /// The value is a distance along the ray.
     Line(Ray),
-    /// The value is the angle by which `arm` is turned about `axis`.
-    Arc { apex: Vec3, arm: Vec3, axis: Vec3 },
+    Arc(Arc),
 }
+
+impl Track {
+    pub fn line(origin: Vec3, direction: Vec3) -> Self {
+        Self::Line(Ray { origin, direction })
+    }
+
+    fn at(&self, value: f32) -> Vec3 {
+        match self {
+            Self::Line(ray) => ray.at(value),
+            Self::Arc(arc) => arc.at(value),
+        }
+    }
+}
+
+/// The least and the most that a drag can set, in metres or degrees.
+pub type Limits = (f32, f32);
 
 #[derive(Clone, PartialEq)]
 pub struct Handle {
-    object: Gd<Object>,
-    /// A property, or a part of one, such as `eye_offset:y`.
-    path: &'static str,
-    value: f32,
-    track: Track,
-    /// The least and the most that a drag can set, in metres or degrees.
-    limits: (f32, f32),
+    pub property: Property<f32>,
+    /// Which part of a vector it sets, such as `:y`. Empty for a plain number.
+    pub component: &'static str,
+    pub track: Track,
+    pub limits: Limits,
     pub color: Color,
 }
 
 impl Handle {
-    pub fn new<T: Inherits<Object>>(
-        object: &Gd<T>,
-        path: &'static str,
-        track: Track,
-        limits: (f32, f32),
-        color: Color,
-    ) -> Self {
-        let object = object.clone().upcast::<Object>();
-        let value = object.get_indexed(path).try_to().unwrap_or_default();
-        Self {
-            object,
-            path,
-            value,
-            track,
-            limits,
-            color,
-        }
-    }
-
     pub fn place(&self) -> Vec3 {
-        self.place_for(self.value)
+        self.track.at(self.property.value)
     }
 
     pub fn label(&self) -> String {
+        let (path, value) = (self.path(), self.property.value);
         match self.track {
-            Track::Line(_) => format!("{} {:.2} m", self.path, self.value),
-            Track::Arc { .. } => format!("{} {:.1}°", self.path, self.value.to_degrees()),
+            Track::Line(_) => format!("{path} {value:.2} m"),
+            Track::Arc(_) => format!("{path} {:.1}°", value.to_degrees()),
         }
     }
 
-    fn place_for(&self, value: f32) -> Vec3 {
-        match self.track {
-            Track::Line(ray) => ray.at(value),
-            Track::Arc { apex, arm, axis } => apex + Quat::from_axis_angle(axis, value) * arm,
-        }
+    fn path(&self) -> String {
+        [self.property.name, self.component].concat()
     }
 
     /// The round values that a drag can set: each 5 cm, or each half degree.
     fn stops(&self) -> impl Iterator<Item = f32> {
         let (per_unit, unit) = match self.track {
             Track::Line(_) => (20.0, 1.0),
-            Track::Arc { .. } => (2.0, 1_f32.to_radians()),
+            Track::Arc(_) => (2.0, 1_f32.to_radians()),
         };
         let (least, most) = self.limits;
         let steps = (least * per_unit).ceil() as i32..=(most * per_unit).floor() as i32;
         steps.map(move |step| step as f32 / per_unit * unit)
     }
-
-    fn property(&self) -> &'static str {
-        self.path
-            .split_once(':')
-            .map_or(self.path, |(property, _)| property)
-    }
 }
 
 /// A handle that is being dragged. It keeps to the track that it had when it was grabbed.
+///
+/// Each method gives `None` if what it edits has been freed.
 pub struct Drag {
     handle: Handle,
-    before: Variant,
+    before: Property<Variant>,
 }
 
 impl Drag {
-    pub fn start(handle: Handle) -> Self {
-        let before = handle.object.get(handle.property());
-        Self { handle, before }
-    }
-
-    /// Whether what it edits is still there.
-    pub fn is_alive(&self) -> bool {
-        self.handle.object.is_instance_valid()
+    pub fn start(handle: Handle) -> Option<Self> {
+        let mut before = handle.property.untyped();
+        before.value = before.object()?.get(before.name);
+        Some(Self { handle, before })
     }
 
     /// Sets the value whose place has the least `distance` from the pointer. Searching the screen
     /// works from any side, also where a plane to drag in would be seen edge on.
-    pub fn follow(&mut self, distance: impl Fn(Vec3) -> Option<f32>) {
-        let handle = &mut self.handle;
-        let stops = handle
-            .stops()
-            .filter_map(|stop| Some((distance(handle.place_for(stop))?, stop)));
+    pub fn follow(&self, distance: impl Fn(Vec3) -> Option<f32>) -> Option<()> {
+        let (handle, mut object) = (&self.handle, self.before.object()?);
+        let stops = (handle.stops()).filter_map(|it| Some((distance(handle.track.at(it))?, it)));
         if let Some((_, value)) = stops.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            handle.object.set_indexed(handle.path, &value.to_variant());
+            object.set_indexed(&handle.path(), &value.to_variant());
         }
+        Some(())
     }
 
-    pub fn cancel(mut self) {
-        let property = self.handle.property();
-        self.handle.object.set(property, &self.before);
+    pub fn cancel(self) -> Option<()> {
+        self.before.object().map(|_| self.before.restore())
     }
 
     /// Enters the change in the editor's history.
-    pub fn commit(self) {
-        let (object, property) = (&self.handle.object, self.handle.property());
-        let after = object.get(property);
-        let history = EditorInterface::singleton().get_editor_undo_redo();
-        if let Some(mut history) = history.filter(|_| after != self.before) {
-            history
-                .create_action_ex(&format!("Set {property}"))
-                .custom_context(object)
-                .done();
-            history.add_do_property(object, property, &after);
-            history.add_undo_property(object, property, &self.before);
-            history.commit_action();
+    pub fn commit(self) -> Option<()> {
+        let Self { before, .. } = self;
+        let after = before.object()?.get(before.name);
+        if after != before.value {
+            history::set(&format!("Set {}", before.name), &before, &after);
         }
+        Some(())
     }
 }

@@ -2,66 +2,46 @@
 
 use std::f32::consts::PI;
 
-use boresight_core::geometry::{Ray, is_invertible};
+use boresight_core::geometry::is_invertible;
 use glam::Vec3;
 use godot::prelude::*;
 
-use super::handle::{Handle, Track};
-use super::{Gizmo, amount};
+use super::drawing::Gizmo;
+use super::handle::{Arc, Track};
+use crate::nodes::lock_on::LockOnAimAssist;
 use crate::physics::shapes::center_of;
 use crate::scene::convert::Convert;
-use crate::scene::tree::linked;
-
-const CONE: Color = Color::DODGER_BLUE;
+use crate::setup::place::in_world;
+use crate::setup::property::property;
 
 /// Rings about the origin, in green for taking a lock and in red for losing it, and the view's cone
 /// in blue.
-pub fn draw(gizmo: &mut Gizmo, node: Gd<Node>) -> Option<()> {
-    let placed =
-        |node: &Gd<Node3D>| Some(node.get_global_transform().convert()).filter(is_invertible);
-    let origin = linked(&node, "origin_node").or_else(|| node.get_parent()?.try_cast().ok())?;
+pub fn draw(gizmo: &mut Gizmo, node: Gd<LockOnAimAssist>) -> Option<()> {
+    let placed = |node: &Node3D| Some(in_world(node)).filter(is_invertible);
+    let origin = (property!(node.origin_node).node()).or_else(|| node.try_get_node_as(".."))?;
     let body = placed(&origin)?;
     let center = center_of(&origin, &body);
-    let (view, eye) = match linked(&node, "camera_node") {
+    let (view, eye) = match property!(node.camera_node).node() {
         Some(camera) => (placed(&camera)?, camera.get_global_position().convert()),
         None => (body, center),
     };
-    let sight = Ray {
-        origin: eye,
-        direction: view.transform_vector3(Vec3::NEG_Z).normalize(),
-    };
+    let [sight, view_up] = [Vec3::NEG_Z, Vec3::Y].map(|it| view.transform_vector3(it).normalize());
     let up = body.transform_vector3(Vec3::Y).normalize();
-    let ahead =
-        (sight.direction.reject_from_normalized(up)).normalize_or(up.any_orthonormal_vector());
+    let ahead = (sight.reject_from_normalized(up)).normalize_or(up.any_orthonormal_vector());
 
     // The handles lie on different sides, since equal ranges would have them cover each other.
-    for (property, direction, color) in [
-        ("max_range", ahead, Color::GREEN),
-        ("break_range", -ahead, Color::TOMATO),
+    for (range, way, color) in [
+        (property!(node.max_range), ahead, Color::GREEN),
+        (property!(node.break_range), -ahead, Color::TOMATO),
     ] {
         // A whole fan has one spoke, opposite its middle.
-        gizmo
-            .lines
-            .fan(center, -direction * amount(&node, property), up, PI, color);
-        let track = Track::Line(Ray {
-            origin: center,
-            direction,
-        });
-        gizmo
-            .handles
-            .push(Handle::new(&node, property, track, (0.0, 200.0), color));
+        gizmo.lines.fan(center, -way * range.value, up, PI, color);
+        gizmo.handle(range, Track::line(center, way), (0.0, 200.0), color);
     }
 
     // Range is measured from the origin, which a camera may be well behind.
-    let length = amount(&node, "max_range") + (center - eye).dot(sight.direction).max(0.0);
-    gizmo.cone(sight, length, amount(&node, "max_angle"), CONE);
-    let track = Track::Arc {
-        apex: eye,
-        arm: sight.direction * length,
-        axis: view.transform_vector3(Vec3::Y).normalize(),
-    };
-    gizmo
-        .handles
-        .push(Handle::new(&node, "max_angle", track, (0.0, 180.0), CONE));
+    let length = node.bind().max_range.get() + (center - eye).dot(sight).max(0.0);
+    let arc = Arc::new(eye, sight * length, view_up);
+    gizmo.cone(property!(node.max_angle), arc, 180.0, Color::DODGER_BLUE);
     Some(())
 }

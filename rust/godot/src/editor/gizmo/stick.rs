@@ -3,38 +3,20 @@
 use godot::prelude::*;
 
 use super::aim::line_of_sight;
-use super::handle::{Handle, Track};
-use super::{Gizmo, across, amount};
-use crate::scene::tree::linked;
+use super::drawing::{Gizmo, across};
+use super::handle::{Arc, Track};
+use crate::nodes::stick::StickAimAssist;
+use crate::setup::property::property;
 
 /// The inner angle in cyan and the outer in blue, about the line of sight and out to the range.
-pub fn draw(gizmo: &mut Gizmo, node: Gd<Node>) -> Option<()> {
-    let ray = linked(&node, "aim_node").filter(|ray| ray.is_class("AimRay"))?;
-    let line = line_of_sight(&mut ray.upcast())?;
-    let range = amount(&node, "max_range");
-    let (arm, raise) = (line.direction * range, across(line.direction));
-    for (property, axis, color) in [
-        ("inner_angle", -raise, Color::CYAN),
-        ("outer_angle", raise, Color::DODGER_BLUE),
-    ] {
-        gizmo.cone(line, range, amount(&node, property), color);
-        let track = Track::Arc {
-            apex: line.origin,
-            arm,
-            axis,
-        };
-        gizmo
-            .handles
-            .push(Handle::new(&node, property, track, (0.0, 30.0), color));
-    }
-    gizmo.lines.line(line.origin, line.at(range), Color::GREEN);
-    let handle = Handle::new(
-        &node,
-        "max_range",
-        Track::Line(line),
-        (1.0, 200.0),
-        Color::GREEN,
-    );
-    gizmo.handles.push(handle);
+pub fn draw(gizmo: &mut Gizmo, node: Gd<StickAimAssist>) -> Option<()> {
+    let line = line_of_sight(&property!(node.aim_node).node()?.try_cast().ok()?)?;
+    let (range, raise) = (property!(node.max_range), across(line.direction));
+    let arm = line.direction * range.value;
+    let [down, up] = [-raise, raise].map(|axis| Arc::new(line.origin, arm, axis));
+    gizmo.cone(property!(node.inner_angle), down, 30.0, Color::CYAN);
+    gizmo.cone(property!(node.outer_angle), up, 30.0, Color::DODGER_BLUE);
+    (gizmo.lines).line(line.origin, line.origin + arm, Color::GREEN);
+    gizmo.handle(range, Track::Line(line), (1.0, 200.0), Color::GREEN);
     Some(())
 }

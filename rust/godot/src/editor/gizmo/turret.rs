@@ -3,16 +3,17 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use boresight_core::geometry::{Axes, Ray};
+use boresight_core::launch::Projectile;
 use boresight_core::turret::TurretLimits;
-use glam::{Quat, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use godot::prelude::*;
 
-use super::handle::{Handle, Track};
-use super::walker::{PITCH, draw_pitch};
-use super::{Gizmo, shot};
-use crate::nodes::turret::Outline;
+use super::drawing::{Gizmo, PITCH};
+use super::handle::{Arc, Track};
+use crate::nodes::turret::{Outline, TurretAimDrive};
 use crate::scene::convert::Convert;
-use crate::scene::tree::linked;
+use crate::setup::place::in_world;
+use crate::setup::property::property;
 
 const YAW: Color = Color::YELLOW;
 /// The arcs' radius, for each metre from the axis of traverse to the muzzle.
@@ -22,43 +23,24 @@ const INNER: f32 = 0.85;
 
 /// The arc of traverse in yellow, the limits of pitch in blue, the lowest pitch at each yaw in
 /// orange, the shot in red, and the way to the aim point in green.
-pub fn draw(gizmo: &mut Gizmo, node: Gd<Node>) -> Option<()> {
-    let outline = Outline::of(&node)?;
-    let Outline {
-        mount, hull, arcs, ..
-    } = &outline;
+pub fn draw(gizmo: &mut Gizmo, node: Gd<TurretAimDrive>) -> Option<()> {
+    let outline = Outline::of(&node.clone().upcast())?;
+    let (mount, hull, arcs) = (&outline.mount, &outline.hull, &outline.arcs);
     let pivot_at = |yaw| hull.transform_point3(mount.pivot(yaw));
     let barrel_at = |yaw| mount.barrel(Vec2::new(yaw, 0.0)).transformed(hull);
-    let up = node
-        .clone()
-        .try_cast::<Node3D>()
-        .ok()?
-        .get_global_basis()
-        .col_b();
-    let axes = Axes::new(barrel_at(0.0).direction, up.convert())?;
+    let axes = Axes::new(barrel_at(0.0).direction, in_world(&node).y_axis.into())?;
     // In a mirrored hull, the turret still turns to the world's left.
     let axis = axes.up() * barrel_at(FRAC_PI_2).direction.dot(axes.left()).signum();
     let (pivot, apex) = (pivot_at(0.0), pivot_at(0.0).midpoint(pivot_at(PI)));
     let radius = (barrel_at(0.0).origin.distance(apex) * RADIUS).max(0.5);
-    let arm = axes.forward() * radius;
-    draw_yaw(
-        gizmo,
-        &node,
-        arcs,
-        Ray {
-            origin: apex,
-            direction: axis,
-        },
-        arm,
-    );
+    let ring = Arc::new(apex, axes.forward() * radius, axis);
+    draw_yaw(gizmo, &node, arcs, ring);
 
     if mount.elevates() {
         let arm = axes.forward() * (radius - (pivot - apex).dot(axes.forward())).max(radius / 2.0);
-        draw_pitch(gizmo, &node, pivot, arm, -axes.left());
-        let at = |yaw, pitch| {
-            let raised = Quat::from_axis_angle(-axes.left(), pitch) * arm;
-            pivot_at(yaw) + Quat::from_axis_angle(axis, yaw) * raised
-        };
+        let hinge = Arc::new(pivot, arm, -axes.left());
+        gizmo.pitch_limits(property!(node.min_pitch), property!(node.max_pitch), hinge);
+        let at = |yaw, pitch| Arc::new(pivot_at(yaw), hinge.at(pitch) - pivot, axis).at(yaw);
         let floor = yaws(arcs).map(|yaw| at(yaw, arcs.floor_over(&[yaw])));
         gizmo.lines.path(floor, Color::ORANGE);
         let ceiling = yaws(arcs).map(|yaw| at(yaw, arcs.most.y));
@@ -67,48 +49,45 @@ pub fn draw(gizmo: &mut Gizmo, node: Gd<Node>) -> Option<()> {
     draw_shot(gizmo, &node, outline.target, radius)
 }
 
-/// From one stop to the other.
+/// The yaws to draw at, from one stop to the other.
 fn yaws(arcs: &TurretLimits) -> impl Iterator<Item = f32> + use<> {
     const SEGMENTS: u8 = 180;
     let (least, width) = (arcs.least.x, (arcs.most.x - arcs.least.x).min(TAU));
     (0..=SEGMENTS).map(move |step| least + width * f32::from(step) / f32::from(SEGMENTS))
 }
 
-fn draw_yaw(gizmo: &mut Gizmo, node: &Gd<Node>, arcs: &TurretLimits, ring: Ray, arm: Vec3) {
-    let (apex, axis) = (ring.origin, ring.direction);
-    let at = |yaw| apex + Quat::from_axis_angle(axis, yaw) * arm;
-    gizmo.lines.path(yaws(arcs).map(at), YAW);
+fn draw_yaw(gizmo: &mut Gizmo, node: &Gd<TurretAimDrive>, arcs: &TurretLimits, ring: Arc) {
+    gizmo.lines.path(yaws(arcs).map(|yaw| ring.at(yaw)), YAW);
     for stop in [arcs.least.x, arcs.most.x] {
-        gizmo.lines.line(apex, at(stop), YAW);
+        gizmo.lines.line(ring.apex, ring.at(stop), YAW);
     }
     // Each stop can go once round from the other, so an arc may lie astern.
     let (least, most) = (arcs.least.x.to_degrees(), arcs.most.x.to_degrees());
-    for (property, arm, limits) in [
-        (
-            "min_yaw",
-            arm * INNER,
-            ((most - 360.1).max(-360.0), most - 0.1),
-        ),
-        ("max_yaw", arm, (least + 0.1, (least + 360.1).min(360.0))),
-    ] {
-        let track = Track::Arc { apex, arm, axis };
-        (gizmo.handles).push(Handle::new(node, property, track, limits, YAW));
-    }
+    let inner = Track::Arc(Arc::new(ring.apex, ring.arm * INNER, ring.axis));
+    let limits = ((most - 360.1).max(-360.0), most - 0.1);
+    gizmo.handle(property!(node.min_yaw), inner, limits, YAW);
+    let limits = (least + 0.1, (least + 360.1).min(360.0));
+    gizmo.handle(property!(node.max_yaw), Track::Arc(ring), limits, YAW);
 }
 
-fn draw_shot(gizmo: &mut Gizmo, node: &Gd<Node>, target: Option<Vec3>, radius: f32) -> Option<()> {
-    let parts = ["muzzle_node", "pitch_node", "yaw_node"];
-    let muzzle = parts.iter().find_map(|property| linked(node, property))?;
-    let axis: Vector3 = node.get("muzzle_axis").to();
-    let barrel = Ray::along(&muzzle.get_global_transform().convert(), axis.convert())?;
+fn draw_shot(
+    gizmo: &mut Gizmo,
+    node: &Gd<TurretAimDrive>,
+    target: Option<Vec3>,
+    radius: f32,
+) -> Option<()> {
+    let muzzle = (property!(node.muzzle_node).node())
+        .or_else(|| property!(node.pitch_node).node())
+        .or_else(|| property!(node.yaw_node).node())?;
+    let barrel = Ray::along(&in_world(&muzzle), node.bind().muzzle_axis.get().convert())?;
     if let Some(target) = target {
         gizmo.lines.line(barrel.origin, target, Color::GREEN);
     }
-    shot::draw(
-        gizmo,
-        node,
-        barrel,
-        target.unwrap_or(barrel.at(radius * 2.0)),
-    );
-    Some(())
+    let shot = Projectile {
+        speed: node.bind().projectile_speed.get(),
+        gravity: node.bind().projectile_gravity.get().convert(),
+        damping: node.bind().projectile_damping.get(),
+    };
+    let point = target.unwrap_or(barrel.at(radius * 2.0));
+    gizmo.shot(shot, barrel, point, Vec3::ZERO).map(drop)
 }

@@ -5,19 +5,20 @@ use godot::classes::{Camera3D, Control, EditorInterface};
 use godot::prelude::*;
 
 use crate::scene::convert::Convert;
+use crate::scene::tree::ancestors;
 
 #[derive(PartialEq)]
 pub struct View {
-    camera: Gd<Camera3D>,
+    viewport: InstanceId,
     /// Holds the picture, and the canvas that is drawn over it.
-    panel: Gd<Node>,
+    panel: InstanceId,
     from_world: Transform3D,
     projection: Projection,
     size: Vector2,
 }
 
 impl View {
-    /// Those that are showing.
+    /// The views that are showing.
     pub fn all() -> Vec<Self> {
         const MOST: i32 = 4;
         (0..MOST).filter_map(Self::at).collect()
@@ -31,26 +32,31 @@ impl View {
             .get_camera_3d()
             .filter(|_| picture.is_visible_in_tree())?;
         Some(Self {
-            panel: picture.get_parent()?,
+            panel: picture.get_parent()?.instance_id(),
             from_world: camera.get_camera_transform().convert().inverse().convert(),
             projection: camera.get_camera_projection(),
             size: picture.get_size(),
-            camera,
+            viewport: viewport.instance_id(),
         })
     }
 
     pub fn has_canvas(&self, canvas: &Gd<Control>) -> bool {
-        self.panel.is_ancestor_of(canvas)
+        ancestors(canvas).any(|node| node.instance_id() == self.panel)
     }
 
     pub fn has_camera(&self, camera: &Gd<Camera3D>) -> bool {
-        self.camera.get_parent() == camera.get_parent()
+        (camera.get_parent()).is_some_and(|it| it.instance_id() == self.viewport)
     }
 
-    /// In the canvas's pixels. `None` if it is behind the camera.
+    /// Where `point` appears, in the canvas's pixels. `None` if it is behind the camera.
     pub fn point(&self, point: Vec3) -> Option<Vector2> {
         let clip = self.clip(point);
         (ahead(clip) > 0.0).then(|| self.pixel(clip))
+    }
+
+    /// How many pixels from the `pointer` a `point` of the world appears.
+    pub fn distance(&self, point: Vec3, pointer: Vector2) -> Option<f32> {
+        Some(self.point(point)?.distance_to(pointer))
     }
 
     /// The part of a line that is ahead of the camera.
@@ -76,7 +82,7 @@ impl View {
     }
 }
 
-/// Positive beyond the near plane.
+/// How far a point in clip space is beyond the near plane. Negative before it.
 fn ahead(clip: Vector4) -> f32 {
     clip.z + clip.w
 }

@@ -26,35 +26,35 @@ use crate::scene::watch::DirtyHandle;
 pub struct AimRay {
     /// Where the ray comes from: one of the `SOURCE_` constants.
     #[export(enum = (Auto, Camera, Eyes, CurrentCamera, Cursor))]
-    source: Setting<i64>,
+    pub source: Setting<i64>,
     /// The player's camera. The ray goes through [member screen_point], and starts level with
     /// this node, so that nothing between the camera and the character is aimed at.
     #[export(node_path = ("Camera3D"))]
-    camera_node: Setting<NodePath>,
+    pub camera_node: Setting<NodePath>,
     /// Where the crosshair is, as a share of the camera's picture from its top left.
     #[export]
     #[init(val = Setting::new(Vector2::splat(0.5)))]
-    screen_point: Setting<Vector2>,
+    pub screen_point: Setting<Vector2>,
     /// For a view from above: the aim point is under the cursor, at this node's own height, and the
     /// ray runs level from here to there. Put this node at the height of the gun.
     #[export]
-    aim_level: Setting<bool>,
+    pub aim_level: Setting<bool>,
     /// With no hit, the aim point is this far out.
     #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "m"))]
     #[init(val = Setting::new(100.0))]
-    max_range: Setting<f32>,
+    pub max_range: Setting<f32>,
     /// Smooths an aim that arrives over the network in steps, the short way round. It applies to
     /// the eyes only, never to the player's own camera. 0: off.
     #[export(range = (0.0, 0.5, 0.001, or_greater, suffix = "s"))]
-    smoothing_half_life: Setting<f32>,
+    pub smoothing_half_life: Setting<f32>,
     /// The physics layers that the ray hits.
     #[export_group(name = "Collision")]
     #[export(flags_3d_physics)]
     #[init(val = Setting::new(1))]
-    collision_mask: Setting<i64>,
+    pub collision_mask: Setting<i64>,
     /// Whether the ray hits an [Area3D] as it does a body.
     #[export]
-    collide_with_areas: Setting<bool>,
+    pub collide_with_areas: Setting<bool>,
 
     runtime: Slot<AimRayRuntime>,
     base: Base<Node3D>,
@@ -76,73 +76,73 @@ impl AimRay {
     /// The camera while it is set and current, and the eyes otherwise. One character scene then
     /// serves the player, remote players and bots.
     #[constant]
-    pub(super) const SOURCE_AUTO: i64 = 0;
+    pub const SOURCE_AUTO: i64 = 0;
     /// Always [member camera_node].
     #[constant]
-    pub(super) const SOURCE_CAMERA: i64 = 1;
+    pub const SOURCE_CAMERA: i64 = 1;
     /// Always this node's own -Z.
     #[constant]
-    pub(super) const SOURCE_EYES: i64 = 2;
+    pub const SOURCE_EYES: i64 = 2;
     /// Whichever camera is current in this node's viewport, such as a scope's. For a split screen, set
     /// [member camera_node] to any camera in the player's viewport.
     #[constant]
-    pub(super) const SOURCE_CURRENT_CAMERA: i64 = 3;
+    pub const SOURCE_CURRENT_CAMERA: i64 = 3;
     /// As [constant SOURCE_CURRENT_CAMERA], but through the mouse.
     #[constant]
-    pub(super) const SOURCE_CURSOR: i64 = 4;
+    pub const SOURCE_CURSOR: i64 = 4;
 
     /// Where the shot lands, in the world.
     #[func(gd_self)]
-    fn get_aim_point(this: Gd<Self>) -> Vector3 {
+    pub fn get_aim_point(this: Gd<Self>) -> Vector3 {
         Self::sample(&this).point().convert()
     }
 
     /// Where the ray starts, in the world.
     #[func(gd_self)]
-    fn get_aim_origin(this: Gd<Self>) -> Vector3 {
+    pub fn get_aim_origin(this: Gd<Self>) -> Vector3 {
         Self::sample(&this).line.origin.convert()
     }
 
     /// The way that the ray goes, in the world, with unit length.
     #[func(gd_self)]
-    fn get_aim_direction(this: Gd<Self>) -> Vector3 {
+    pub fn get_aim_direction(this: Gd<Self>) -> Vector3 {
         Self::sample(&this).line.direction.convert()
     }
 
     /// Whether the ray hits anything within [member max_range].
     #[func(gd_self)]
-    fn is_colliding(this: Gd<Self>) -> bool {
+    pub fn is_colliding(this: Gd<Self>) -> bool {
         Self::sample(&this).normal.is_some()
     }
 
     /// What the ray hits, or null.
     #[func(gd_self)]
-    fn get_collider(this: Gd<Self>) -> Option<Gd<Object>> {
+    pub fn get_collider(this: Gd<Self>) -> Option<Gd<Object>> {
         Gd::try_from_instance_id(Self::sample(&this).collider?).ok()
     }
 
     /// The normal of the surface that the ray hits, or zero.
     #[func(gd_self)]
-    fn get_collision_normal(this: Gd<Self>) -> Vector3 {
+    pub fn get_collision_normal(this: Gd<Self>) -> Vector3 {
         Self::sample(&this).normal.unwrap_or_default().convert()
     }
 
     /// Lets the ray pass through `object`, such as the vehicle that the character sits in.
     #[func(gd_self)]
-    fn add_exception(this: Gd<Self>, object: Option<Gd<CollisionObject3D>>) {
+    pub fn add_exception(this: Gd<Self>, object: Option<Gd<CollisionObject3D>>) {
         this.run(|ray, cx| ray.set_exception(object, true, cx));
     }
 
     /// Undoes [method add_exception].
     #[func(gd_self)]
-    fn remove_exception(this: Gd<Self>, object: Option<Gd<CollisionObject3D>>) {
+    pub fn remove_exception(this: Gd<Self>, object: Option<Gd<CollisionObject3D>>) {
         this.run(|ray, cx| ray.set_exception(object, false, cx));
     }
 
     /// Traces again now. Only needed when the world has changed within a frame and the view has
     /// not. With physics on its own thread, it takes effect only in a physics tick.
     #[func(gd_self)]
-    fn force_update(this: Gd<Self>) {
+    pub fn force_update(this: Gd<Self>) {
         this.run(|ray, _| ray.expire());
         Self::sample(&this);
     }
@@ -150,7 +150,7 @@ impl AimRay {
     /// Runs [member smoothing_half_life]'s smoothing on by one tick of `delta` seconds at once, for
     /// rollback. Call it before the corrector's [method AimCorrector.step].
     #[func(gd_self)]
-    fn step(this: Gd<Self>, delta: f64) {
+    pub fn step(this: Gd<Self>, delta: f64) {
         this.run(|ray, cx| ray.step(delta, cx));
     }
 }

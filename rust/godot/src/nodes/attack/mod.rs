@@ -10,3 +10,8 @@ pub mod parameters;
 mod request;
 mod runtime;
 mod search;
+
+#[cfg(feature = "editor")]
+pub use node::AttackAimAssist;
+#[cfg(feature = "editor")]
+pub use parameters::AimAssistParameters;

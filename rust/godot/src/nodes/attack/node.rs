@@ -29,58 +29,58 @@ pub struct AttackAimAssist {
     /// Shows each search for a moment: the shape, the target in green, and why each other collider
     /// lost.
     #[export]
-    debug_draw: Setting<bool>,
+    pub debug_draw: Setting<bool>,
 
     /// The physics layers that targets are on.
     #[export_group(name = "Targets")]
     #[export(flags_3d_physics)]
     #[init(val = Setting::new(1))]
-    collision_mask: Setting<i64>,
+    pub collision_mask: Setting<i64>,
     /// Whether an [Area3D] can be a target. One that the character's centre is inside never is.
     #[export]
     #[init(val = Setting::new(true))]
-    collide_with_areas: Setting<bool>,
+    pub collide_with_areas: Setting<bool>,
     /// Whether a body can be a target. The ground and the level's meshes never are.
     #[export]
-    collide_with_bodies: Setting<bool>,
+    pub collide_with_bodies: Setting<bool>,
     /// Counts all the hurtboxes of one enemy once. The target is then their nearest body, or else
     /// the nearest node in [member target_group], or else the root of their scene. That is what the
     /// rules below are asked about, and what is returned.
     #[export]
-    targets_are_actors: Setting<bool>,
+    pub targets_are_actors: Setting<bool>,
     /// The physics layers of bodies that block sight and lunges. The character and the target's
     /// own body don't.
     #[export(flags_3d_physics)]
     #[init(val = Setting::new(1))]
-    obstacle_mask: Setting<i64>,
+    pub obstacle_mask: Setting<i64>,
     /// If set, a target must have a node at this path from it.
     #[export]
-    hurtbox_path: Setting<NodePath>,
+    pub hurtbox_path: Setting<NodePath>,
     /// If set, a target must be in this group.
     #[export]
-    target_group: Setting<StringName>,
+    pub target_group: Setting<StringName>,
     /// If set, it is called with a target that passes the other rules, and returns whether to
     /// keep it. The best target is asked about first. It is for teams and the dead.
     #[var]
     #[init(val = Setting::new(Callable::invalid()))]
-    target_filter: Setting<Callable>,
+    pub target_filter: Setting<Callable>,
     /// A [LockOnAimAssist]. While its target is in an attack's shape, that wins, whatever the angle.
     #[export(node_path = ("LockOnAimAssist"))]
-    lock_on_node: Setting<NodePath>,
+    pub lock_on_node: Setting<NodePath>,
 
     /// The character's centre. Empty: the middle of its first collision shape, or else its origin.
     #[export_group(name = "Character")]
     #[export(node_path = ("Node3D"))]
-    center_node: Setting<NodePath>,
+    pub center_node: Setting<NodePath>,
     /// What to turn, where the body itself never rotates. Empty: the character.
     #[export(node_path = ("Node3D"))]
-    facing_node: Setting<NodePath>,
+    pub facing_node: Setting<NodePath>,
     /// The way that the turned node faces, in its own space. Zero: -Z, or +Z for an imported model.
     #[export]
-    forward_axis: Setting<Vector3>,
+    pub forward_axis: Setting<Vector3>,
     /// A kerb up to this high does not stop a lunge. It is for a body that steps up by itself.
     #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "m"))]
-    step_height: Setting<f32>,
+    pub step_height: Setting<f32>,
 
     runtime: Slot<AttackRuntime>,
     base: Base<Node3D>,
@@ -117,7 +117,7 @@ impl AttackAimAssist {
     /// With physics on its own thread, a call between physics ticks returns null. It happens in the
     /// next tick, and [signal retargeted] tells.
     #[func(gd_self)]
-    fn try_retarget_character(
+    pub fn try_retarget_character(
         this: Gd<Self>,
         character: Option<Gd<Node3D>>,
         attack: Variant,
@@ -141,7 +141,7 @@ impl AttackAimAssist {
     /// changes, if the target is null or hidden, if [member target_filter] refuses it, or while
     /// [member Boresight.correction_enabled] is off.
     #[func(gd_self)]
-    fn try_attack_target(
+    pub fn try_attack_target(
         this: Gd<Self>,
         character: Option<Gd<Node3D>>,
         attack: Variant,
@@ -165,7 +165,7 @@ impl AttackAimAssist {
     /// The candidates of [method try_retarget_character], best first. It changes nothing. With
     /// physics on its own thread, call it in a physics tick.
     #[func(gd_self)]
-    fn find_targets(
+    pub fn find_targets(
         this: Gd<Self>,
         character: Option<Gd<Node3D>>,
         attack: Variant,
@@ -186,7 +186,7 @@ impl AttackAimAssist {
     /// is slower than [member AimAssistParameters.slide_speed], this sets its velocity forward to
     /// that speed times the input's length. Returns whether it did.
     #[func(gd_self)]
-    fn try_slide_forward(
+    pub fn try_slide_forward(
         this: Gd<Self>,
         character: Option<Gd<CharacterBody3D>>,
         attack: Variant,
@@ -207,7 +207,7 @@ impl AttackAimAssist {
 
     /// Whether a lunge or a warp is on its way to the blow.
     #[func(gd_self)]
-    fn is_lunging(this: Gd<Self>) -> bool {
+    pub fn is_lunging(this: Gd<Self>) -> bool {
         this.run(AttackRuntime::end_broken_lunge);
         this.run(|attack, _| (attack.engagement.as_ref()).is_some_and(|it| it.state.is_lunging()))
     }
@@ -220,7 +220,7 @@ impl AttackAimAssist {
     /// When the lunge ends, this velocity is taken off a [CharacterBody3D] or a [RigidBody3D] that
     /// still has it.
     #[func(gd_self)]
-    fn get_lunge_velocity(this: Gd<Self>, delta: f32) -> Vector3 {
+    pub fn get_lunge_velocity(this: Gd<Self>, delta: f32) -> Vector3 {
         if !(delta > 0.0 && delta.is_finite() && Self::is_lunging(this.clone())) {
             return Vector3::ZERO;
         }
@@ -236,7 +236,7 @@ impl AttackAimAssist {
     /// What the clip travels after the blow is kept, but stops at the target, at walls and at
     /// ledges. With no warped attack under way, it returns `motion`.
     #[func(gd_self)]
-    fn warp_root_motion(this: Gd<Self>, motion: Vector3, delta: f32) -> Vector3 {
+    pub fn warp_root_motion(this: Gd<Self>, motion: Vector3, delta: f32) -> Vector3 {
         this.run(AttackRuntime::end_broken_lunge);
         let warped = this.run(|attack, cx| attack.warp(motion.convert(), delta, cx));
         warped.map_or(motion, Convert::convert)
@@ -244,7 +244,7 @@ impl AttackAimAssist {
 
     /// The target of the attack, until [method cancel]. Null if there is none.
     #[func(gd_self)]
-    fn get_target(this: Gd<Self>) -> Option<Gd<Node3D>> {
+    pub fn get_target(this: Gd<Self>) -> Option<Gd<Node3D>> {
         this.run(|attack, _| {
             let engagement = attack.engagement.as_ref().filter(|it| it.state.engaged)?;
             engagement.target.node().ok().cloned()
@@ -254,14 +254,14 @@ impl AttackAimAssist {
     /// Ends the turn, and the lunge or the warp. The target is still remembered for
     /// [member AimAssistParameters.keep_target_time].
     #[func(gd_self)]
-    fn cancel(this: Gd<Self>) {
+    pub fn cancel(this: Gd<Self>) {
         this.run(AttackRuntime::leave_attack);
     }
 
     /// Counts one tick of `delta` seconds of the turn and the lunge at once, for rollback. Call it
     /// after the character has moved. For as long as steps keep coming, physics ticks add nothing.
     #[func(gd_self)]
-    fn step(this: Gd<Self>, delta: f64) {
+    pub fn step(this: Gd<Self>, delta: f64) {
         this.run(|attack, cx| attack.step(delta, cx));
     }
 }

@@ -37,7 +37,7 @@ pub struct AimAssistParameters {
     /// A target further round than this, to either side, is passed over.
     #[export(range = (0.0, 180.0, 0.1, radians_as_degrees))]
     #[init(val = 60_f32.to_radians())]
-    pub(super) max_angle: f32,
+    pub max_angle: f32,
     /// Measures angles about the character's up axis, so that a tall or near target is not lost.
     #[export]
     #[init(val = true)]
@@ -72,21 +72,21 @@ pub struct AimAssistParameters {
     /// From the character's centre to the target's surface, when the blow lands.
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = 1.2)]
-    reach: f32,
+    pub reach: f32,
     /// The furthest that the character may travel, on top of [member root_travel]. 0: no lunge.
     #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-    max_lunge: f32,
+    pub max_lunge: f32,
     /// From the call to the blow.
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
     #[init(val = 0.2)]
-    hit_time: f32,
+    pub hit_time: f32,
     /// The speed that [method AttackAimAssist.try_slide_forward] gives.
     #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m/s"))]
     pub(super) slide_speed: f32,
     /// How far the clip's root has gone when the blow lands. Above 0, the character closes in by
     /// [method AttackAimAssist.warp_root_motion], and not by a lunge.
     #[export(range = (0.0, 5.0, 0.001, or_greater, suffix = "m"))]
-    root_travel: f32,
+    pub root_travel: f32,
     /// The lunge also climbs and dives, for air attacks.
     #[export]
     vertical_lunge: bool,

@@ -30,74 +30,74 @@ pub struct LockOnAimAssist {
     /// Where range and sight are measured from: the middle of its first collision shape, or else
     /// its origin. Empty: this node's parent.
     #[export(node_path = ("Node3D"))]
-    origin_node: Setting<NodePath>,
+    pub origin_node: Setting<NodePath>,
     /// The view that angles and sides are taken in. Empty: the origin's -Z.
     #[export(node_path = ("Node3D"))]
-    camera_node: Setting<NodePath>,
+    pub camera_node: Setting<NodePath>,
     /// Draws the way to the locked point, and shows why each candidate of a search lost.
     #[export]
-    debug_draw: Setting<bool>,
+    pub debug_draw: Setting<bool>,
 
     /// A lock is taken within this of the target's nearest hurtbox.
     #[export_group(name = "Taking a lock")]
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
     #[init(val = Setting::new(20.0))]
-    max_range: Setting<f32>,
+    pub max_range: Setting<f32>,
     /// A lock is taken within this of the middle of the view. 180° for a tower.
     #[export(range = (0.0, 180.0, 0.1, radians_as_degrees))]
     #[init(val = Setting::new(60_f32.to_radians()))]
-    max_angle: Setting<f32>,
+    pub max_angle: Setting<f32>,
     /// What counts most: [constant PRIORITY_DISTANCE] or [constant PRIORITY_ALIGNMENT].
     #[export(enum = (Distance, Alignment))]
     #[init(val = Setting::new(Self::PRIORITY_ALIGNMENT))]
-    priority: Setting<i64>,
+    pub priority: Setting<i64>,
     /// If set, it is called with each target, and returns a number. The highest wins, and
     /// [member priority] only breaks ties.
     #[var]
     #[init(val = Setting::new(Callable::invalid()))]
-    target_score: Setting<Callable>,
+    pub target_score: Setting<Callable>,
     /// Takes a target whenever it has none, for towers and bots. It searches ten times a second.
     #[export]
-    auto_lock: Setting<bool>,
+    pub auto_lock: Setting<bool>,
 
     /// The lock is lost beyond this, or beyond [member max_range] if that is larger.
     #[export_group(name = "Losing it")]
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
     #[init(val = Setting::new(25.0))]
-    break_range: Setting<f32>,
+    pub break_range: Setting<f32>,
     /// How long the target may be hidden.
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
     #[init(val = Setting::new(1.0))]
-    lost_sight_time: Setting<f32>,
+    pub lost_sight_time: Setting<f32>,
     /// When the target dies, the best other one is taken.
     #[export]
     #[init(val = Setting::new(true))]
-    auto_switch: Setting<bool>,
+    pub auto_switch: Setting<bool>,
 
     /// The physics layers that hurtboxes are on.
     #[export_group(name = "Targets")]
     #[export(flags_3d_physics)]
     #[init(val = Setting::new(1))]
-    collision_mask: Setting<i64>,
+    pub collision_mask: Setting<i64>,
     /// Whether an [Area3D] can be a hurtbox. One that is not `monitorable` never is.
     #[export]
     #[init(val = Setting::new(true))]
-    collide_with_areas: Setting<bool>,
+    pub collide_with_areas: Setting<bool>,
     /// Whether a body can be a target. The ground and the level's meshes never are.
     #[export]
-    collide_with_bodies: Setting<bool>,
+    pub collide_with_bodies: Setting<bool>,
     /// The physics layers of bodies that block sight. Characters and the target's own body don't.
     #[export(flags_3d_physics)]
     #[init(val = Setting::new(1))]
-    obstacle_mask: Setting<i64>,
+    pub obstacle_mask: Setting<i64>,
     /// If set, a target must be in this group.
     #[export]
-    target_group: Setting<StringName>,
+    pub target_group: Setting<StringName>,
     /// If set, it is called with a target, and returns whether to keep it. It is asked about the
     /// locked one in every frame, and one that it refuses counts as dead.
     #[var]
     #[init(val = Setting::new(Callable::invalid()))]
-    target_filter: Setting<Callable>,
+    pub target_filter: Setting<Callable>,
 
     runtime: Slot<LockRuntime>,
     base: Base<Node3D>,
@@ -118,20 +118,20 @@ impl INode3D for LockOnAimAssist {
 impl LockOnAimAssist {
     /// The nearest target.
     #[constant]
-    const PRIORITY_DISTANCE: i64 = 0;
+    pub const PRIORITY_DISTANCE: i64 = 0;
     /// The target that is nearest to the middle of the view.
     #[constant]
-    const PRIORITY_ALIGNMENT: i64 = 1;
+    pub const PRIORITY_ALIGNMENT: i64 = 1;
 
     /// The target was freed, or stopped being one: by its layer, group, shapes or the filter.
     #[constant]
-    pub(super) const REASON_DIED: i64 = 0;
+    pub const REASON_DIED: i64 = 0;
     /// It went beyond [member break_range].
     #[constant]
-    pub(super) const REASON_OUT_OF_RANGE: i64 = 1;
+    pub const REASON_OUT_OF_RANGE: i64 = 1;
     /// It was hidden for longer than [member lost_sight_time].
     #[constant]
-    pub(super) const REASON_HIDDEN: i64 = 2;
+    pub const REASON_HIDDEN: i64 = 2;
 
     /// Emitted when it holds another target than before. `target` is null if there is none.
     #[signal]
@@ -148,14 +148,14 @@ impl LockOnAimAssist {
     /// With physics on its own thread, a call between physics ticks returns null. It happens in the
     /// next tick, and [signal target_changed] tells. So does [method switch_target].
     #[func(gd_self)]
-    fn try_lock(this: Gd<Self>) -> Option<Gd<Node3D>> {
+    pub fn try_lock(this: Gd<Self>) -> Option<Gd<Node3D>> {
         choice::grant(&this, Wish::Best)
     }
 
     /// Locks on to `target`, at any angle and on any layer. It may be an actor, one of its hurtboxes
     /// or one of its lock points. Range and sight can still break the lock. Null unlocks.
     #[func(gd_self)]
-    fn lock_to(this: Gd<Self>, target: Variant) {
+    pub fn lock_to(this: Gd<Self>, target: Variant) {
         this.run(|lock, cx| {
             if let Some(target) = cx.checked(check_target("lock_to", &target)) {
                 lock.lock_to(target.map(NodeRef::new), cx);
@@ -165,13 +165,13 @@ impl LockOnAimAssist {
 
     /// Lets go of the target. It does not emit [signal lock_lost].
     #[func(gd_self)]
-    fn unlock(this: Gd<Self>) {
+    pub fn unlock(this: Gd<Self>) {
         this.run(|lock, cx| lock.lock_to(None, cx));
     }
 
     /// Whether it has a target.
     #[func(gd_self)]
-    fn is_locked(this: Gd<Self>) -> bool {
+    pub fn is_locked(this: Gd<Self>) -> bool {
         Self::get_target(this).is_some()
     }
 
@@ -183,7 +183,7 @@ impl LockOnAimAssist {
 
     /// The locked point as it is just now, in the world. With no target, this node's own place.
     #[func(gd_self)]
-    fn get_target_point(this: Gd<Self>) -> Vector3 {
+    pub fn get_target_point(this: Gd<Self>) -> Vector3 {
         this.run(|lock, cx| match lock.point(cx.now) {
             Some((point, _)) => point.convert(),
             None if cx.is_in_tree() => cx.node.get_global_position(),
@@ -194,14 +194,14 @@ impl LockOnAimAssist {
     /// The velocity of the locked point, whether the game moves it in ticks or in frames. A teleport
     /// is no velocity. Zero with no target.
     #[func(gd_self)]
-    fn get_target_velocity(this: Gd<Self>) -> Vector3 {
+    pub fn get_target_velocity(this: Gd<Self>) -> Vector3 {
         this.run(|lock, _| lock.state.velocity()).convert()
     }
 
     /// The candidates of [method try_lock], best first. It changes nothing. With physics on its own
     /// thread, call it in a physics tick.
     #[func(gd_self)]
-    fn find_targets(this: Gd<Self>) -> Array<Gd<Node3D>> {
+    pub fn find_targets(this: Gd<Self>) -> Array<Gd<Node3D>> {
         this.run(|_, cx| cx.checked(Space::check_open(cx.now)))
             .map_or_else(Array::new, |()| choice::list(&this))
     }
@@ -209,7 +209,7 @@ impl LockOnAimAssist {
     /// Moves the lock to the next target, or the next lock point, in `direction` on the screen: +X
     /// is right and +Y is down. It returns that target, or null if there is none that way.
     #[func(gd_self)]
-    fn switch_target(this: Gd<Self>, direction: Vector2) -> Option<Gd<Node3D>> {
+    pub fn switch_target(this: Gd<Self>, direction: Vector2) -> Option<Gd<Node3D>> {
         let direction = Vec2::new(direction.x, direction.y).try_normalize()?;
         choice::grant(&this, Wish::Next(direction))
     }
@@ -217,7 +217,7 @@ impl LockOnAimAssist {
     /// Calls [method switch_target] once for each flick of a stick. Call it in every frame or in
     /// every physics tick, also while the stick is at rest, with the `delta` of that.
     #[func(gd_self)]
-    fn add_switch_input(this: Gd<Self>, input: Vector2, delta: f32) {
+    pub fn add_switch_input(this: Gd<Self>, input: Vector2, delta: f32) {
         let is_flick = this.run(|lock, cx| {
             cx.checked((input.is_finite() && (0.0..=f32::MAX).contains(&delta)).then_some(()).ok_or(Problem::new(
                 "add_switch_input() was given a NaN, an infinity or a negative delta, and did nothing. \
@@ -233,7 +233,7 @@ impl LockOnAimAssist {
     /// Counts one tick of `delta` seconds at once, for rollback. Call it after the targets have
     /// moved. For as long as steps keep coming, ticks and frames change no lock.
     #[func(gd_self)]
-    fn step(this: Gd<Self>, delta: f64) {
+    pub fn step(this: Gd<Self>, delta: f64) {
         this.run(|lock, cx| lock.step(delta, cx));
     }
 }

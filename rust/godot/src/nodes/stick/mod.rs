@@ -5,3 +5,6 @@ mod node;
 mod runtime;
 mod survey;
 mod viewer;
+
+#[cfg(feature = "editor")]
+pub use node::StickAimAssist;

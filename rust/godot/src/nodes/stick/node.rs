@@ -21,69 +21,69 @@ use crate::scene::watch::DirtyHandle;
 pub struct StickAimAssist {
     /// The player's [AimRay]. Its line of sight is the crosshair.
     #[export(node_path = ("AimRay"))]
-    aim_node: Setting<NodePath>,
+    pub aim_node: Setting<NodePath>,
     /// Scales [member slowdown] and [member tracking], for the game's options menu. 0 returns the
     /// look untouched, and searches for nothing.
     #[export(range = (0.0, 1.0, 0.01, or_greater))]
     #[init(val = Setting::new(StickAssist::default().strength))]
-    strength: Setting<f32>,
+    pub strength: Setting<f32>,
     /// Shows the two angles as rings, the target in green, and why each other collider near the
     /// crosshair is not one.
     #[export]
-    debug_draw: Setting<bool>,
+    pub debug_draw: Setting<bool>,
 
     /// The share of the look that is taken away over a target. A tenth always gets through.
     #[export_group(name = "Feel")]
     #[export(range = (0.0, 0.9, 0.01))]
     #[init(val = Setting::new(StickAssist::default().slowdown))]
-    slowdown: Setting<f32>,
+    pub slowdown: Setting<f32>,
     /// The share of the target's motion across the view that is followed, whether it moves or the
     /// player does.
     #[export(range = (0.0, 1.0, 0.01))]
     #[init(val = Setting::new(StickAssist::default().tracking))]
-    tracking: Setting<f32>,
+    pub tracking: Setting<f32>,
     /// The help is full within this of the target's edge. It shrinks as the camera zooms in from a
     /// field of view of 75°.
     #[export(range = (0.0, 30.0, 0.1, radians_as_degrees))]
     #[init(val = Setting::new(StickAssist::default().inner_angle))]
-    inner_angle: Setting<f32>,
+    pub inner_angle: Setting<f32>,
     /// There is no help beyond this from the target's edge. It shrinks as [member inner_angle] does.
     #[export(range = (0.0, 30.0, 0.1, radians_as_degrees))]
     #[init(val = Setting::new(StickAssist::default().outer_angle))]
-    outer_angle: Setting<f32>,
+    pub outer_angle: Setting<f32>,
     /// A target that is further away gets no help.
     #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
     #[init(val = Setting::new(StickAssist::default().max_range))]
-    max_range: Setting<f32>,
+    pub max_range: Setting<f32>,
 
     /// The physics layers that targets are on.
     #[export_group(name = "Targets")]
     #[export(flags_3d_physics)]
     #[init(val = Setting::new(1))]
-    collision_mask: Setting<i64>,
+    pub collision_mask: Setting<i64>,
     /// Whether an [Area3D] can be a target. One that the player's eyes are inside never is.
     #[export]
     #[init(val = Setting::new(true))]
-    collide_with_areas: Setting<bool>,
+    pub collide_with_areas: Setting<bool>,
     /// Whether a body can be a target. The ground and the level's meshes never are.
     #[export]
-    collide_with_bodies: Setting<bool>,
+    pub collide_with_bodies: Setting<bool>,
     /// Counts all the hurtboxes of one enemy once. The target is then their nearest body, or else
     /// the nearest node in [member target_group], or else the root of their scene.
     #[export]
-    targets_are_actors: Setting<bool>,
+    pub targets_are_actors: Setting<bool>,
     /// The physics layers of bodies that block sight. The player's and the targets' own don't.
     #[export(flags_3d_physics)]
     #[init(val = Setting::new(1))]
-    obstacle_mask: Setting<i64>,
+    pub obstacle_mask: Setting<i64>,
     /// If set, a target must be in this group.
     #[export]
-    target_group: Setting<StringName>,
+    pub target_group: Setting<StringName>,
     /// If set, it is called with a target that passes the other rules, and returns whether to
     /// keep it. The nearest to the crosshair is asked about first. It is for teams and the dead.
     #[var]
     #[init(val = Setting::new(Callable::invalid()))]
-    target_filter: Setting<Callable>,
+    pub target_filter: Setting<Callable>,
 
     runtime: Slot<StickRuntime>,
     base: Base<Node>,
@@ -114,7 +114,7 @@ impl StickAimAssist {
     /// follows the target. Call it once in every frame or in every physics tick, also while the
     /// sticks are at rest, with the `delta` of that.
     #[func(gd_self)]
-    fn adjust_look(this: Gd<Self>, look: Vector2, move_input: Vector2, delta: f32) -> Vector2 {
+    pub fn adjust_look(this: Gd<Self>, look: Vector2, move_input: Vector2, delta: f32) -> Vector2 {
         let [look, movement] = [look, move_input].map(|stick| Vec2::new(stick.x, stick.y));
         let input = StickInput { look, movement };
         let survey = this.run(|stick, cx| stick.begin(input, delta, cx));
@@ -129,7 +129,7 @@ impl StickAimAssist {
 
     /// The collider or the actor that the last [method adjust_look] helped with, or null.
     #[func(gd_self)]
-    fn get_target(this: Gd<Self>) -> Option<Gd<Node3D>> {
+    pub fn get_target(this: Gd<Self>) -> Option<Gd<Node3D>> {
         this.run(|stick, _| stick.target())
     }
 }

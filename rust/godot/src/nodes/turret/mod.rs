@@ -12,4 +12,6 @@ mod route;
 mod runtime;
 
 #[cfg(feature = "editor")]
+pub use node::TurretAimDrive;
+#[cfg(feature = "editor")]
 pub use outline::Outline;

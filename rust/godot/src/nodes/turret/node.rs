@@ -30,104 +30,104 @@ pub struct TurretAimDrive {
     /// An [AimRay], a [LockOnAimAssist] or any [Node3D]. With none, and no call that aims, the turret
     /// goes to rest.
     #[export(node_path = ("Node3D"))]
-    aim_node: Setting<NodePath>,
+    pub aim_node: Setting<NodePath>,
     /// False: the turret stays where it is.
     #[export]
     #[init(val = Setting::new(true))]
-    enabled: Setting<bool>,
+    pub enabled: Setting<bool>,
     /// The physics layers that [method get_barrel_point] and [method get_muzzle_blocker] hit.
     #[export(flags_3d_physics)]
     #[init(val = Setting::new(1))]
-    collision_mask: Setting<i64>,
+    pub collision_mask: Setting<i64>,
     /// Draws the way to the aim point in green, and the shot in red.
     #[export]
-    debug_draw: Setting<bool>,
+    pub debug_draw: Setting<bool>,
 
     /// What traverses, about its origin.
     #[export_group(name = "Parts")]
     #[export(node_path = ("Node3D"))]
-    yaw_node: Setting<NodePath>,
+    pub yaw_node: Setting<NodePath>,
     /// What elevates, about its origin. It may be under [member yaw_node], beside it, or the same
     /// node. Empty: the turret only traverses.
     #[export(node_path = ("Node3D"))]
-    pitch_node: Setting<NodePath>,
+    pub pitch_node: Setting<NodePath>,
     /// Where the gun elevates, for a model whose origin is elsewhere.
     #[export(node_path = ("Node3D"))]
-    pitch_pivot_node: Setting<NodePath>,
+    pub pitch_pivot_node: Setting<NodePath>,
     /// Where the shot leaves. It must be on the gun, and may be offset from both axes. Empty: the
     /// gun itself.
     #[export(node_path = ("Node3D"))]
-    muzzle_node: Setting<NodePath>,
+    pub muzzle_node: Setting<NodePath>,
     /// The way down the barrel, in the muzzle's space.
     #[export]
     #[init(val = Setting::new(Vector3::FORWARD))]
-    muzzle_axis: Setting<Vector3>,
+    pub muzzle_axis: Setting<Vector3>,
 
     /// The ring's top speed against the hull, in radians a second. 0: no limit.
     #[export_group(name = "Motors")]
     #[export(range = (0.0, 360.0, 0.1, or_greater, radians_as_degrees, suffix = "°/s"))]
     #[init(val = Setting::new(TurretSettings::default().motors[0].speed))]
-    yaw_speed: Setting<f32>,
+    pub yaw_speed: Setting<f32>,
     /// The gun's top speed, in radians a second. 0: no limit.
     #[export(range = (0.0, 360.0, 0.1, or_greater, radians_as_degrees, suffix = "°/s"))]
     #[init(val = Setting::new(TurretSettings::default().motors[1].speed))]
-    pitch_speed: Setting<f32>,
+    pub pitch_speed: Setting<f32>,
     /// Of both motors, in radians a second squared. They brake in time. 0: no limit.
     #[export(range = (0.0, 1440.0, 0.1, or_greater, radians_as_degrees, suffix = "°/s²"))]
-    acceleration: Setting<f32>,
+    pub acceleration: Setting<f32>,
     /// False: the gun rides the hull's motion, and the motors bring it back.
     #[export]
     #[init(val = Setting::new(true))]
-    stabilized: Setting<bool>,
+    pub stabilized: Setting<bool>,
     /// Smooths [method set_aim_angles] that arrives in steps. Make it about the time between two.
     #[export(range = (0.0, 0.5, 0.005, or_greater, suffix = "s"))]
-    smoothing_half_life: Setting<f32>,
+    pub smoothing_half_life: Setting<f32>,
 
     /// The stop on the right. With a whole circle between the two stops, the ring is free.
     #[export_group(name = "Limits")]
     #[export(range = (-180.0, 180.0, 0.1, or_less, radians_as_degrees))]
     #[init(val = Setting::new(TurretSettings::default().limits.least.x))]
-    min_yaw: Setting<f32>,
+    pub min_yaw: Setting<f32>,
     /// The stop on the left.
     #[export(range = (-180.0, 180.0, 0.1, or_greater, radians_as_degrees))]
     #[init(val = Setting::new(TurretSettings::default().limits.most.x))]
-    max_yaw: Setting<f32>,
+    pub max_yaw: Setting<f32>,
     /// The lowest that the gun can point.
     #[export(range = (-90.0, 90.0, 0.1, radians_as_degrees))]
     #[init(val = Setting::new(TurretSettings::default().limits.least.y))]
-    min_pitch: Setting<f32>,
+    pub min_pitch: Setting<f32>,
     /// The highest that the gun can point.
     #[export(range = (-90.0, 90.0, 0.1, radians_as_degrees))]
     #[init(val = Setting::new(TurretSettings::default().limits.most.y))]
-    max_pitch: Setting<f32>,
+    pub max_pitch: Setting<f32>,
     /// Raises [member min_pitch] over an engine deck or a mast: yaw across, and pitch up, in degrees.
     /// A domain of 0 to 1 stands for -180° to 180°. An axis that is too short for degrees is read as
     /// radians: a domain of up to 2π, or points that all lie within ±π/2.
     #[export]
-    min_pitch_by_yaw: Setting<Option<Gd<Curve>>>,
+    pub min_pitch_by_yaw: Setting<Option<Gd<Curve>>>,
 
     /// The shot's speed at the muzzle. The gun then allows for its drop and its flight. 0: hit-scan.
     #[export_group(name = "Projectile")]
     #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m/s"))]
-    projectile_speed: Setting<f32>,
+    pub projectile_speed: Setting<f32>,
     /// The gravity that acts on the shot, in the world.
     #[export]
     #[var(hint = NONE, hint_string = "suffix:m/s²")]
-    projectile_gravity: Setting<Vector3>,
+    pub projectile_gravity: Setting<Vector3>,
     /// The shot's linear damping. A [RigidBody3D] has 0.1, unless you change that.
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "/s"))]
-    projectile_damping: Setting<f32>,
+    pub projectile_damping: Setting<f32>,
     /// Takes the lob, as a mortar does. That needs a high [member max_pitch].
     #[export]
-    high_arc: Setting<bool>,
+    pub high_arc: Setting<bool>,
     /// Leads [member aim_node], whose velocity it measures. A teleport is no velocity.
     #[export]
     #[init(val = Setting::new(true))]
-    lead_target: Setting<bool>,
+    pub lead_target: Setting<bool>,
     /// The shot leaves with the velocity that the hull gives the muzzle. Launch it with
     /// [method get_launch_velocity].
     #[export]
-    inherit_velocity: Setting<bool>,
+    pub inherit_velocity: Setting<bool>,
 
     runtime: Slot<TurretRuntime>,
     base: Base<Node3D>,
@@ -153,40 +153,40 @@ impl TurretAimDrive {
     /// Aims at a point in the world, which is not led. It stands until another call, or until
     /// [member aim_node] is set to another node.
     #[func(gd_self)]
-    fn aim_at(this: Gd<Self>, point: Vector3) {
+    pub fn aim_at(this: Gd<Self>, point: Vector3) {
         this.run(|turret, cx| turret.command("aim_at", TurretCommand::Point(point.convert()), cx));
     }
 
     /// Drives to these angles from the hull, such as another peer's [method get_yaw] and
     /// [method get_pitch].
     #[func(gd_self)]
-    fn set_aim_angles(this: Gd<Self>, yaw: f32, pitch: f32) {
+    pub fn set_aim_angles(this: Gd<Self>, yaw: f32, pitch: f32) {
         let order = TurretCommand::Angles(Vec2::new(yaw, pitch));
         this.run(|turret, cx| turret.command("set_aim_angles", order, cx));
     }
 
     /// Drops what was aimed at by a call. The turret goes back to [member aim_node], or to rest.
     #[func(gd_self)]
-    fn clear_aim(this: Gd<Self>) {
+    pub fn clear_aim(this: Gd<Self>) {
         this.run(|turret, _| turret.set_order(None));
     }
 
     /// The turret's yaw from the hull, positive to the left, between -π and π.
     #[func(gd_self)]
-    fn get_yaw(this: Gd<Self>) -> f32 {
+    pub fn get_yaw(this: Gd<Self>) -> f32 {
         this.run(TurretRuntime::angles).x
     }
 
     /// The gun's pitch from the hull, positive up.
     #[func(gd_self)]
-    fn get_pitch(this: Gd<Self>) -> f32 {
+    pub fn get_pitch(this: Gd<Self>) -> f32 {
         this.run(TurretRuntime::angles).y
     }
 
     /// Whether the barrel is within `tolerance` radians of the aim point, or of the launch that hits
     /// it. False with no aim, and for a target that a projectile can't reach.
     #[func(gd_self)]
-    fn is_on_target(this: Gd<Self>, tolerance: f32) -> bool {
+    pub fn is_on_target(this: Gd<Self>, tolerance: f32) -> bool {
         let answer = this.run(|turret, cx| {
             let tolerance = cx.checked(check_tolerance(tolerance))?;
             Some(turret.glance(cx)?.miss <= tolerance.min(f32::MAX))
@@ -197,19 +197,19 @@ impl TurretAimDrive {
     /// Whether a point in the world is within the limits and the projectile's range. A turret that
     /// only traverses is judged by its yaw.
     #[func(gd_self)]
-    fn can_reach(this: Gd<Self>, point: Vector3) -> bool {
+    pub fn can_reach(this: Gd<Self>, point: Vector3) -> bool {
         this.run(|turret, cx| turret.can_reach(point.convert(), cx)) == Some(true)
     }
 
     /// The muzzle in the world. If the turret can't work, it is this node's own transform.
     #[func(gd_self)]
-    fn get_muzzle_transform(this: Gd<Self>) -> Transform3D {
+    pub fn get_muzzle_transform(this: Gd<Self>) -> Transform3D {
         this.run(TurretRuntime::muzzle_in_world).convert()
     }
 
     /// The velocity to give a shot that is fired now. For hit-scan, it is the barrel's direction.
     #[func(gd_self)]
-    fn get_launch_velocity(this: Gd<Self>) -> Vector3 {
+    pub fn get_launch_velocity(this: Gd<Self>) -> Vector3 {
         this.run(TurretRuntime::launch_velocity)
             .unwrap_or_default()
             .convert()
@@ -218,21 +218,21 @@ impl TurretAimDrive {
     /// Where a shot would land now, for a second reticle. It never hits the vehicle's own bodies. If it
     /// hits nothing, it is 2 km off, or for a projectile, 20 seconds into its flight.
     #[func(gd_self)]
-    fn get_barrel_point(this: Gd<Self>) -> Vector3 {
+    pub fn get_barrel_point(this: Gd<Self>) -> Vector3 {
         this.run(TurretRuntime::barrel_point).convert()
     }
 
     /// What is between the muzzle and the aim point, as `intersect_ray()` reports it, or nothing. That
     /// can be the vehicle's own mast, but not what rides on the turret.
     #[func(gd_self)]
-    fn get_muzzle_blocker(this: Gd<Self>) -> VarDictionary {
+    pub fn get_muzzle_blocker(this: Gd<Self>) -> VarDictionary {
         this.run(TurretRuntime::blocker)
     }
 
     /// Runs the motors on by one tick of `delta` seconds at once, for rollback. For as long as steps
     /// keep coming, frames only show the result, and add nothing to it.
     #[func(gd_self)]
-    fn step(this: Gd<Self>, delta: f64) {
+    pub fn step(this: Gd<Self>, delta: f64) {
         this.run(|turret, cx| turret.step(delta, cx));
     }
 }

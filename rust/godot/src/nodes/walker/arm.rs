@@ -15,37 +15,37 @@ pub struct WalkerArm {
     /// The bone that turns the gun. It must be under the stabilizer's torso.
     #[export]
     #[var(set)]
-    pub(super) bone: GString,
+    pub bone: GString,
     /// A node at the tip of the barrel, under a [BoneAttachment3D]. The path starts at the
     /// stabilizer. Empty: [member bone] itself is the muzzle.
     #[export(node_path = ("Node3D"))]
     #[var(set)]
-    pub(super) muzzle_node: NodePath,
+    pub muzzle_node: NodePath,
     /// The way down the barrel, in the muzzle's space.
     #[export]
     #[var(set)]
     #[init(val = Vector3::FORWARD)]
-    pub(super) muzzle_axis: Vector3,
+    pub muzzle_axis: Vector3,
     /// For a gimbal: a bone above [member bone] that takes the yaw, so that [member bone] takes
     /// only the pitch.
     #[export]
     #[var(set)]
-    pub(super) yaw_bone: GString,
+    pub yaw_bone: GString,
 
     /// The speed at which the shot leaves the muzzle. The barrel then points along the launch that
     /// hits the point of convergence, or out of range, along the longest throw. 0: hit-scan.
     #[export_group(name = "Projectile")]
     #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "m/s"))]
     #[var(set)]
-    pub(super) projectile_speed: f32,
+    pub projectile_speed: f32,
     /// The gravity that acts on the shot, in the world.
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:m/s²")]
-    pub(super) projectile_gravity: Vector3,
+    pub projectile_gravity: Vector3,
     /// The shot's linear damping. A [RigidBody3D] has 0.1, unless you change that.
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "/s"))]
     #[var(set)]
-    pub(super) projectile_damping: f32,
+    pub projectile_damping: f32,
 
     /// The last skeleton that it was used on, whose bones the inspector offers.
     pub(super) skeleton: Option<InstanceId>,

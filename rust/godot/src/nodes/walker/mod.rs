@@ -8,3 +8,8 @@ mod queries;
 mod rig;
 mod runtime;
 mod sight_mount;
+
+#[cfg(feature = "editor")]
+pub use arm::WalkerArm;
+#[cfg(feature = "editor")]
+pub use node::WalkerTorsoStabilizer;

@@ -2,26 +2,22 @@
 
 use boresight_core::rig::Words;
 use glam::Vec3;
-use godot::classes::{Animation, AnimationMixer};
-use godot::prelude::*;
+use godot::classes::AnimationMixer;
 
-use super::Character;
-use super::clips::{Poser, clips_under};
 use crate::scene::convert::Convert;
 use crate::scene::tree::subtree;
+use crate::setup::character::Character;
+use crate::setup::clips::{Clip, Poser, bone_of_track, clips_under};
 
 const SAMPLES: u8 = 60;
 
 /// The walk's name, and the furthest that it takes `torso` from its middle, in metres.
 pub fn widest_swing(character: &Character, torso: usize) -> Option<(String, f32)> {
-    let (name, clip) = find_walk(character)?;
+    let clip = find_walk(character)?;
     let (mut skeleton, to_world) = (character.skeleton.clone(), character.in_world());
-    // A mixer takes this bone's motion out of the pose.
+    // A mixer takes the motion of these bones out of the pose.
     let roots: Vec<_> = subtree::<AnimationMixer>(&character.root)
-        .map(|mixer| mixer.get_root_motion_track())
-        .filter(|track| track.get_subname_count() == 1)
-        .map(|track| skeleton.find_bone(&GString::from(&track.get_subname(0))))
-        .filter(|&bone| bone >= 0)
+        .filter_map(|mixer| bone_of_track(&skeleton, &mixer.get_root_motion_track()))
         .collect();
     let mut poser = Poser::new(&skeleton);
     let mut place_at = |share: f32| {
@@ -39,21 +35,16 @@ pub fn widest_swing(character: &Character, torso: usize) -> Option<(String, f32)
         .collect();
     let middle = places.iter().sum::<Vec3>() / f32::from(SAMPLES);
     let swings = places.iter().map(|place| place.distance(middle));
-    Some((name, swings.fold(0.0, f32::max)))
+    Some((clip.name, swings.fold(0.0, f32::max)))
 }
 
 /// The clip with the plainest name for a walk, or else for a run, or else the only clip.
-fn find_walk(character: &Character) -> Option<(String, Gd<Animation>)> {
+fn find_walk(character: &Character) -> Option<Clip> {
     let clips = clips_under(&character.root);
     let plainest = |words: &[&str]| {
-        let named = clips
-            .iter()
-            .filter(|(name, _)| Words::of(name).contains(words));
-        named.min_by_key(|(name, _)| name.len())
+        let is_named = |clip: &&Clip| Words::of(&clip.name).contains(words);
+        (clips.iter().filter(is_named)).min_by_key(|clip| clip.name.len())
     };
     let only = clips.first().filter(|_| clips.len() == 1);
-    plainest(&["walk"])
-        .or_else(|| plainest(&["run"]))
-        .or(only)
-        .cloned()
+    (plainest(&["walk"]).or_else(|| plainest(&["run"])).or(only)).cloned()
 }

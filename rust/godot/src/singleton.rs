@@ -5,11 +5,11 @@ use godot::classes::AnimationMixer;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 
-use super::aim_corrector::AimCorrector;
+use crate::nodes::aim_corrector::AimCorrector;
 use crate::runtime::shift_origin;
 use crate::runtime::switches::{CORRECTION_ENABLED, DEBUG_DRAW};
 use crate::scene::convert::Convert;
-use crate::setup::{self, Edit};
+use crate::setup::from_script;
 use crate::skeleton::root_motion::root_travel;
 
 /// Switches that apply to every Boresight node, a solver for projectiles, and set-up from code.
@@ -69,21 +69,19 @@ impl Boresight {
     /// Does what the editor's "Set up aim correction" does, for a `character` that is put together
     /// while the game runs and is in the tree. It returns the corrector. If it can't make a good
     /// result, it logs why, changes nothing and returns null.
+    ///
+    /// Called while a node of the character is busy adding or removing children, as from
+    /// `_enter_tree()` or a child's `_ready()`, it may have to wait. It then returns null, and
+    /// finishes by itself in a deferred call.
     #[func]
     fn set_up_aim(&self, character: Option<Gd<Node>>) -> Option<Gd<AimCorrector>> {
-        let Some(character) = character.filter(|it| is_main_thread() && it.is_inside_tree()) else {
+        let Some(character) = character.filter(|_| is_main_thread()) else {
             godot_warn!(
-                "Boresight.set_up_aim(): The character is null or not in the tree, or this is another thread. Call it after add_child()."
+                "Boresight.set_up_aim(): The character is null, or this is another thread. Call it on the main thread, after add_child()."
             );
             return None;
         };
-        let (name, mut edit) = (character.get_name(), Edit::default());
-        let corrector = setup::aim::set_up(&character, &mut edit).inspect_err(|refusal| {
-            edit.revert();
-            godot_warn!("Boresight.set_up_aim(\"{name}\"): {refusal}");
-        });
-        godot::global::print_verbose(vslice![edit.notes.join("\n")]);
-        corrector.ok()?.try_cast().ok()
+        from_script::set_up_aim(&character, true)
     }
 
     /// How far the root of `clip` has gone over the ground after `until` seconds, in metres, at the

@@ -1,17 +1,22 @@
 //! Finding the part of a vehicle that traverses, and its gun: by their names, or else their shapes.
 
+use std::cmp::Ordering;
+
 use boresight_core::rig::TurretPart;
-use godot::classes::{CsgShape3D, GeometryInstance3D, MeshInstance3D, Skeleton3D};
+use godot::classes::animation::TrackType;
+use godot::classes::{AnimationMixer, CsgShape3D, GeometryInstance3D, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 
-use super::Refusal;
-use super::clips::is_moved_by_clip;
-use crate::scene::tree::{ancestors, is, is_within, subtree};
+use crate::scene::tree::{ancestors, is, subtree};
+use crate::setup::Refusal;
+use crate::setup::clips::{Clip, clips_under};
+use crate::setup::place::{holds, lineage};
 
 /// A barrel is at least this many times as long as it is thick.
 const SLENDER: f32 = 3.0;
 
-pub struct Parts {
+pub struct TurretParts {
+    /// The part that traverses.
     pub ring: Gd<Node3D>,
     /// The ring itself, for a turret of one piece.
     pub gun: Gd<Node3D>,
@@ -30,24 +35,24 @@ struct Piece {
 }
 
 /// The meshes that a selection is about.
-struct Model {
+struct Vehicle {
     top: Gd<Node>,
     pieces: Vec<Piece>,
 }
 
-impl Parts {
+impl TurretParts {
     pub fn around(selected: &Gd<Node>) -> Result<Self, Refusal> {
-        let model = Model::around(selected);
-        let mut rings = model.named(TurretPart::Ring);
+        let vehicle = Vehicle::around(selected);
+        let mut rings = vehicle.named(TurretPart::Ring);
         let is_chosen = |ring: &Gd<Node3D>| {
-            let mut parts = model.guns_of(ring).into_iter().chain([ring.clone()]);
-            holds(selected, ring) || parts.any(|part| is_within(selected, &part.upcast()))
+            let mut parts = vehicle.guns_of(ring).into_iter().chain([ring.clone()]);
+            holds(selected, ring) || parts.any(|part| holds(&part, selected))
         };
         rings.retain(is_chosen);
         let name = selected.get_name();
         let parts = match &rings[..] {
-            [] => model.by_shape(selected),
-            [ring] => Some(model.on_ring(ring)),
+            [] => vehicle.by_shape(selected),
+            [ring] => Some(vehicle.on_ring(ring)),
             several => {
                 return Err(format!(
                     "\"{name}\" has {} turrets: {}. Select one at a time.",
@@ -69,15 +74,12 @@ pub fn names_of(nodes: &[Gd<Node3D>]) -> String {
     names.collect::<Vec<_>>().join(", ")
 }
 
-impl Model {
+impl Vehicle {
     /// A part that is selected may have the rest of its turret above it, or beside it.
     fn around(selected: &Gd<Node>) -> Self {
-        let scene = ancestors(selected)
-            .filter(|it| it.get_owner().is_some())
-            .last();
-        let scene = (scene.as_ref().unwrap_or(selected).get_owner()).unwrap_or(selected.clone());
-        let lineage = [selected.clone()].into_iter().chain(ancestors(selected));
-        let outermost_part = (lineage.take_while(|node| *node != scene))
+        let scene = lineage(selected).filter_map(|it| it.get_owner()).last();
+        let scene = scene.unwrap_or(selected.clone());
+        let outermost_part = (lineage(selected).take_while(|node| *node != scene))
             .filter(|node| matches!(part_of(node), Some(TurretPart::Ring | TurretPart::Gun)))
             .last();
         let top = (outermost_part.and_then(|part| part.get_parent())).unwrap_or(selected.clone());
@@ -96,6 +98,10 @@ impl Model {
     fn bounds(&self, node: &Gd<Node3D>) -> Aabb {
         let all = self.under(node).map(|piece| piece.bounds);
         all.reduce(Aabb::merge).unwrap_or_default()
+    }
+
+    fn by_length(&self, a: &Gd<Node3D>, b: &Gd<Node3D>) -> Ordering {
+        (self.bounds(a).size.length()).total_cmp(&self.bounds(b).size.length())
     }
 
     /// The outermost nodes that are named as `part`. A whole model is often named after its turret
@@ -120,7 +126,7 @@ impl Model {
         found
     }
 
-    /// Those that are on `ring`, or beside it and touching it. The longest is first.
+    /// The guns that are on `ring`, or beside it and touching it. The longest is first.
     fn guns_of(&self, ring: &Gd<Node3D>) -> Vec<Gd<Node3D>> {
         let is_mounted = |gun: &Gd<Node3D>| {
             ring.is_ancestor_of(gun)
@@ -131,15 +137,13 @@ impl Model {
         let mut guns = self.named(TurretPart::Gun);
         guns.retain(is_mounted);
         if guns.is_empty() {
-            let barrels = self.barrels().map(|piece| piece.node.clone());
-            guns.extend(barrels.filter(is_mounted));
+            guns.extend(self.barrels().filter(is_mounted));
         }
-        let length = |gun: &Gd<Node3D>| self.bounds(gun).size.length();
-        guns.sort_by(|a, b| length(b).total_cmp(&length(a)));
+        guns.sort_by(|a, b| self.by_length(b, a));
         guns
     }
 
-    fn on_ring(&self, named: &Gd<Node3D>) -> Parts {
+    fn on_ring(&self, named: &Gd<Node3D>) -> TurretParts {
         let mut guns = self.guns_of(named).into_iter();
         // A clip that recoils the whole turret does so in its parent's space, so that has to turn.
         let holder = named.get_parent_node_3d().filter(|parent| {
@@ -147,7 +151,7 @@ impl Model {
                 && self.under(parent).count() == self.under(named).count()
                 && is_moved_by_clip(named)
         });
-        Parts {
+        TurretParts {
             gun: guns.next().unwrap_or(named.clone()),
             other_guns: guns.collect(),
             ring: holder.unwrap_or(named.clone()),
@@ -169,34 +173,30 @@ impl Model {
         })
     }
 
-    fn barrels(&self) -> impl Iterator<Item = &Piece> {
-        self.loose().filter(|piece| piece.is_slender)
+    fn barrels(&self) -> impl Iterator<Item = Gd<Node3D>> {
+        (self.loose().filter(|it| it.is_slender)).map(|it| it.node.clone())
     }
 
     /// With no ring by name: the longest gun, and the biggest piece that it touches.
-    fn by_shape(&self, selected: &Gd<Node>) -> Option<Parts> {
+    fn by_shape(&self, selected: &Gd<Node>) -> Option<TurretParts> {
         let mut guns = self.named(TurretPart::Gun);
         let is_named = !guns.is_empty();
         if !is_named {
-            guns.extend(self.barrels().map(|piece| piece.node.clone()));
+            guns.extend(self.barrels());
         }
-        guns.retain(|gun| holds(selected, gun) || is_within(selected, &gun.clone().upcast()));
-        let length = |gun: &Gd<Node3D>| self.bounds(gun).size.length();
-        let gun = guns
-            .into_iter()
-            .max_by(|a, b| length(a).total_cmp(&length(b)))?;
+        guns.retain(|gun| holds(selected, gun) || holds(gun, selected));
+        let gun = guns.into_iter().max_by(|a, b| self.by_length(a, b))?;
         let (bounds, hull) = (self.bounds(&gun), &self.hull()?.node);
         let house = (self.loose())
             .filter(|piece| !holds(&gun, &piece.node) && !holds(&piece.node, hull))
             .filter(|piece| touch(piece.bounds, bounds))
             .max_by(|a, b| a.bounds.volume().total_cmp(&b.bounds.volume()));
         let seat = house.map_or(hull, |house| &house.node);
-        let gun = if is_named {
-            gun
-        } else {
-            self.hinge_of(&gun, seat)
+        let gun = match is_named {
+            true => gun,
+            false => self.hinge_of(&gun, seat),
         };
-        Some(Parts {
+        Some(TurretParts {
             ring: house.map_or(gun.clone(), |house| self.hinge_of(&house.node, hull)),
             gun,
             other_guns: Vec::new(),
@@ -234,13 +234,23 @@ impl Piece {
     }
 }
 
-fn part_of<N: Inherits<Node>>(node: &Gd<N>) -> Option<TurretPart> {
-    TurretPart::named(&node.upcast_ref::<Node>().get_name().to_string())
+fn part_of(node: &Node) -> Option<TurretPart> {
+    TurretPart::named(&node.get_name().to_string())
 }
 
-/// Whether `node` is `above`, or under it.
-fn holds<N: Inherits<Node>>(above: &Gd<N>, node: &Gd<Node3D>) -> bool {
-    is_within(&node.clone().upcast(), &above.clone().upcast())
+/// Whether a clip in the scene of `node` has a track for its position.
+fn is_moved_by_clip(node: &Gd<Node3D>) -> bool {
+    let moves = |mixer: Gd<AnimationMixer>| {
+        let root = mixer.get_node_or_null(&mixer.get_root_node())?;
+        let whole = root.get_path_to(node);
+        let position = NodePath::from(&format!("{}:position", GString::from(&whole)));
+        let has_track = |clip: &Clip| {
+            clip.animation.find_track(&whole, TrackType::POSITION_3D) >= 0
+                || clip.animation.find_track(&position, TrackType::VALUE) >= 0
+        };
+        Some(clips_under(&mixer).iter().any(has_track))
+    };
+    (node.get_owner()).is_some_and(|scene| subtree(&scene).any(|mixer| moves(mixer) == Some(true)))
 }
 
 fn touch(a: Aabb, b: Aabb) -> bool {
