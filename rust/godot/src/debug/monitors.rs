@@ -99,8 +99,10 @@ impl Meter {
 
 pub fn register() {
     for (name, read) in MONITORS {
-        Performance::singleton()
-            .add_custom_monitor(name, &Callable::from_fn(name, move |_| read()));
+        let read = Callable::from_fn(name, move |_| read());
+        // By name, since a build with `deprecated=no` lacks the method's 4.5 form. A game can do
+        // without monitors, so a failure is passed over.
+        let _ = Performance::singleton().try_call("add_custom_monitor", vslice![name, read]);
     }
 }
 
