@@ -29,7 +29,7 @@ static func worst_step(values: Array) -> float:
 	return worst(steps(values).map(absf))
 
 
-static func difference(from: Variant, to: Variant) -> float:
+static func difference(from: Variant, to: Variant) -> Variant:
 	if from is Vector3:
 		var ends: Array[Vector3] = [from, to]
 		return rad_to_deg(ends[0].angle_to(ends[1]))
@@ -42,8 +42,8 @@ static func difference(from: Variant, to: Variant) -> float:
 
 ## The largest difference between two series at the same index.
 static func worst_gap(first: Array, second: Array) -> float:
-	var gap := func(i: int) -> float: return absf(difference(first[i], second[i]))
-	return worst(range(first.size()).map(gap))
+	var gap := func(i: int) -> Variant: return difference(first[i], second[i])
+	return worst(range(first.size()).map(gap).map(absf))
 
 
 ## Every `stride`th value, ending each stride.
