@@ -2,6 +2,7 @@ class_name Stored
 ## What users keep, as each release wrote it. Every folder here is one release's.
 
 const FOLDER := "res://stored"
+const CHANGES := "res://stored/changes.cfg"
 ## How many ticks after a state are recorded with it.
 const TICKS_AFTER := 5
 
@@ -31,6 +32,29 @@ static func plain(value):
 	if value is Object:
 		return values_of(value) if value.get_class() in types() else value.get_class()
 	return value
+
+
+## The `values` that `release` saved for a `type`, as they are to open today by the table `changes`.
+static func upgraded(values, type, release, changes):
+	var today = values.duplicate()
+	for section in changes.get_sections():
+		var member = section.get_slice(" after ", 0)
+		var property = member.get_slice(".", 1)
+		var is_older = release.naturalcasecmp_to(section.get_slice(" after ", 1)) <= 0
+		if not (is_older and member.get_slice(".", 0) == type and property in today):
+			continue
+		var value = today[property]
+		if changes.has_section_key(section, "was"):
+			var was = changes.get_value(section, "was")
+			if is_equal_approx(value, was) if value is float else value == was:
+				value = changes.get_value(section, "now")
+		today.erase(property)
+		today[changes.get_value(section, "renamed", property)] = value
+	return today
+
+
+static func release_of(path):
+	return path.get_base_dir().get_file()
 
 
 ## The files of every release whose names match `pattern`.

@@ -15,8 +15,8 @@ use crate::project::Project;
 use crate::python::GDTOOLKIT;
 use crate::tally::Tally;
 use crate::{
-    circles, editor_tests, engine_tests, example, godot, help, layers, network, package_tests,
-    paths, soak,
+    changelog, circles, editor_tests, engine_tests, example, godot, help, layers, network,
+    package_tests, paths, soak,
 };
 
 /// A group of checks, and the name by which `test NAME` runs it alone.
@@ -245,6 +245,7 @@ fn check_manual(run: &Run, tally: &mut Tally) -> Result<()> {
     pages.push(paths::root().join("README.md"));
     let compiled = compile_strictly(run.tests()?, "manual/samples.gd", &pages);
     tally.check("the manual's samples compile", compiled);
+    tally.check("the changelog has each changed default", changelog::check());
     Ok(())
 }
 

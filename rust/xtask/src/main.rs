@@ -2,6 +2,7 @@
 
 mod addon;
 mod api;
+mod changelog;
 mod checks;
 mod circles;
 #[cfg(test)]

@@ -1,13 +1,31 @@
 extends TestCase
 ## Every release opens the scenes and the states that the earlier ones saved.
 
+var _changes = ConfigFile.new()
+
+
+func _ready():
+	if _changes.load(Stored.CHANGES) != OK:
+		push_error("Could not read %s." % Stored.CHANGES)
+
 
 func test_each_scene_opens_with_every_value():
 	for path in Stored.files("*.tscn") + Stored.files("*.tres"):
 		var object = _open(path)
-		var values = object.get_meta("values")
-		for property in values:
-			_check_same(Stored.plain(object.get(property)), values[property], path + property)
+		_check_same(object, object.get_meta("values"), Stored.release_of(path), path)
+
+
+func test_a_change_applies_only_to_its_class_its_old_value_and_older_releases():
+	var changes = ConfigFile.new()
+	changes.parse('[Gun.reach after 0.9.0]\nwas=1.0\nnow=2.0\nrenamed="length"')
+	for case in [
+		["Gun", "0.2.0", 1.0, {"length": 2.0}],
+		["Gun", "0.9.0", 5.0, {"length": 5.0}],
+		["Gun", "0.10.0", 1.0, {"reach": 1.0}],
+		["Bow", "0.2.0", 1.0, {"reach": 1.0}],
+	]:
+		var today = Stored.upgraded({"reach": case[2]}, case[0], case[1], changes)
+		check_equal(today, case[3], "what %s opens as" % [case])
 
 
 func test_each_state_loads_and_plays_on_as_it_did():
@@ -26,7 +44,8 @@ func test_every_property_and_every_state_is_stored():
 	for type in Stored.types():
 		var stored = {}
 		for path in Stored.files(type.to_snake_case() + "_changed.*"):
-			stored.merge(_open(path).get_meta("values"))
+			var values = _open(path).get_meta("values")
+			stored.merge(Stored.upgraded(values, type, Stored.release_of(path), _changes))
 		var default = _kept(ClassDB.instantiate(type))
 		for property in Stored.properties_of(type).map(func(info): return info.name):
 			var usual = Stored.plain(default.get(property))
@@ -50,15 +69,19 @@ func _kept(object):
 
 
 ## A resource may have gained properties since.
-func _check_same(value, stored, what):
-	if stored is Array or stored is Dictionary:
+func _check_same(value, stored, release, what):
+	if stored is Dictionary:
+		var today = Stored.upgraded(stored, value.get_class(), release, _changes)
+		for property in today:
+			_check_same(value.get(property), today[property], release, what.path_join(property))
+	elif stored is Array:
 		check(value.size() >= stored.size(), what + " has lost entries")
-		for key in stored if stored is Dictionary else range(stored.size()):
-			_check_same(value[key], stored[key], "%s/%s" % [what, key])
+		for index in stored.size():
+			_check_same(value[index], stored[index], release, "%s/%d" % [what, index])
 	elif stored is float:
 		check_near(value, stored, 1e-6 * maxf(1.0, absf(stored)), what)
 	else:
-		check_equal(value, stored, what)
+		check_equal(Stored.plain(value), stored, what)
 
 
 func _play_on(type, state):

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::platform::Platform;
 use super::{notices, shipping};
 use crate::files::{self, Files};
-use crate::paths;
+use crate::{changelog, paths};
 
 /// Without these an icon is blurred on a dense screen, and faint in a light theme. Godot fills in
 /// the other settings.
@@ -52,6 +52,8 @@ impl Bundle {
             "THIRD-PARTY-NOTICES.txt".into(),
             notices::text(&platforms)?.into(),
         );
+        let changes = files::read(&paths::root().join(changelog::FILE))?;
+        files.insert(changelog::FILE.into(), changes);
         files.extend(icon_imports);
         files.extend(libraries);
         Ok(Self { files, platforms })

@@ -78,6 +78,7 @@ fn check_contents(project: &Project) -> Result<()> {
         ensure!(addon.contains_key(path), "{path} is listed, and missing");
     }
     for (name, part) in [
+        ("CHANGELOG.md", env!("CARGO_PKG_VERSION")),
         ("LICENSE", "MIT License"),
         ("README.md", "examples/"),
         ("THIRD-PARTY-NOTICES.txt", "\ngodot-core v"),
