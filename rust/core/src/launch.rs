@@ -25,7 +25,7 @@ const AT_MUZZLE: f32 = 1e-4;
 const LONGEST_FLIGHT: f64 = 3600.0;
 
 /// How a shot flies.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Projectile {
     /// At the muzzle, in m/s. Must be above zero.
     pub speed: f32,
@@ -149,6 +149,9 @@ impl<'a> Intercept<'a> {
     /// Near one, that is Newton's method.
     fn first_meeting(&self) -> Option<Launch> {
         let (speed, gravity) = (f64::from(self.shot.speed), self.shot.gravity.as_dvec3());
+        if gravity == DVec3::ZERO && self.shot.damping == 0.0 {
+            return self.straight_meeting(speed);
+        }
         let near_enough = self.offset.length() * 1e-7;
         let mut time = 0.0;
         for _ in 0..64 {
@@ -170,6 +173,14 @@ impl<'a> Intercept<'a> {
             time += gap / mean_gain;
         }
         None
+    }
+
+    /// For a shot that neither falls nor slows, the time is the first root of a quadratic.
+    fn straight_meeting(&self, speed: f64) -> Option<Launch> {
+        let (square, retreat) = (self.offset.length_squared(), self.offset.dot(self.velocity));
+        let lead = speed * speed - self.velocity.length_squared();
+        let time = square / ((retreat * retreat + lead * square).sqrt() - retreat);
+        launch(self.target_after(time), time).filter(|_| (0.0..LONGEST_FLIGHT).contains(&time))
     }
 
     /// The launch for when the target, which entered the sphere at `entry`, leaves it again.

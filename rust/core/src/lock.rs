@@ -54,6 +54,16 @@ impl LockState {
         self.hidden_for
     }
 
+    /// Whether no tick has passed with no target, since the last one was held.
+    pub fn has_just_let_go(&self) -> bool {
+        self.search_in == 0.0
+    }
+
+    /// Puts its next search off by a `share` of the interval, from 0 to 1. Ticks are `dt` long.
+    pub fn put_off_search(&mut self, share: f32, dt: f32) {
+        self.search_in = SEARCH_INTERVAL * share + dt / 2.0;
+    }
+
     /// Takes note of a tick with no target. Returns whether to search for one.
     pub fn is_search_due(&mut self, dt: f32) -> bool {
         // The nearest tick, so that rounding does not stretch the interval.

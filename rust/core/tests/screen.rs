@@ -50,6 +50,19 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
+    fn the_bounds_hold_all_that_is_in_view_and_in_range(
+        turn in rotation(), camera in point(3.0), angle in 0.0_f32..3.2, range in 0.1_f32..30.0,
+        places in prop::collection::vec(point(1.0), 50),
+    ) {
+        let screen = Screen::new(&Affine3A::from_rotation_translation(turn, camera), false);
+        let (middle, radius) = screen.bounds(angle, Vec3::ZERO, range);
+        prop_assert!(radius <= range);
+        for place in places.into_iter().map(|it| it.clamp_length_max(1.0) * range) {
+            prop_assert!(screen.angle_to(place) > angle || place.distance(middle) <= radius + 1e-3);
+        }
+    }
+
+    #[test]
     fn switching_visits_every_target_in_its_order_on_the_screen(
         crowd in crowd(), turn in rotation(), place in point(50.0), direction in flick(), is_orthogonal: bool
     ) {

@@ -69,7 +69,8 @@ proptest! {
     ) {
         let accepted: Vec<_> = (0..crowd.len()).filter(|&it| kept[it]).map(|it| crowd[it]).collect();
         let mut asked = vec![0; crowd.len()];
-        let best = ranking.best(&crowd, |index| {
+        let mut listed: Vec<_> = crowd.iter().copied().enumerate().collect();
+        let best = ranking.best(&mut listed, |index| {
             asked[index] += 1;
             kept[index]
         });

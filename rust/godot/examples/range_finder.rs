@@ -1,49 +1,30 @@
 //! `RangeFinder`: the smallest whole node.
 
 use boresight_core::geometry::Ray;
+use boresight_core::motion::Elapsed;
 use boresight_core::snapshot::Snapshot;
 use glam::Vec3;
-use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::debug::lines::DebugLines;
 use crate::physics::cached_ray::{CachedRay, Freshness, RayReading};
-use crate::physics::segment::Filter;
-use crate::runtime::methods::node_methods;
-use crate::runtime::problems::Problems;
-use crate::runtime::{Context, Run, Runtime, Setting, Slot, lifecycle};
+use crate::runtime::{Context, Pace, Run, Runtime, node_methods};
+use crate::runtime::{class::class, property::Amount};
 use crate::scene::convert::Convert;
-use crate::scene::watch::DirtyHandle;
 
-/// Measures how far its -Z reaches, smoothly.
-#[derive(GodotClass)]
-#[class(init, tool, base = Node3D)]
-pub struct RangeFinder {
-    /// The distance when nothing is hit.
-    #[export]
-    #[init(val = Setting::new(100.0))]
-    max_range: Setting<f32>,
-    /// The time in which the distance makes up half of a jump.
-    #[export]
-    #[init(val = Setting::new(0.1))]
-    half_life: Setting<f32>,
-    /// Draws the ray.
-    #[export]
-    debug_draw: Setting<bool>,
-
-    runtime: Slot<RangeFinderRuntime>,
-    base: Base<Node3D>,
-}
-
-#[godot_api]
-impl INode3D for RangeFinder {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        lifecycle::notify(self, what);
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        Self::get_setup_problems(self.to_gd())
+class! {
+    /// Measures how far its -Z reaches, smoothly.
+    #[class(base = Node3D)]
+    pub struct RangeFinder {
+        /// The distance when nothing is hit.
+        #[export]
+        max_range: Amount = 100.0,
+        /// The time in which the distance makes up half of a jump.
+        #[export]
+        half_life: Amount = 0.1,
+        /// Draws the ray.
+        #[export]
+        debug_draw: bool = false,
     }
 }
 
@@ -52,90 +33,75 @@ impl RangeFinder {
     /// In metres.
     #[func(gd_self)]
     fn get_distance(this: Gd<Self>) -> f32 {
-        this.run(|finder, _| finder.state.distance.unwrap_or(finder.max_range))
+        this.run(|finder, cx| finder.distance.0.unwrap_or(cx.props.max_range))
     }
 }
 
-node_methods!(RangeFinder, RangeFinderRuntime);
+node_methods!(RangeFinder: INode3D(Node3DNotification), Finder);
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct RangeState {
-    distance: Option<f32>,
-}
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub struct Distance(Option<f32>);
 
-impl Snapshot for RangeState {
+impl Snapshot for Distance {
     const TAG: [u8; 4] = *b"BSrf";
     const VERSION: u8 = 1;
 
     fn is_sound(&self) -> bool {
-        self.distance.is_none_or(f32::is_finite)
+        self.0.is_none_or(f32::is_finite)
     }
 }
 
 #[derive(Default)]
-pub struct RangeFinderRuntime {
-    max_range: f32,
-    half_life: f32,
-    debug_draw: bool,
+pub struct Finder {
     ray: CachedRay,
-    state: RangeState,
+    distance: Distance,
 }
 
-impl Runtime for RangeFinderRuntime {
+impl Runtime for Finder {
     type Node = RangeFinder;
-    type State = RangeState;
+    type State = Distance;
+    const PACE: Pace = Pace::Frames;
 
-    const PROCESSES: bool = true;
-
-    fn configure(&mut self, node: &RangeFinder, changed: &DirtyHandle) {
-        self.max_range = node.max_range.read(changed);
-        self.half_life = node.half_life.read(changed);
-        self.debug_draw = node.debug_draw.read(changed);
+    fn save(&self) -> Distance {
+        self.distance
     }
 
-    fn problems(&mut self, _cx: &mut Context<RangeFinder>) -> Problems {
-        let mut problems = Problems::default();
-        problems.check_amounts(&[("max_range", self.max_range), ("half_life", self.half_life)]);
-        problems
+    fn restore(&mut self, state: Distance, _cx: &mut Context<RangeFinder>) {
+        self.distance = state;
     }
 
-    fn save(&self) -> RangeState {
-        self.state
+    fn tick(&mut self, cx: &mut Context<RangeFinder>) {
+        self.read(cx);
     }
 
-    fn restore(&mut self, state: RangeState, _cx: &mut Context<RangeFinder>) {
-        self.state = state;
-    }
-
-    fn leave_tree(&mut self, _cx: &mut Context<RangeFinder>) {
-        self.ray = CachedRay::default();
-    }
-
-    fn end_tick(&mut self, cx: &mut Context<RangeFinder>) {
-        self.sample(cx);
-    }
-
-    fn end_process(&mut self, cx: &mut Context<RangeFinder>) {
-        let Some(RayReading { line, depth, .. }) = self.sample(cx) else {
-            return;
-        };
-        let half_lives = cx.node.get_process_delta_time() as f32 / self.half_life.max(1e-6);
-        let gap = self.state.distance.map_or(0.0, |shown| shown - depth);
-        let distance = depth + gap * (-half_lives).exp2();
-        self.state.distance = Some(distance);
-        if cx.draws(self.debug_draw) {
+    fn frame(&mut self, cx: &mut Context<RangeFinder>, elapsed: Elapsed) {
+        let Some(ray) = self.read(cx) else { return };
+        let kept = (-elapsed.frames / cx.props.half_life.max(1e-6)).exp2();
+        let gap = self.distance.0.map_or(0.0, |shown| shown - ray.depth);
+        let distance = *self.distance.0.insert(ray.depth + gap * kept);
+        if cx.draws(cx.props.debug_draw) {
             let mut lines = DebugLines::default();
-            lines.line(line.origin, line.at(distance), Color::GREEN);
+            lines.line(ray.line.origin, ray.line.at(distance), Color::GREEN);
             cx.draw(lines);
         }
     }
 }
 
-impl RangeFinderRuntime {
-    fn sample(&mut self, cx: &mut Context<RangeFinder>) -> Option<RayReading> {
-        self.problems(cx).into_result().ok()?;
-        let line = Ray::along(&cx.node.get_global_transform().convert(), Vec3::NEG_Z)?;
-        let (ray, range, filter) = (&mut self.ray, self.max_range, Filter::default());
-        Some(ray.read(cx.node, line, range, filter, Freshness::Now, cx.now))
+impl Finder {
+    fn read(&mut self, cx: &mut Context<RangeFinder>) -> Option<RayReading> {
+        cx.report(cx.bad_values);
+        let line = Ray::along(&cx.node.get_global_transform().convert(), Vec3::NEG_Z);
+        let (line, range) = (
+            line.filter(|_| cx.bad_values.is_empty())?,
+            cx.props.max_range,
+        );
+        Some(self.ray.read(
+            cx.node,
+            line,
+            range,
+            Default::default(),
+            Freshness::Now,
+            cx.now,
+        ))
     }
 }

@@ -18,6 +18,7 @@ use godot::sys::{
     GDExtensionMethodBindPtr, GDExtensionObjectPtr, GDExtensionTypePtr,
 };
 
+use crate::debug::calls;
 use crate::raw_engine::{Function, GetProcAddress, RawEngine};
 
 /// The classes that a build of the engine can leave out, and that the nodes extend, make or get from
@@ -200,6 +201,9 @@ unsafe extern "C" fn get_proc_address(name: *const c_char) -> Option<Function> {
         b"variant_get_ptr_builtin_method" => {
             own!(get_builtin_method as GDExtensionInterfaceVariantGetPtrBuiltinMethod)
         }
+        b"object_get_instance_from_id" if cfg!(debug_assertions) => {
+            own!(find_object as GDExtensionInterfaceObjectGetInstanceFromId)
+        }
         b"get_godot_version" => own!(get_version as GDExtensionInterfaceGetGodotVersion),
         // Both take the same arguments.
         b"classdb_register_extension_class4" => (engine.function(name))
@@ -218,6 +222,14 @@ unsafe extern "C" fn get_version(version: *mut sys::GDExtensionGodotVersion) {
         // SAFETY: the caller passes room for it.
         unsafe { version.write(engine.version()) };
     }
+}
+
+unsafe extern "C" fn find_object(id: sys::GDObjectInstanceID) -> GDExtensionObjectPtr {
+    calls::CHECKS.count();
+    // SAFETY: any id may be looked up.
+    (ENGINE.get()).map_or(ptr::null_mut(), |engine| unsafe {
+        (engine.find_object)(id)
+    })
 }
 
 /// Stands in for a method that this engine lacks. A call to it logs one error, and returns the
@@ -293,6 +305,7 @@ unsafe extern "C" fn ptrcall(
     result: GDExtensionTypePtr,
 ) {
     let Some(engine) = ENGINE.get() else { return };
+    calls::METHODS.count();
     // SAFETY: the arguments fit the method. `is_class` takes a `String`, and returns a `bool`.
     unsafe {
         match Missing::behind(bind) {
@@ -314,6 +327,7 @@ unsafe extern "C" fn varcall(
     error: *mut sys::GDExtensionCallError,
 ) {
     let Some(engine) = ENGINE.get() else { return };
+    calls::METHODS.count();
     // SAFETY: the arguments are passed on as they came, and `result` is room for a `Variant`.
     unsafe {
         let Some(missing) = Missing::behind(bind) else {

@@ -1,6 +1,7 @@
 //! Boresight's Godot nodes. Each reads the scene, steps `boresight_core`, writes the pose and
 //! emits its signals. The folders are layers, and each uses only those before it:
-//! [`scene`], [`debug`], [`runtime`], [`physics`], [`skeleton`], [`nodes`], [`setup`] and `editor`.
+//! [`scene`], [`debug`], [`runtime`], [`physics`], [`targeting`], [`skeleton`], [`nodes`], [`setup`]
+//! and `editor`.
 
 mod debug;
 #[cfg(feature = "editor")]
@@ -17,6 +18,7 @@ mod scene;
 mod setup;
 mod singleton;
 mod skeleton;
+mod targeting;
 
 use godot::init::{InitStage, is_editor_hint};
 use godot::prelude::*;
@@ -40,11 +42,13 @@ unsafe impl ExtensionLibrary for Extension {
             debug::monitors::unregister();
         }
         if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
-            runtime::shut_down();
+            runtime::driver::shut_down();
             physics::segment::shut_down();
-            physics::shapes::shut_down();
+            targeting::collider::shut_down();
+            targeting::shapes::shut_down();
+            targeting::lock_points::shut_down();
             scene::interpolation::shut_down();
-            skeleton::late::shut_down();
+            skeleton::barrel::shut_down();
         }
     }
 }

@@ -6,7 +6,7 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use crate::nodes::aim_corrector::AimCorrector;
-use crate::runtime::shift_origin;
+use crate::runtime::driver::shift_origin;
 use crate::runtime::switches::{CORRECTION_ENABLED, DEBUG_DRAW};
 use crate::scene::convert::Convert;
 use crate::setup::from_script;

@@ -27,7 +27,7 @@ pub fn run(godot: &Path, verbose: bool) -> Result<Tally> {
     }
 
     for folder in ["cases", "reload"] {
-        let arguments = [NAME, &format!("{SCRIPTS}/editor/{folder}"), ""];
+        let arguments = [NAME, &format!("{SCRIPTS}/editor/{folder}"), "", "0/1"];
         let mut editor = bench.editor(bench.project.headless(BASE_FPS), "runner.gd", &arguments);
         let log = process::capture(&mut editor, PATIENCE, |line| {
             if line.starts_with("skip ") || verbose && line.starts_with("note ") {

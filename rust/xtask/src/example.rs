@@ -12,7 +12,7 @@ use crate::{addon, engine_tests, paths};
 const SOURCE: &str = "rust/godot/examples/range_finder.rs";
 const PAGE: &str = "docs/adding-a-node.md";
 /// The example has fewer lines than this.
-const TOO_LONG: usize = 150;
+const TOO_LONG: usize = 100;
 const SETUPS: [&str; 2] = ["jolt", "godot-threaded-interpolated"];
 
 pub fn run(godot: &Path, show_notes: bool, tally: &mut Tally) {

@@ -6,8 +6,16 @@ use crate::files::{self, Files};
 use crate::paths;
 
 /// From the bottom up.
-const LAYERS: [&str; 8] = [
-    "scene", "debug", "runtime", "physics", "skeleton", "nodes", "setup", "editor",
+const LAYERS: [&str; 9] = [
+    "scene",
+    "debug",
+    "runtime",
+    "physics",
+    "targeting",
+    "skeleton",
+    "nodes",
+    "setup",
+    "editor",
 ];
 
 pub fn check() -> Result<()> {

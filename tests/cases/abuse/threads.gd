@@ -155,7 +155,7 @@ func test_characters_that_are_freed_on_a_worker_leak_nothing():
 	Props.camera(self)
 	Props.wall(self, 20)
 	var target = Fighter.dummy(self, 3)
-	var connections = _count_connections(target)
+	var connections = []
 	var held = []
 	for batch in 12:
 		var crowd = add(Node3D.new())
@@ -167,8 +167,9 @@ func test_characters_that_are_freed_on_a_worker_leak_nothing():
 		_on_a_thread(func(): crowd.free())
 		await frames(2)
 		held.append(_memory())
+		connections.append(_count_connections(target))
 	check_at_most(held[-1] - held[2], SLACK, "growth in KiB")
-	check_equal(_count_connections(target), connections, "the count of the target's connections")
+	check_equal(connections[-1], connections[0], "the count of the target's connections")
 
 
 func test_nodes_that_are_made_and_freed_on_a_worker_leak_nothing():

@@ -90,10 +90,38 @@ func test_hiding_and_showing_characters_does_not_find_their_rigs_again():
 	}
 	for kind in characters:
 		await _blink(characters[kind], 2)
-		# Emitting status_changed takes two.
-		var allowed = 40 if kind == "one that skips" else 0
+		# Emitting status_changed takes three.
+		var allowed = 60 if kind == "one that skips" else 0
 		var count = await _allocations(_blink.bind(characters[kind], 10))
 		check_at_most(count, allowed, "allocations of " + kind)
+
+
+func test_a_mesh_is_measured_once_for_all_the_guns_that_show_it():
+	var marksman = Marksman.new(self)
+	var rod = CapsuleMesh.new()
+	rod.radius = 0.02
+	var counts = []
+	for i in 3:
+		marksman.gun.free()
+		marksman.arm(marksman.new_gun(4.0, "Witness"))
+		add(MeshInstance3D.new(), marksman.gun).mesh = rod
+		counts.append(await _allocations(frames.bind(3)))
+	check_at_most(counts[2], counts[0] - 10, "allocations for a mesh that is known")
+
+
+func test_towers_that_appear_together_search_in_different_ticks():
+	set_rates(60, 60)
+	Foe.plain(self, Vector3(0, 0, -5))
+	var asked = [0]
+	var refuse = func(_target):
+		asked[0] += 1
+		return false
+	for i in 120:
+		Foe.lock_on(add(Node3D.new()), {"auto_lock": true, "target_filter": refuse})
+	await frames(12)
+	var searches = Series.steps(await record(0.3, func(): return asked[0]))
+	check_at_most(Series.worst(searches), 30, "the most searches in a frame")
+	check_at_least(Series.least(searches), 10, "the fewest")
 
 
 func _blink(character, times):

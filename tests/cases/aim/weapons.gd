@@ -44,9 +44,15 @@ func test_the_game_hears_of_each_gun():
 	check_equal(heard, [first, null, marksman.muzzle], "the muzzles that were announced")
 
 
-func test_with_no_weapon_node_the_getter_of_muzzle_node_gives_its_path():
-	var corrector = Gunner.new(self).corrector
-	check_equal(corrector.get_muzzle_node(), corrector.muzzle_node, "the answer")
+func test_the_muzzle_in_use_is_a_node_or_null_whatever_names_it():
+	var gunner = Gunner.new(self)
+	var corrector = gunner.corrector
+	var path = corrector.muzzle_node
+	check_equal(corrector.get_muzzle_node(), corrector.get_node(path), "the muzzle")
+	check_equal(corrector.get("muzzle_node"), path, "the property")
+	corrector.muzzle_node = NodePath()
+	check_equal(corrector.get_muzzle_node(), null, "the muzzle, with none named")
+	corrector.muzzle_node = path
 
 
 func test_a_muzzle_is_found_by_its_group_or_any_usual_name():
@@ -97,6 +103,40 @@ func test_a_gun_with_no_marker_is_measured_from_its_mesh():
 		var found = marksman.corrector.get_muzzle_node()
 		check_near(found.position, marksman.muzzle.position, 1e-3, "the measured muzzle")
 		marksman.dismiss()
+
+
+func test_a_gun_whose_mesh_is_swapped_or_changed_is_measured_again():
+	var marksman = Marksman.new(self)
+	marksman.muzzle.name = "Witness"
+	var tube = add(MeshInstance3D.new(), marksman.gun)
+	tube.position.y = 0.06
+	var short = BoxMesh.new()
+	short.size = Vector3(0.04, 0.04, 0.4)
+	var long = short.duplicate()
+	long.size.z = 1.6
+	var deeds = {
+		0.8: tube.set_mesh.bind(long),
+		0.2: tube.set_mesh.bind(short),
+		0.5: short.set_size.bind(Vector3(0.04, 0.04, 1.0)),
+	}
+	await frames(3)
+	check_one_warning(["no mesh"])
+	for length in deeds:
+		deeds[length].call()
+		await frames(3)
+		var tip = marksman.corrector.get_muzzle_transform().origin
+		check_near(tip, tube.global_transform * Vector3(0, 0, -length), 1e-3, "the muzzle")
+
+
+func test_a_gun_with_too_many_triangles_to_measure_asks_for_a_marker():
+	var marksman = Marksman.new(self)
+	marksman.muzzle.name = "Witness"
+	var arrays = BoxMesh.new().get_mesh_arrays()
+	arrays[Mesh.ARRAY_INDEX].resize(3 * 500_001)
+	var tube = add(MeshInstance3D.new(), marksman.gun)
+	tube.mesh = ArrayMesh.new()
+	tube.mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
+	await check_explained(marksman.corrector, ["500,000 triangles", "Marker3D"])
 
 
 func test_a_target_or_a_gun_that_goes_fades_as_switching_off_does():

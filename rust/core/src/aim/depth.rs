@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ease::Decay;
 use crate::geometry::{Ray, ShiftOrigin};
-use crate::targeting::Trace;
+use crate::targeting::{Dwell, Trace};
 
 /// A line of sight, and how far it reaches.
 #[derive(Clone, Copy, Debug)]
@@ -29,15 +29,10 @@ const USUAL_TICK: f32 = 1.0 / 60.0;
 const NEAREST: f32 = 1e-3;
 const FURTHEST: f32 = 1e6;
 
-/// A jump in depth counts once it has lasted this many seconds. A passing bullet does not.
-const DWELL: f32 = 0.045;
 /// A jump away counts only after this many seconds, for as long as the line of sight stays within
 /// `EDGE` of where it last met the nearer thing. A crosshair that wavers on an edge keeps that depth.
 const EDGE_DWELL: f32 = 0.35;
 const EDGE: f32 = 0.5_f32.to_radians();
-
-/// For how many seconds a jump in depth has been waiting to count.
-pub(super) type Wait = Option<f32>;
 
 /// The eased depth. It works on the inverse of the depth, because the gun's angle follows that.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,7 +48,7 @@ impl DepthEase {
         &self,
         sight: &Sight,
         min_depth: f32,
-        wait: &mut Wait,
+        wait: &mut Option<Dwell>,
         decay: Decay,
         dt: f32,
     ) -> (Self, f32) {
@@ -64,8 +59,8 @@ impl DepthEase {
             let now = trace.unwrap_or(last);
             let change = depth.recip() - last_depth.recip();
             let jumped = change.abs() > steady_change(&last, &now, depth.max(last_depth), dt);
-            let lasted = waited.map_or(0.0, |waited| waited + dt);
-            if jumped && decay.kept > 0.0 && lasted < dwell(&last, &now, change) {
+            let lasted = waited.map(|it| it.after(dt)).unwrap_or_default();
+            if jumped && decay.kept > 0.0 && !lasted.has_lasted(dwell(&last, &now, change)) {
                 (*wait, trace, depth) = (Some(lasted), Some(last), last_depth.max(min_depth));
             } else if jumped || waited.is_some() {
                 lag -= change;
@@ -102,7 +97,7 @@ fn dwell(from: &Trace, to: &Trace, change: f32) -> f32 {
     if change < 0.0 && is_on_edge {
         EDGE_DWELL
     } else {
-        DWELL
+        Dwell::PASSING
     }
 }
 

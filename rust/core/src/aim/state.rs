@@ -3,13 +3,14 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::depth::{DepthEase, Wait};
+use super::depth::DepthEase;
 use super::grip::Grip;
 use super::posture::FollowedShare;
 use super::turn_limit::LimitedAim;
 use super::walls::WallAvoidance;
 use crate::ease::Crossfade;
 use crate::snapshot::{Snapshot, encode};
+use crate::targeting::Dwell;
 
 /// No turn in a sound state is larger, in radians.
 const ANY_TURN: f32 = 100.0;
@@ -39,7 +40,7 @@ pub struct AimState {
     /// How far an eased copy of `goal` is from it.
     pub(super) lag: Vec3,
     pub(super) correction: Crossfade,
-    pub(super) depth_wait: Wait,
+    pub(super) depth_wait: Option<Dwell>,
     pub(super) following: FollowedShare,
     /// 1 less the eased `barrel_weight`.
     pub(super) barrel_slack: f32,
@@ -113,9 +114,7 @@ impl Snapshot for AimState {
             && self.offset_compensation.abs() <= ANY_TURN
             && self.goal.length() <= ANY_TURN
             && self.lag.length() <= ANY_TURN
-            && self
-                .depth_wait
-                .is_none_or(|wait| (0.0..=1.0).contains(&wait))
+            && self.depth_wait.is_none_or(Dwell::is_sound)
             && self.following.is_sound()
             && (0.0..=1.0).contains(&self.barrel_slack)
             && self.gaze.is_within(ANY_TURN)

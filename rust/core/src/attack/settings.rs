@@ -8,7 +8,7 @@ use crate::motion::Elapsed;
 use crate::targeting::PlacedShape;
 
 /// One attack's settings. Every number must be finite and not negative.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct AttackSettings {
     /// The seconds in which the character turns to its target. 0 means at once.
     pub turn_time: f32,
@@ -26,6 +26,22 @@ pub struct AttackSettings {
     pub radius: f32,
     /// How closely the target may be tracked.
     pub limits: TrackingLimits,
+}
+
+impl Default for AttackSettings {
+    /// It faces its target at once, and does not lunge.
+    fn default() -> Self {
+        Self {
+            turn_time: 0.0,
+            reach: 1.2,
+            max_lunge: 0.0,
+            hit_time: 0.2,
+            root_travel: 0.0,
+            track_target: false,
+            radius: 0.0,
+            limits: TrackingLimits::default(),
+        }
+    }
 }
 
 /// What keeps tracking fair. A speed of 0 is no limit.

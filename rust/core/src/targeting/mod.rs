@@ -15,6 +15,7 @@
 //! ```
 
 mod bearing;
+mod dwell;
 mod ranking;
 mod ray_sample;
 mod screen;
@@ -24,6 +25,7 @@ mod target;
 mod velocity;
 
 pub use bearing::Bearing;
+pub(crate) use dwell::Dwell;
 pub use ranking::{Priority, Ranking};
 pub use ray_sample::{RaySample, Trace};
 pub use screen::Screen;

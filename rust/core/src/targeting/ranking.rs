@@ -6,9 +6,10 @@ use std::collections::BTreeSet;
 use super::bearing::Bearing;
 
 /// The measure that counts most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Priority {
     /// The nearest, for melee.
+    #[default]
     Distance,
     /// The best aligned, for ranged attacks.
     Alignment,
@@ -33,7 +34,8 @@ impl Ranking {
     /// best so far, this gives one answer whatever order the targets come in.
     pub fn order(&self, bearings: &[Bearing]) -> Vec<usize> {
         let measures = |index: usize| self.measures(&bearings[index]);
-        let sorted = self.by_priority(bearings);
+        let mut sorted: Vec<usize> = (0..bearings.len()).collect();
+        sorted.sort_by(|&a, &b| self.by_priority(&bearings[a], &bearings[b]));
         let mut order = Vec::with_capacity(sorted.len());
         let mut taken = vec![false; sorted.len()];
         // Places in `sorted`, by the other measure. Floats that aren't negative sort as their bits.
@@ -57,22 +59,27 @@ impl Ranking {
         order
     }
 
-    /// The first of [`Self::order`] among the targets that `accept` keeps. That is asked about as
-    /// few as will do, and about each at most once, since it may have to cast rays.
-    pub fn best(
+    /// The id of the first of [`Self::order`], among the `targets` that `accept` keeps. That is asked
+    /// about as few as will do, and about each at most once, since it may have to cast rays. The
+    /// targets are left in no order.
+    pub fn best<Id: Copy + PartialEq>(
         &self,
-        bearings: &[Bearing],
-        mut accept: impl FnMut(usize) -> bool,
-    ) -> Option<usize> {
-        let measures = |index: usize| self.measures(&bearings[index]);
-        let mut sorted = self.by_priority(bearings);
-        let place = sorted.iter().position(|&index| accept(index))?;
-        let (first, rest) = (sorted[place], &mut sorted[place..]);
-        let (measure, _, width) = measures(first);
-        let similar = rest.partition_point(|&index| measures(index).0 <= measure + width);
+        targets: &mut [(Id, Bearing)],
+        mut accept: impl FnMut(Id) -> bool,
+    ) -> Option<Id> {
+        targets.sort_unstable_by(|a, b| self.by_priority(&a.1, &b.1));
+        let place = targets.iter().position(|&(id, _)| accept(id))?;
+        let ((first, bearing), rest) = (targets[place], &mut targets[place..]);
+        let (measure, _, width) = self.measures(&bearing);
+        let similar = rest.partition_point(|(_, it)| self.measures(it).0 <= measure + width);
         let band = &mut rest[..similar.max(1)];
-        band.sort_by(|&a, &b| measures(a).1.abs().total_cmp(&measures(b).1.abs()));
-        (band.iter().copied()).find(|&index| index == first || accept(index))
+        band.sort_unstable_by(|(_, a), (_, b)| {
+            let other = |it| self.measures(it).1.abs();
+            other(a)
+                .total_cmp(&other(b))
+                .then_with(|| self.by_priority(a, b))
+        });
+        (band.iter().map(|&(id, _)| id)).find(|&id| id == first || accept(id))
     }
 
     /// The measure that counts most, the other one, and the width of the similar band.
@@ -83,18 +90,15 @@ impl Ranking {
         }
     }
 
-    /// The indices of `bearings`, by the measure that counts most. Targets that measure the same,
-    /// as mirror images do, are told apart by their places.
-    fn by_priority(&self, bearings: &[Bearing]) -> Vec<usize> {
-        let key = |index: usize| {
-            let Bearing { point, .. } = bearings[index];
-            [self.measures(&bearings[index]).0, point.x, point.y, point.z]
-        };
-        let mut sorted: Vec<usize> = (0..bearings.len()).collect();
-        sorted.sort_by(|&a, &b| {
-            let orders = key(a).into_iter().zip(key(b)).map(|(a, b)| a.total_cmp(&b));
+    /// Compares by the measure that counts most. Then the other decides, and then the place,
+    /// which tells mirror images apart.
+    fn by_priority(&self, a: &Bearing, b: &Bearing) -> Ordering {
+        let by_place = || {
+            let orders = (0..3).map(|axis| a.point[axis].total_cmp(&b.point[axis]));
             orders.fold(Ordering::Equal, Ordering::then)
-        });
-        sorted
+        };
+        let (first, second) = (self.measures(a), self.measures(b));
+        (first.0.total_cmp(&second.0))
+            .then_with(|| first.1.total_cmp(&second.1).then_with(by_place))
     }
 }

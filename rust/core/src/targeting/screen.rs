@@ -1,6 +1,7 @@
 //! Where targets lie on the screen, and their order across it.
 
 use std::cmp::Ordering;
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
 
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -29,6 +30,21 @@ impl Screen {
         angle_between(Vec3::NEG_Z, self.to_view * (point - self.origin))
     }
 
+    /// The middle and the radius of a ball round all that is within `angle` of the view's middle, and
+    /// within `range` of `center`. A search of it meets fewer targets that are out of the view.
+    pub fn bounds(&self, angle: f32, center: Vec3, range: f32) -> (Vec3, f32) {
+        // From this angle on, the ball round the rim of the cone has its apex well inside.
+        let (sin, cos) = angle.clamp(FRAC_PI_3, FRAC_PI_2).sin_cos();
+        let length = range + center.distance(self.origin);
+        match length * sin < range {
+            true => (
+                self.origin + self.to_view.inverse() * Vec3::NEG_Z * length * cos,
+                length * sin,
+            ),
+            false => (center, range),
+        }
+    }
+
     /// Where `point` is shown: +X is right and +Y is down. In perspective these are angles, which
     /// keep the screen's order and go on past its edges.
     fn place_of(&self, point: Vec3) -> Vec2 {
@@ -53,14 +69,16 @@ impl Screen {
                 point.distance(self.origin),
             ]
         };
-        let compare = |a: Vec3, b: Vec3| {
-            let order = key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal);
+        let compare = |a: &[f32; 3], b: &[f32; 3]| {
+            let order = a.partial_cmp(b).unwrap_or(Ordering::Equal);
             if is_backwards { order.reverse() } else { order }
         };
-        let mut order: Vec<_> = (0..points.len())
-            .filter(|&at| compare(points[at], from).is_gt())
+        let (from, keys) = (key(from), points.iter().map(|&point| key(point)));
+        let mut order: Vec<_> = keys
+            .zip(0..)
+            .filter(|(key, _)| compare(key, &from).is_gt())
             .collect();
-        order.sort_by(|&a, &b| compare(points[a], points[b]));
-        order
+        order.sort_by(|a, b| compare(&a.0, &b.0));
+        order.into_iter().map(|(_, index)| index).collect()
     }
 }

@@ -19,6 +19,16 @@ impl PlacedShape {
         self.transform.transform_point3(self.solid.middle())
     }
 
+    /// The point of it that is nearest to `point`, as [`Solid::nearest`] finds it.
+    pub fn nearest(&self, point: Vec3) -> Option<Vec3> {
+        self.solid.nearest(&self.transform, point)
+    }
+
+    /// Whether `point` is inside it.
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.nearest(point) == Some(point)
+    }
+
     /// The mean of the middles of `shapes`. `None` if there are none, or it is not finite.
     pub fn middle_of(shapes: &[Self]) -> Option<Vec3> {
         let middle = shapes.iter().map(Self::middle).sum::<Vec3>() / shapes.len() as f32;

@@ -1,6 +1,7 @@
 //! The shapes that targets are made of.
 
 use std::f32::consts::PI;
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -26,7 +27,7 @@ pub enum Solid {
         height: f32,
     },
     /// The convex hull of these points.
-    Hull(Vec<Vec3>),
+    Hull(Arc<[Vec3]>),
 }
 
 /// A hull of more points than this is thinned out.
@@ -37,7 +38,7 @@ impl Solid {
     /// in 128 directions, which leaves out under 5% of its width.
     pub fn hull_of(points: Vec<Vec3>) -> Self {
         if points.len() <= MOST_POINTS {
-            return Self::Hull(points);
+            return Self::Hull(points.into());
         }
         // The directions are spread evenly as if its bounds were a cube.
         let (low, high) = bounds_of(&points);
@@ -53,7 +54,7 @@ impl Solid {
                 (points.iter().copied()).max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
             kept.extend(furthest.filter(|point| !kept.contains(point)));
         }
-        Self::Hull(kept)
+        Self::Hull(kept.into())
     }
 
     /// The lowest and the highest corner of its bounds, in its own space.

@@ -47,6 +47,27 @@ impl CrosshairOffset {
 }
 
 impl<Id> Target<Id> {
+    /// The points at which it may show past an obstacle, as seen from `eye`: just inside the top and
+    /// the two sides of each shape.
+    pub fn edge_points(&self, eye: Vec3, up: Vec3) -> impl Iterator<Item = Vec3> {
+        /// Bounds the rays for a target that is hidden.
+        const MOST_SHAPES: usize = 8;
+        /// How much of it must show, in metres.
+        const INSET: f32 = 0.05;
+        self.shapes.iter().take(MOST_SHAPES).flat_map(move |shape| {
+            let middle = shape.middle();
+            let across = (middle - eye).cross(up).normalize_or_zero();
+            let edge = move |way: Vec3| {
+                Some(
+                    shape
+                        .nearest(middle + way * 100.0)?
+                        .move_towards(middle, INSET),
+                )
+            };
+            [up, across, -across].into_iter().filter_map(edge)
+        })
+    }
+
     /// Its point that looks nearest to `sight`. `None` if it has no shape with a sound transform.
     pub fn crosshair_offset(&self, sight: &Ray) -> Option<CrosshairOffset> {
         let offsets = self.shapes.iter().enumerate().filter_map(|(index, shape)| {

@@ -24,7 +24,7 @@ pub struct TurretSettings {
     pub leads: bool,
     /// Whether a projectile takes on the hull's velocity. Default false.
     pub inherits_velocity: bool,
-    /// With which [commanded angles](super::Order::Angles) are followed. Default 0: at once.
+    /// With which [commanded angles](super::TurretCommand::Angles) are followed. Default 0: at once.
     pub smoothing_half_life: f32,
 }
 

@@ -3,19 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ease::Decay;
-use crate::targeting::RaySample;
+use crate::targeting::{Dwell, RaySample};
 
 /// Keeps the logarithm of a distance finite.
 const LIMITS: (f32, f32) = (1e-3, 1e6);
 /// A hit that is nearer than this share of the last one is something new. It counts once it has
-/// been found this many times in a row and for this many seconds, which a passing bullet is not.
+/// been found this many times in a row and for longer than a passing bullet is.
 const SUDDEN: f32 = 0.8;
 const REPEATS: u8 = 3;
-const DWELL: f32 = 0.03;
 
-/// Every number must be finite and not negative, and `min` no more than `max`.
 /// How the range to converge on is measured.
 ///
+/// Every number must be finite and not negative, and `min` no more than `max`.
 #[derive(Clone, Copy, Debug)]
 pub struct RangeSettings {
     /// The time between two measurements. Default 0.1 s.
@@ -55,7 +54,7 @@ pub(super) struct RangeState {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct PendingHit {
     count: u8,
-    pub seconds: f32,
+    pub dwell: Dwell,
 }
 
 impl RangeState {
@@ -68,7 +67,8 @@ impl RangeState {
         let expected = self.sample?.depth_along(sample.ray);
         let mut pending_hit = pending_hit.unwrap_or_default();
         pending_hit.count = pending_hit.count.saturating_add(1);
-        let has_lasted = pending_hit.count >= REPEATS && pending_hit.seconds >= DWELL;
+        let has_lasted =
+            pending_hit.count >= REPEATS && pending_hit.dwell.has_lasted(Dwell::PASSING);
         (sample.normal.is_some() && sample.depth < expected * SUDDEN && !has_lasted)
             .then_some(pending_hit)
     }

@@ -68,7 +68,7 @@ impl Snapshot for WalkerState {
                 .is_none_or(|pending_aim| pending_aim.is_sound())
             && self
                 .pending_hit
-                .is_none_or(|pending_hit| (0.0..=1.0).contains(&pending_hit.seconds))
+                .is_none_or(|pending_hit| pending_hit.dwell.is_sound())
             && self.target.is_sound()
     }
 

@@ -152,7 +152,7 @@ impl WalkerSettings {
 
         self.range.pass_time(&mut state.range, dt);
         if let Some(pending_hit) = &mut state.pending_hit {
-            pending_hit.seconds = (pending_hit.seconds + dt).min(1.0);
+            pending_hit.dwell = pending_hit.dwell.after(dt);
         }
         if let Some(sample) = self.line_to_measure(&state).and_then(trace) {
             self.measure(&mut state, rest, sample);

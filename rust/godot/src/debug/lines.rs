@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use godot::builtin::Color;
 
 /// What to draw, in the world.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct DebugLines {
     pub lines: Vec<(Vec3, Vec3, Color)>,
     pub labels: Vec<(Vec3, String, Color)>,

@@ -12,7 +12,7 @@ use crate::scene::frame::Now;
 
 type Monitor = (&'static str, fn() -> f64);
 
-const MONITORS: [Monitor; 6] = [
+const MONITORS: &[Monitor] = &[
     ("Boresight/Nodes solved", || last_frame().solved.into()),
     ("Boresight/Nodes skipped", || last_frame().skipped.into()),
     ("Boresight/Traces", || last_frame().traces.into()),
@@ -21,6 +21,10 @@ const MONITORS: [Monitor; 6] = [
     }),
     ("Boresight/Memory (KiB)", || heap::bytes() as f64 / 1024.0),
     ("Boresight/Allocations", || heap::allocations() as f64),
+    #[cfg(debug_assertions)]
+    ("Boresight/Engine calls", || super::calls::METHODS.total()),
+    #[cfg(debug_assertions)]
+    ("Boresight/Node checks", || super::calls::CHECKS.total()),
 ];
 
 /// The debugger reads once a second. Counting stops when nothing has read for this long.
@@ -98,7 +102,7 @@ impl Meter {
 }
 
 pub fn register() {
-    for (name, read) in MONITORS {
+    for &(name, read) in MONITORS {
         let read = Callable::from_fn(name, move |_| read());
         // By name, since a build with `deprecated=no` lacks the method's 4.5 form. A game can do
         // without monitors, so a failure is passed over.
@@ -108,7 +112,7 @@ pub fn register() {
 
 pub fn unregister() {
     let mut performance = Performance::singleton();
-    for (name, _) in MONITORS {
+    for &(name, _) in MONITORS {
         if performance.has_custom_monitor(name) {
             performance.remove_custom_monitor(name);
         }

@@ -39,7 +39,7 @@ impl IEditorInspectorPlugin for BoresightRootTravel {
         _wide: bool,
     ) -> bool {
         let attack = object.and_then(|it| it.try_cast::<AimAssistParameters>().ok());
-        if (attack.as_ref()).is_none_or(|it| name != property!(resource it.root_travel).name) {
+        if (attack.as_ref()).is_none_or(|it| name != property!(it.root_travel).name) {
             return false;
         }
         let mut button = MenuButton::new_alloc();
@@ -68,7 +68,7 @@ impl BoresightRootTravel {
     #[func]
     fn list_clips(&self, mut menu: Gd<PopupMenu>, attack: Gd<AimAssistParameters>) {
         menu.clear();
-        let hit_time = attack.bind().hit_time;
+        let hit_time = attack.bind().hit_time.get();
         let mixers: Vec<_> = (scene::root().iter())
             .flat_map(|root| subtree::<AnimationMixer>(root))
             .collect();
@@ -83,7 +83,7 @@ impl BoresightRootTravel {
 
     #[func]
     fn pick_clip(&self, index: i32, menu: Gd<PopupMenu>, attack: Gd<AimAssistParameters>) {
-        let before = property!(resource attack.root_travel).untyped();
+        let before = property!(attack.root_travel).untyped();
         let after = menu.get_item_metadata(index);
         history::set("Set root_travel from a clip", &before, &after);
     }

@@ -1,5 +1,6 @@
-//! The classes that games use. In each folder, `node.rs` is what scripts and the inspector see, and
-//! `runtime.rs` is the work behind it.
+//! The classes that games use. In each folder, `properties.rs` is what the inspector sees, `node.rs`
+//! what scripts call, and `runtime.rs` the work behind both. The godot crate derives macros
+//! for a class, which `node.rs` needs: so `properties.rs` comes first, with `#[macro_use]`.
 
 pub mod aim_corrector;
 pub mod aim_ray;

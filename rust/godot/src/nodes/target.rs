@@ -5,18 +5,20 @@ use boresight_core::geometry::{Ray, to_local};
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
-use crate::nodes::aim_ray::AimRay;
-use crate::nodes::lock_on::LockOnAimAssist;
-use crate::physics::blocker::Mark;
-use crate::physics::cached_ray::Freshness;
+use super::aim_ray::AimRay;
+use super::lock_on::LockOnAimAssist;
+use crate::physics::blocker::AimedAt;
+use crate::physics::cached_ray::{Freshness, RayReading};
 use crate::physics::ray_caster::RayCaster;
 use crate::physics::segment::Filter;
-use crate::runtime::Run;
+use crate::runtime::class::NodeClass;
 use crate::runtime::link::{Link, Transient};
+use crate::runtime::methods::setup_problems;
 use crate::runtime::problems::{Problem, Problems};
-use crate::scene::frame::Now;
+use crate::runtime::{Context, Run};
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
+use crate::scene::reads::Reads;
 use crate::scene::watch::Watch;
 
 const AIM_NODE: Link = Link {
@@ -24,53 +26,77 @@ const AIM_NODE: Link = Link {
     wanted: "an AimRay, a LockOnAimAssist, or any Node3D to aim at",
 };
 
-pub enum Target {
+pub enum AimTarget {
     Ray(NodeRef<AimRay>),
     Lock(NodeRef<LockOnAimAssist>),
     Node(InterpolatedNode),
 }
 
-/// An `aim_node` that may be left empty, and whose node may come and go.
-#[derive(Default)]
-pub struct OptionalTarget(Transient<Target>);
-
-impl OptionalTarget {
-    pub fn get(&self) -> Option<&Target> {
-        self.0.cached.get()
-    }
-
-    /// Call it when the path changes, and when the reader leaves the tree.
-    pub fn forget(&mut self) {
-        self.0.cached.clear();
-    }
-
-    /// As [`Target::point`], for the node at `path` from `host`.
-    pub fn point(
-        &mut self,
-        host: &Node,
-        path: Option<&NodePath>,
-        character: InstanceId,
-        now: Now,
-    ) -> Result<Option<(Vec3, InstanceId)>, Problems> {
-        let Some(path) = path else { return Ok(None) };
-        (self
-            .0
-            .get_or_find(path, |watch| Target::find(host, path, watch))?)
-        .point(character, now)
-    }
-}
-
-/// The aim in one frame, in the skeleton's space.
-pub struct Aiming {
-    pub aim: Aim,
-    /// The true aim point, which the reader may still be easing towards.
+/// The aim at one moment, in the world.
+#[derive(Clone, Copy)]
+pub struct AimReading {
     pub point: Vec3,
+    /// The line of sight that ends there, if it comes from an `AimRay`. Only a point that does not
+    /// is a thing with a velocity.
+    pub sight: Option<RayReading>,
     /// The node that leads the aim: the target, the ray, or its camera.
     pub source: InstanceId,
 }
 
-impl Target {
-    pub fn find(host: &Node, path: &NodePath, watch: &mut Watch) -> Result<Self, Problem> {
+impl AimReading {
+    /// The aim and its point, in the space of a skeleton with this `transform`.
+    pub fn in_space(&self, transform: &Affine3A) -> (Aim, Vec3) {
+        let Some(RayReading {
+            line, depth, trace, ..
+        }) = self.sight
+        else {
+            let point = to_local(transform, self.point);
+            return (Aim::Point(point), point);
+        };
+        let direction = transform.matrix3.inverse() * line.direction;
+        let metre = direction.length();
+        let line = Ray {
+            origin: to_local(transform, line.origin),
+            direction: direction / metre,
+        };
+        (
+            Aim::Sight(Sight {
+                line,
+                metre,
+                depth,
+                trace,
+            }),
+            line.at(depth * metre),
+        )
+    }
+}
+
+impl Transient<AimTarget> {
+    /// As [`AimTarget::read`], for an `aim_node` whose `path` may be left empty.
+    pub fn read_optional(
+        &mut self,
+        path: Option<&NodePath>,
+        character: InstanceId,
+        cx: &mut Context<impl NodeClass>,
+    ) -> Result<Option<AimReading>, Problems> {
+        let (Some(path), node) = (path, cx.node) else {
+            return Ok(None);
+        };
+        let bind = |watch: &mut _| AimTarget::bind(node.upcast_ref(), path, watch);
+        self.read(path, bind, |target| {
+            target.read(character, Freshness::Now, cx.reads)
+        })
+    }
+
+    /// The messages of its `AimRay`, if it is one.
+    pub fn ray_problems(&self) -> PackedStringArray {
+        let ray = self.cached.get().and_then(AimTarget::ray);
+        ray.map(setup_problems).unwrap_or_default()
+    }
+}
+
+impl AimTarget {
+    pub fn bind(host: &Node, path: &NodePath, watch: &mut Watch) -> Result<Self, Problem> {
         let node: Gd<Node3D> = AIM_NODE.find(host, path, watch)?;
         Ok(match_class! { node,
             ray @ AimRay => Self::Ray(NodeRef::new(ray)),
@@ -79,9 +105,49 @@ impl Target {
         })
     }
 
+    /// The aim, for a node on `character`. `None` while a lock-on holds nothing, and for an `AimRay`
+    /// that has a problem, which it tells of itself.
+    #[inline]
+    pub fn read(
+        &mut self,
+        character: InstanceId,
+        freshness: Freshness,
+        reads: &mut Reads,
+    ) -> Result<Option<AimReading>, Problems> {
+        let on = |(point, source)| AimReading {
+            point,
+            sight: None,
+            source,
+        };
+        Ok(match self {
+            Self::Node(node) => {
+                let point = Vec3::from(reads.drawn(node)?.translation);
+                if !point.length_squared().is_finite() {
+                    let text =
+                        "The position of aim_node is not finite. Mend the script that moves it.";
+                    return Err(Problem::new(text).into());
+                }
+                Some(on((point, node.node.id())))
+            }
+            Self::Lock(lock) => lock
+                .in_tree()?
+                .run_for(reads, |lock, cx| lock.point(cx))
+                .map(on),
+            Self::Ray(node) => node.in_tree()?.run_for(reads, |ray, cx| {
+                let sight = ray.read_for(character, freshness, cx)?;
+                let source = ray.camera().map_or(node.id(), Gd::instance_id_unchecked);
+                Some(AimReading {
+                    point: sight.point(),
+                    sight: Some(sight),
+                    source,
+                })
+            }),
+        })
+    }
+
     /// Whether it is a lock-on that holds nothing.
     pub fn is_empty(&self) -> bool {
-        matches!(self, Self::Lock(lock) if lock.get().is_ok_and(|it| it.run(|lock, cx| lock.point(cx.now).is_none())))
+        matches!(self, Self::Lock(lock) if lock.get().is_ok_and(|it| it.run(|lock, _| lock.target().is_none())))
     }
 
     pub fn ray(&self) -> Option<&Gd<AimRay>> {
@@ -98,108 +164,19 @@ impl Target {
         cast: impl FnOnce(&mut RayCaster, Filter) -> Option<T>,
     ) -> Option<T> {
         match self.ray() {
-            Some(ray) => ray.run(|ray, _| {
-                let (caster, filter) = ray.caster();
-                cast(caster, filter)
-            }),
+            Some(ray) => ray.run(|ray, cx| cast(ray.caster(), cx.props.filter)),
             None => cast(own, Filter::default()),
         }
     }
 
-    /// Whether it is a thing with a velocity, and not just where a line of sight ends.
-    pub fn can_be_led(&self) -> bool {
-        !matches!(self, Self::Ray(_))
-    }
-
-    /// The aim point in the world, and the node that leads it. `None` while a lock-on holds nothing,
-    /// and for an `AimRay` that has a problem.
-    pub fn point(
-        &mut self,
-        character: InstanceId,
-        now: Now,
-    ) -> Result<Option<(Vec3, InstanceId)>, Problems> {
-        match self.read(&Affine3A::IDENTITY, character, Freshness::Now, now) {
-            Ok(aiming) => Ok(Some((aiming.point, aiming.source))),
-            Err(problems) => problems.into_result().map(|()| None),
-        }
-    }
-
-    /// What the aim point is on.
-    pub fn mark(&self, character: InstanceId) -> Option<Mark> {
+    /// What the point of `aim`, which has just been read, is on.
+    pub fn aimed_at(&self, aim: &AimReading) -> Option<AimedAt> {
         Some(match self {
-            Self::Ray(ray) => {
-                let sample = ray
-                    .get()
-                    .ok()?
-                    .run(|ray, cx| ray.read_for(character, Freshness::Now, cx));
-                Mark::Surface(sample?.collider)
-            }
+            Self::Ray(_) => AimedAt::Surface(aim.sight?.collider),
             Self::Lock(lock) => {
-                Mark::Node(LockOnAimAssist::get_target(lock.get().ok()?.clone())?.upcast())
+                AimedAt::Node(LockOnAimAssist::get_target(lock.get().ok()?.clone())?.upcast())
             }
-            Self::Node(drawn) => Mark::Node(drawn.node.get().ok()?.clone().upcast()),
+            Self::Node(drawn) => AimedAt::Node(drawn.node.get().ok()?.clone().upcast()),
         })
-    }
-
-    /// `skeleton` is the skeleton's transform. An `AimRay` tells of its own problems, so the error
-    /// may be empty.
-    pub fn read(
-        &mut self,
-        skeleton: &Affine3A,
-        character: InstanceId,
-        freshness: Freshness,
-        now: Now,
-    ) -> Result<Aiming, Problems> {
-        match self {
-            Self::Node(drawn) => {
-                let point = to_local(skeleton, drawn.transform(now)?.translation.into());
-                if !point.length_squared().is_finite() {
-                    let text =
-                        "The position of aim_node is not finite. Mend the script that moves it.";
-                    return Err(Problem::new(text).into());
-                }
-                Ok(Aiming {
-                    aim: Aim::Point(point),
-                    point,
-                    source: drawn.node.id(),
-                })
-            }
-            Self::Lock(node) => {
-                let (point, source) =
-                    (node.get()?.run(|lock, _| lock.point(now))).ok_or_else(Problems::default)?;
-                let point = to_local(skeleton, point);
-                Ok(Aiming {
-                    aim: Aim::Point(point),
-                    point,
-                    source,
-                })
-            }
-            Self::Ray(node) => {
-                let (sample, camera) = (node.get()?)
-                    .run(|ray, cx| {
-                        Some((
-                            ray.read_for(character, freshness, cx)?,
-                            ray.camera().map(Gd::instance_id),
-                        ))
-                    })
-                    .ok_or_else(Problems::default)?;
-                let direction = skeleton.matrix3.inverse() * sample.line.direction;
-                let metre = direction.length();
-                let line = Ray {
-                    origin: to_local(skeleton, sample.line.origin),
-                    direction: direction / metre,
-                };
-                Ok(Aiming {
-                    aim: Aim::Sight(Sight {
-                        line,
-                        metre,
-                        depth: sample.depth,
-                        trace: sample.trace,
-                    }),
-                    point: line.at(sample.depth * metre),
-                    source: camera.unwrap_or(node.id()),
-                })
-            }
-        }
     }
 }

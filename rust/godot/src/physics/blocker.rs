@@ -29,7 +29,7 @@ pub struct ShotPath {
 }
 
 /// What the aim point is on.
-pub enum Mark {
+pub enum AimedAt {
     /// The surface of this collider, or the sky.
     Surface(Option<InstanceId>),
     /// Whatever is there.
@@ -59,9 +59,9 @@ impl ShotPath {
         caster: &mut RayCaster,
         space: &Space,
         filter: Filter,
-        mark: &Mark,
+        aimed_at: &AimedAt,
     ) -> Option<Blocker> {
-        self.first_hit(caster, space, filter, mark)
+        self.first_hit(caster, space, filter, aimed_at)
             .map(|hit| Blocker {
                 collider: hit.collider,
                 report: caster.report(space, &hit),
@@ -73,7 +73,7 @@ impl ShotPath {
         caster: &mut RayCaster,
         space: &Space,
         filter: Filter,
-        mark: &Mark,
+        aimed_at: &AimedAt,
     ) -> Option<Hit> {
         // A ray from a muzzle that pokes through a wall would start behind it.
         let muzzle = self.barrel.origin;
@@ -87,13 +87,17 @@ impl ShotPath {
             None => caster.cast(space, muzzle, self.aim_point, filter)?,
         };
         let short_by = hit.position.distance(self.aim_point);
-        let arrived = match mark {
-            Mark::Surface(collider) => *collider == hit.collider && short_by < ARRIVAL_ON_TARGET,
-            Mark::Place => short_by < ARRIVAL_ON_TARGET,
-            Mark::Node(node) => (hit.collider).and_then(node_by_id).is_some_and(|collider| {
-                is_within(node, &collider)
-                    || is_within(&collider, &body_of(node).unwrap_or_else(|| node.clone()))
-            }),
+        let arrived = match aimed_at {
+            AimedAt::Surface(collider) => *collider == hit.collider && short_by < ARRIVAL_ON_TARGET,
+            AimedAt::Place => short_by < ARRIVAL_ON_TARGET,
+            AimedAt::Node(node) => {
+                (hit.collider)
+                    .and_then(node_by_id)
+                    .is_some_and(|collider: Gd<Node>| {
+                        is_within(node, &collider)
+                            || is_within(&collider, &body_of(node).unwrap_or_else(|| node.clone()))
+                    })
+            }
         };
         (!arrived && short_by > ARRIVAL).then_some(hit)
     }

@@ -1,16 +1,10 @@
-//! Physics queries: one ray pipeline and one target search, on any physics set-up.
+//! Physics queries, on any physics set-up: one ray pipeline, a shot's flight, and moving floors.
 
-pub mod actor;
 pub mod blocker;
 pub mod cached_ray;
-pub mod candidate;
-mod overlap;
+pub mod floor;
 pub mod projectile;
 pub mod ray_caster;
-pub mod rules;
-pub mod scanner;
 pub mod segment;
-pub mod shapes;
 pub mod space;
 pub mod stagger;
-pub mod volume;

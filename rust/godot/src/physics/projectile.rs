@@ -7,26 +7,21 @@ use godot::prelude::*;
 
 use crate::debug::lines::DebugLines;
 use crate::runtime::problems::Problems;
-use crate::scene::convert::Convert;
 
 /// `None` for hit-scan, and for values that are noted in `problems`.
-pub fn projectile_of(
-    speed: f32,
-    gravity: Vector3,
-    damping: f32,
-    problems: &mut Problems,
-) -> Option<Projectile> {
-    let mut faults = Problems::default();
-    faults.check_amounts(&[("projectile_speed", speed), ("projectile_damping", damping)]);
-    if !gravity.is_finite() {
-        faults.add("projectile_gravity is not finite. Set it to the shot's, such as (0, -9.8, 0).");
-    }
-    problems.note(faults.into_result())?;
-    (speed > 0.0).then(|| Projectile {
+pub fn check_projectile(projectile: Projectile, problems: &mut Problems) -> Option<Projectile> {
+    let Projectile {
         speed,
-        gravity: gravity.convert(),
+        gravity,
         damping,
-    })
+    } = projectile;
+    let are_amounts = problems.check_amount("projectile_speed", speed)
+        & problems.check_amount("projectile_damping", damping);
+    if !gravity.is_finite() {
+        problems
+            .add("projectile_gravity is not finite. Set it to the shot's, such as (0, -9.8, 0).");
+    }
+    (are_amounts && gravity.is_finite() && speed > 0.0).then_some(projectile)
 }
 
 /// The arc of a shot that leaves along a barrel, in the world.

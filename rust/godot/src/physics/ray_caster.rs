@@ -101,7 +101,8 @@ impl RayCaster {
 
     /// If `hit` is part of the character, leaves it out from now on.
     fn learn_own_part(&mut self, hit: &Hit) -> Option<()> {
-        let (part, character) = (node_by_id(hit.collider?)?, node_by_id(self.character?)?);
+        let (part, character): (Gd<Node>, Gd<Node>) =
+            (node_by_id(hit.collider?)?, node_by_id(self.character?)?);
         is_within(&part, &character).then_some(())?;
         let mut known = Cached::default();
         known

@@ -128,10 +128,11 @@ impl SharedNode {
         world: &Gd<World3D>,
         excluded: &[Rid],
     ) -> Result<Option<Hit>, Gone> {
-        if self.ray.in_tree()?.get_world_3d().as_ref() != Some(world) {
+        let ray: &mut RayCast3D = self.ray.get_mut()?;
+        let its_world = ray.is_inside_tree().then(|| ray.get_world_3d()).flatten();
+        if its_world.map(|it| it.instance_id_unchecked()) != Some(world.instance_id_unchecked()) {
             return Err(Gone);
         }
-        let ray = self.ray.get_mut()?;
         if std::mem::replace(&mut self.filter, segment.filter) != segment.filter {
             ray.set_collision_mask(segment.filter.mask);
             ray.set_collide_with_areas(segment.filter.areas);

@@ -14,7 +14,7 @@ pub struct Space {
 }
 
 impl Space {
-    /// Whether physics can be queried. Where it can't, a query waits for `Runtime::end_tick`.
+    /// Whether physics can be queried. Where it can't, a query waits for `Runtime::tick`.
     pub fn is_open(now: Now) -> bool {
         !physics_is_threaded() || now.in_tick && !is_editor_hint()
     }

@@ -1,41 +1,60 @@
 //! What a runtime is handed for the length of one call.
 
+use glam::Affine3A;
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 use smallvec::SmallVec;
 
-use super::host::Run;
+use super::class::NodeClass;
+use super::driver::{self, Phase, Schedule};
 use super::problems::Problems;
 use super::reporter::Reporter;
 use super::switches::DEBUG_DRAW;
-use super::{Runtime, RuntimeNode};
 use crate::debug::lines::DebugLines;
 use crate::debug::view;
-use crate::scene::frame::Now;
+use crate::scene::convert::Convert;
+use crate::scene::frame::{Now, tick};
 use crate::scene::node_ref::NodeRef;
+use crate::scene::reads::Reads;
+
+type Call<N> = Box<dyn FnOnce(&mut Gd<N>)>;
 
 /// Something that can run the game's code.
-pub(super) type Effect<N> = Box<dyn FnOnce(&mut Gd<N>)>;
+pub(super) enum Effect<N: NodeClass> {
+    Move(NodeRef<Node3D>, Transform3D),
+    Emit(Call<N>),
+    Other(Call<N>),
+}
 
 /// What the shared code keeps for each node.
 #[derive(Default)]
 pub(super) struct Common {
     pub reporter: Reporter,
     pub in_tree: bool,
-    /// Calls [`Runtime::end_tick`] in a physics tick, and `lifecycle::end_process` outside one.
-    pub deferred: Option<Callable>,
+    /// The frame that the late check is for, and the physics tick, if the node ran in one.
+    pub ran_in: (u64, Option<u64>),
 }
 
-/// A runtime's node, the moment, and the way to its messages and to the game's code.
-pub struct Context<'a, N: RuntimeNode> {
+/// A runtime's node and properties, the moment, and the way to its messages and to the game's code.
+pub struct Context<'a, N: NodeClass> {
     pub node: &'a Gd<N>,
+    pub props: &'a N::Properties,
+    /// What is wrong with the properties' values.
+    pub bad_values: &'a Problems,
     pub now: Now,
+    /// The transforms that this call has read.
+    pub reads: &'a mut Reads,
+    /// Whether the call comes from a script that is hearing of one of this node's signals or moves.
+    /// Making another there could go round for ever.
+    pub is_in_handler: bool,
     pub(super) common: &'a mut Common,
+    pub(super) schedule: &'a Schedule,
     pub(super) effects: SmallVec<[Effect<N>; 2]>,
 }
 
-impl<N: RuntimeNode> Context<'_, N> {
+impl<'a, N: NodeClass> Context<'a, N> {
     /// The node, as a plain `Node`.
-    pub fn host(&self) -> &Node {
+    pub fn host(&self) -> &'a Node {
         self.node.upcast_ref()
     }
 
@@ -59,10 +78,46 @@ impl<N: RuntimeNode> Context<'_, N> {
         result.map_err(|problems| self.report_call(problems)).ok()
     }
 
+    /// Has the driver call the node in this `phase` from now on, or no longer.
+    pub fn set_driven(&mut self, phase: Phase, driven: bool) {
+        (self.schedule).set(self.node.instance_id_unchecked(), phase, driven);
+    }
+
+    /// Begins a frame's work. If a transform that it [reads](Self::reads) has changed by the end of
+    /// the frame, `Runtime::late` is called.
+    pub fn watch_for_late_moves(&mut self) {
+        self.reads.record();
+        if !(is_editor_hint() || driver::is_late()) {
+            self.common.ran_in = (self.now.frame, self.now.in_tick.then(tick));
+            self.set_driven(Phase::Late, true);
+        }
+    }
+
+    /// Gives `node` this local `transform` as the call ends.
+    pub fn move_node(&mut self, node: &NodeRef<Node3D>, transform: Affine3A) {
+        if let Ok(node) = node.try_clone() {
+            self.reads.note_move(&node, transform.convert());
+            self.effects.push(Effect::Move(node, transform.convert()));
+        }
+    }
+
+    /// Runs `emit`, which emits signals, as [`Self::later`] does.
+    pub fn emit(&mut self, emit: impl FnOnce(&mut Gd<N>) + 'static) {
+        self.effects.push(Effect::Emit(Box::new(emit)));
+    }
+
     /// Runs `effect` as this call ends, with nothing borrowed, unless the node is freed by then.
     /// One that captures nothing allocates nothing.
     pub fn later(&mut self, effect: impl FnOnce(&mut Gd<N>) + 'static) {
-        self.effects.push(Box::new(effect));
+        self.effects.push(Effect::Other(Box::new(effect)));
+    }
+
+    /// Runs `effect` with the engine's deferred calls, unless the node is freed by then. It is for
+    /// a call that comes from a notification, in which the game's code must not run.
+    pub fn defer(&self, effect: fn(&Gd<N>)) {
+        let node = NodeRef::new(self.node.clone());
+        let run = move |_: &[&Variant]| _ = node.get().map(effect);
+        Callable::from_linked_fn("deferred", self.node, run).call_deferred(&[]);
     }
 
     /// Whether debug lines are wanted of a node whose own property is `debug_draw`.
@@ -77,27 +132,5 @@ impl<N: RuntimeNode> Context<'_, N> {
 
     pub fn draw_for(&mut self, lines: DebugLines, seconds: f64) {
         self.later(move |node| _ = view::show(node.upcast_mut::<Node>(), &lines, seconds));
-    }
-
-    /// Whether [`Runtime::needs_tick`] is asked in each physics tick from now on.
-    pub fn set_ticking(&mut self, ticking: bool) {
-        (self.node.clone().upcast_mut::<Node>()).set_physics_process_internal(ticking);
-    }
-
-    /// Has [`Runtime::end_tick`] called when this physics tick's bodies have moved. Between ticks,
-    /// it is the end of the frame's processing that comes.
-    pub fn defer(&mut self) {
-        let deferred = self.common.deferred.get_or_insert_with(|| {
-            let node = NodeRef::new(self.node.clone());
-            Callable::from_linked_fn("end_of_phase", self.node, move |_| {
-                let Ok(node) = node.get() else { return };
-                node.run(|runtime, cx| match cx.now.in_tick {
-                    _ if !cx.is_in_tree() => {}
-                    true => runtime.end_tick(cx),
-                    false => super::lifecycle::end_process(runtime, cx),
-                });
-            })
-        });
-        deferred.call_deferred(&[]);
     }
 }

@@ -3,7 +3,7 @@
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
-use super::problems::Problem;
+use super::problems::{Problem, Problems};
 use crate::scene::watch::{Cached, Watch};
 
 /// A `*_node` property, described for its messages.
@@ -72,11 +72,35 @@ impl<T> Transient<T> {
             Ok(found)
         })
     }
+
+    /// Reads the value, which `find` binds if that is needed. See [`read_bound`].
+    #[inline]
+    pub fn read<R>(
+        &mut self,
+        path: &NodePath,
+        find: impl FnOnce(&mut Watch) -> Result<T, Problem>,
+        mut read: impl FnMut(&mut T) -> Result<R, Problems>,
+    ) -> Result<R, Problems> {
+        read_bound(&mut self.cached, &mut read)
+            .unwrap_or_else(|| read(self.get_or_find(path, find)?))
+    }
 }
 
-/// A path that may be left empty. Unlike `NodePath::is_empty`, asking an `Option` is free.
-pub fn optional(path: NodePath) -> Option<NodePath> {
-    (!path.is_empty()).then_some(path)
+/// What `read` gives for the value in `cache`, unless that has to be bound first.
+///
+/// A read checks each node that it touches, so a steady frame needs no other check. One that fails
+/// with no problem to tell has met a node that is gone, and the value is bound anew.
+#[inline]
+pub fn read_bound<T, R>(
+    cache: &mut Cached<T>,
+    read: impl FnOnce(&mut T) -> Result<R, Problems>,
+) -> Option<Result<R, Problems>> {
+    let result = read(cache.get_mut()?);
+    if result.as_ref().is_err_and(Problems::is_empty) {
+        cache.expire();
+        return None;
+    }
+    Some(result)
 }
 
 /// The node that a saved state names. `path` may be any text, since it may come from the network.

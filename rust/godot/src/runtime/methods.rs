@@ -3,20 +3,32 @@
 use boresight_core::snapshot;
 use godot::prelude::*;
 
+use super::host::Run;
+use super::lifecycle::{self, Runtime, RuntimeNode};
 use super::problems::Problem;
-use super::{Run, Runtime, RuntimeNode, lifecycle};
 
-/// Ties a node's class to its [`Runtime`], which it keeps in a field `runtime: Slot<_>`, and gives
-/// it `get_setup_problems()`, `reset()`, `save_state()` and `load_state()`. Doc comments after the
-/// two names are added to the help of `reset()`.
+/// Ties a node's class to its [`Runtime`], and gives it `get_setup_problems()`, `reset()`,
+/// `save_state()` and `load_state()`. Doc comments at the end are added to the help of `reset()`.
+///
+/// Given the class's interface, such as `INode3D`, it implements that too.
 macro_rules! node_methods {
+    ($node:ident: $interface:ident($notification:ident), $($rest:tt)*) => {
+        #[godot_api]
+        impl godot::classes::$interface for $node {
+            fn on_notification(&mut self, what: godot::classes::notify::$notification) {
+                $crate::runtime::notifications::notify(self, what);
+            }
+
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                Self::get_setup_problems(self.to_gd())
+            }
+        }
+
+        $crate::runtime::node_methods!($node, $($rest)*);
+    };
     ($node:ident, $runtime:ty $(, $(#[doc = $reset:tt])*)?) => {
         impl $crate::runtime::RuntimeNode for $node {
             type Runtime = $runtime;
-
-            fn slot(&self) -> &$crate::runtime::Slot<$runtime> {
-                &self.runtime
-            }
         }
 
         #[godot_api(secondary)]
@@ -36,14 +48,14 @@ macro_rules! node_methods {
 
             /// All history, for [method load_state]. Other nodes are named by their paths.
             #[func(gd_self)]
-            fn save_state(this: Gd<Self>) -> PackedByteArray {
+            pub fn save_state(this: Gd<Self>) -> PackedByteArray {
                 $crate::runtime::methods::save_state(&this)
             }
 
             /// Goes back to what [method save_state] returned. Anything else is refused: it returns
             /// false, and nothing changes.
             #[func(gd_self)]
-            fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> bool {
+            pub fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> bool {
                 $crate::runtime::methods::load_state(&this, &bytes)
             }
         }

@@ -23,7 +23,7 @@ impl Problem {
         }
     }
 
-    /// The same, for what happens in the course of a game. It is listed, but never logged.
+    /// Marks it as something that happens in the course of a game. It is listed, but never logged.
     pub fn quiet(self) -> Self {
         Self {
             is_quiet: true,
@@ -105,25 +105,15 @@ impl Problems {
         result.map_err(|error| self.0.extend(error.into().0)).ok()
     }
 
-    /// Notes each of these properties that is negative, NaN or infinite.
-    pub fn check_amounts(&mut self, amounts: &[(&str, f32)]) {
-        for (property, value) in amounts {
-            if !(0.0..=f32::MAX).contains(value) {
-                self.add(format!(
-                    "{property} is negative or not a finite number. Set it to 0 or more."
-                ));
-            }
+    /// Notes a property that is negative, NaN or infinite. Returns whether it is none of those.
+    pub fn check_amount(&mut self, property: &str, value: f32) -> bool {
+        let is_amount = (0.0..=f32::MAX).contains(&value);
+        if !is_amount {
+            self.add(format!(
+                "{property} is negative or not a finite number. Set it to 0 or more."
+            ));
         }
-    }
-
-    /// `value`, or if that is negative, NaN or infinite, `default` with the property noted.
-    pub fn amount_or(&mut self, property: &str, value: f32, default: f32) -> f32 {
-        self.check_amounts(&[(property, value)]);
-        if (0.0..=f32::MAX).contains(&value) {
-            value
-        } else {
-            default
-        }
+        is_amount
     }
 
     /// Notes an enum property whose value is none of `names`, which count from 0.

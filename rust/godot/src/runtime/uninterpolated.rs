@@ -3,7 +3,8 @@
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::prelude::*;
 
-use super::{Context, RuntimeNode};
+use super::class::NodeClass;
+use super::context::Context;
 use crate::scene::node_ref::NodeRef;
 use crate::scene::tree::node_by_id;
 
@@ -12,7 +13,7 @@ use crate::scene::tree::node_by_id;
 pub struct Uninterpolated(Option<(InstanceId, PhysicsInterpolationMode)>);
 
 impl Uninterpolated {
-    pub fn set(&mut self, node: Option<&NodeRef<Node3D>>, cx: &mut Context<impl RuntimeNode>) {
+    pub fn set(&mut self, node: Option<&NodeRef<Node3D>>, cx: &mut Context<impl NodeClass>) {
         if self.0.map(|(id, _)| id) == node.map(NodeRef::id) {
             return;
         }

@@ -8,7 +8,7 @@ use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 
 /// The present moment of the main loop.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Now {
     /// The frame that is being prepared. Its physics ticks have the same number.
     pub frame: u64,
@@ -37,7 +37,7 @@ impl Now {
         }
     }
 
-    /// The same moment, for reading nodes where physics has them and not where they are drawn.
+    /// This moment, for reading nodes where physics has them and not where they are drawn.
     pub fn in_physics(self) -> Self {
         Self {
             interpolating: false,

@@ -10,6 +10,7 @@ use godot::classes::{IObject, Performance};
 use godot::prelude::*;
 
 use super::frame::scene_tree;
+use super::node_ref::NodeRef;
 use super::watch::Connections;
 
 /// A node that is freed can queue another. This many such rounds are waited for.
@@ -38,6 +39,21 @@ impl Drop for FrameEnd {
     fn drop(&mut self) {
         self.hook.bind_mut().callback = None;
         self.hook.clone().free();
+    }
+}
+
+/// Hands the transforms of `node` and all under it to the renderer. The frame's last flush comes
+/// before its end, so a node that is moved then needs this. Each node's script may hear of it, and
+/// free any node.
+pub fn flush_transforms<T: Inherits<Node>>(node: &NodeRef<T>) {
+    let as_node = |node: &Gd<T>| node.clone().upcast::<Node>();
+    if let Ok(Ok(mut spatial)) = node.in_tree().map(|it| as_node(it).try_cast::<Node3D>()) {
+        spatial.force_update_transform();
+    }
+    if let Ok(node) = node.get().map(as_node) {
+        let children = node.get_children_ex().include_internal(true).done();
+        let children: Vec<_> = children.iter_shared().map(NodeRef::new).collect();
+        children.iter().for_each(flush_transforms);
     }
 }
 

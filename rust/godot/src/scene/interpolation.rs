@@ -66,14 +66,16 @@ impl InterpolatedNode {
 
     /// The global transform as it will be drawn. In a physics tick, that is the tick's own.
     pub fn transform(&mut self, now: Now) -> Result<Affine3A, Gone> {
+        let global = self.node.global_transform()?;
+        match now.interpolating {
+            true => self.interpolated(now),
+            false => Ok(global.convert()),
+        }
+    }
+
+    /// The transform between two ticks, for a node that is in the tree.
+    pub(super) fn interpolated(&mut self, now: Now) -> Result<Affine3A, Gone> {
         let node = self.node.get()?;
-        let spatial: &Node3D = node;
-        if !spatial.is_inside_tree() {
-            return Err(Gone);
-        }
-        if !now.interpolating {
-            return Ok(spatial.get_global_transform().convert());
-        }
         let ids = self.lineage.iter().rev().map(|history| history.node.id());
         if !carriers(node.clone()).map(|it| it.instance_id()).eq(ids) {
             self.lineage = lineage_of(node, self.needs_listener);
@@ -111,7 +113,8 @@ fn lineage_of(node: &Gd<Node3D>, needs_listener: bool) -> Box<[Rc<History>]> {
 pub fn note_reset(node: &Gd<Node>) {
     let ids = [node.instance_id()].into_iter();
     let ids = ids.chain(ancestors(node).map(|node| node.instance_id()));
-    let lineage: Vec<_> = HISTORIES.with_borrow(|all| {
+    let lineage: Vec<_> = HISTORIES.with_borrow_mut(|all| {
+        all.iter_mut().for_each(|all| all.resets += 1);
         let find = |id| all.as_ref()?.by_node.get(&id)?.upgrade();
         ids.filter_map(find).collect()
     });
@@ -129,6 +132,11 @@ pub fn note_reset(node: &Gd<Node>) {
     {
         history.was_reset_in.set(Some(now.frame));
     }
+}
+
+/// Counts the calls of [`note_reset`].
+pub fn resets() -> u64 {
+    HISTORIES.with_borrow(|all| all.as_ref().map_or(0, |all| all.resets))
 }
 
 /// What is known of one node's local transform. All who look at a node share its history.
@@ -242,6 +250,7 @@ thread_local! {
 /// Keeps every history up to date, at the start and the end of each physics tick.
 struct Histories {
     by_node: FxHashMap<InstanceId, Weak<History>>,
+    resets: u64,
     _on_tick: Option<Connections>,
 }
 
@@ -254,6 +263,7 @@ impl Histories {
         });
         Self {
             by_node: FxHashMap::default(),
+            resets: 0,
             _on_tick: scene_tree().map(|tree| Connections::to(&tree, &["physics_frame"], at_start)),
         }
     }

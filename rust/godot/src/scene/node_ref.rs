@@ -35,9 +35,33 @@ impl<T: Inherits<Node>> NodeRef<T> {
         (self.0.is_instance_valid().then_some(&mut self.0)).ok_or(Gone)
     }
 
+    /// Another reference to the node, unless it has been freed.
+    pub fn try_clone(&self) -> Result<Self, Gone> {
+        self.get().cloned().map(Self)
+    }
+
     /// The node, if it is in the tree. Only there has it a global transform and a world.
     pub fn in_tree(&self) -> Result<&Gd<T>, Gone> {
         let node = self.get()?;
         (node.upcast_ref().is_inside_tree().then_some(node)).ok_or(Gone)
+    }
+}
+
+impl NodeRef<Node3D> {
+    /// The node, dereferenced, if it is in the tree.
+    #[inline]
+    pub fn placed(&self) -> Result<&Node3D, Gone> {
+        let node: &Node3D = self.get()?;
+        node.is_inside_tree().then_some(node).ok_or(Gone)
+    }
+
+    #[inline]
+    pub fn global_transform(&self) -> Result<Transform3D, Gone> {
+        Ok(self.placed()?.get_global_transform())
+    }
+
+    #[inline]
+    pub fn local_transform(&self) -> Result<Transform3D, Gone> {
+        Ok(self.placed()?.get_transform())
     }
 }

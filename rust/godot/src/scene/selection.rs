@@ -8,12 +8,12 @@ pub fn is_being_edited(node: &Gd<Node3D>) -> bool {
     use super::tree::is_within;
 
     let editor = godot::classes::EditorInterface::singleton();
-    let (node, root) = (node.clone().upcast(), editor.get_edited_scene_root());
+    let root = editor.get_edited_scene_root();
     let selected = editor.get_selection().map(|it| it.get_selected_nodes());
     selected
         .unwrap_or_default()
         .iter_shared()
-        .any(|it| is_within(&it, &node) || is_within(&node, &it) && root.as_ref() != Some(&it))
+        .any(|it| is_within(&it, node) || is_within(node, &it) && root.as_ref() != Some(&it))
 }
 
 #[cfg(not(feature = "editor"))]

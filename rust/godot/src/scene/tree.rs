@@ -8,6 +8,13 @@ pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
     std::iter::successors(node.get_parent(), |node| node.get_parent())
 }
 
+/// `node` and its ancestors, nearest first.
+pub fn lineage<T: Inherits<Node>>(node: &Gd<T>) -> impl Iterator<Item = Gd<Node>> + use<T> {
+    std::iter::successors(Some(node.clone().upcast::<Node>()), |node| {
+        node.get_parent()
+    })
+}
+
 /// `node` and the `Node3D`s that it hangs from, nearest first.
 pub fn carriers(node: Gd<Node3D>) -> impl Iterator<Item = Gd<Node3D>> {
     std::iter::successors(Some(node), |node| node.get_parent_node_3d())
@@ -21,7 +28,8 @@ pub fn children<T: Inherits<Node>>(node: &Node) -> impl Iterator<Item = Gd<T>> +
 
 /// The `T`s among `node` and all that is under it, parents first.
 pub fn subtree<T: Inherits<Node>>(node: &Node) -> impl Iterator<Item = Gd<T>> + use<T> {
-    let below = node.find_children_ex("*").owned(false).done();
+    let class = T::class_id().to_gstring();
+    let below = node.find_children_ex("*").type_(&class).owned(false).done();
     let nodes = node
         .get_node_or_null(".")
         .into_iter()
@@ -56,8 +64,9 @@ pub fn is<T: Inherits<Node>>(node: &Gd<Node>) -> bool {
 }
 
 /// Whether `node` is `root` or lies under it.
-pub fn is_within(node: &Gd<Node>, root: &Gd<Node>) -> bool {
-    node == root || root.is_ancestor_of(node)
+pub fn is_within<A: Inherits<Node>, B: Inherits<Node>>(node: &Gd<A>, root: &Gd<B>) -> bool {
+    node.instance_id_unchecked() == root.instance_id_unchecked()
+        || root.upcast_ref().is_ancestor_of(node)
 }
 
 /// The node with this id, if it is alive and a `T`.

@@ -154,6 +154,17 @@ impl<T> Cached<T> {
         })
     }
 
+    /// Expires a value that no longer [holds](Self::holds) or `is_outdated`. Returns whether it did.
+    pub fn verify(&self, is_outdated: impl FnOnce(&T) -> bool) -> bool {
+        let has_failed = self
+            .get()
+            .is_some_and(|value| !self.holds() || is_outdated(value));
+        if has_failed {
+            self.expire();
+        }
+        has_failed
+    }
+
     /// Has the value looked for again when it is next needed.
     pub fn expire(&self) {
         if let Some(found) = &self.0 {

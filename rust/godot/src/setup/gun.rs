@@ -11,6 +11,7 @@ use super::character::Character;
 use super::edit::Edit;
 use super::place::holds;
 use crate::scene::tree::{children, subtree};
+use crate::skeleton::barrel;
 use crate::skeleton::weapon::{self, Holdings, prop};
 
 /// Something with a mesh or a muzzle, under a `BoneAttachment3D`.
@@ -49,7 +50,7 @@ pub fn find_guns(character: &Character, hands: &[usize], edit: &mut Edit) -> Vec
     guns.retain(|gun| {
         let could_be_gun = gun.hand.is_some() && prop(&gun.node) != Prop::Other;
         (gun.is_selected || could_be_gun)
-            && (gun.marker().is_some() || !weapon::triangles(&gun.node).is_empty())
+            && (gun.marker().is_some() || !barrel::triangles(&gun.node).is_empty())
     });
     guns.sort_by_key(|gun| {
         let is_bare_marker = weapon::marks(&gun.node, Marker::Muzzle);
@@ -67,7 +68,7 @@ pub fn empty_holder(character: &Character, hand: usize) -> Option<Gd<Node3D>> {
     let is_bone_end = |node: Gd<Node>| Words::of(&node.get_name().to_string()).has(&["end", "nub"]);
     let is_empty = |node: &Gd<Node3D>| {
         let props = Holdings::under(node).props;
-        props.iter().all(|it| weapon::triangles(it).is_empty()) && !children(node).any(is_bone_end)
+        props.iter().all(|it| barrel::triangles(it).is_empty()) && !children(node).any(is_bone_end)
     };
     attachments(character)
         .filter(|(node, bone)| character.carries(hand, *bone) && is_empty(node))

@@ -11,6 +11,7 @@ use super::character::Character;
 use super::edit::Edit;
 use super::gun::{HeldGun, attachments};
 use crate::scene::convert::Convert;
+use crate::skeleton::barrel;
 use crate::skeleton::muzzle::bone_carrying;
 use crate::skeleton::weapon::{self, barrel_axis, marker_along, nearest_axis};
 
@@ -56,7 +57,8 @@ pub fn on_held_gun(
     edit: &mut Edit,
 ) -> Result<MuzzleMarker, Refusal> {
     let (name, place) = (gun.node.get_name(), gun.in_bone(&gun.node));
-    let barrel = weapon::measure_barrel(&gun.node, &place)
+    let barrel = barrel::measure_barrel(&gun.node, &place)
+        .ok()
         .filter(|_| !weapon::marks(&gun.node, Marker::Muzzle));
     // A barrel lies above the grip, so the way from the hand to it is up.
     let marker_at = |barrel: Ray| marker_along(barrel, barrel.origin, character.scale().recip());

@@ -12,13 +12,9 @@ pub struct Property<T> {
     pub value: T,
 }
 
-/// `property!(corrector.aim_node)` reads a node's [`Property`], and `property!(resource attack.reach)`
-/// a resource's. The name is the field's own, so a wrong one does not compile.
+/// `property!(corrector.aim_node)` reads a [`Property`].
+/// The name is the field's own, so a wrong one does not compile.
 macro_rules! property {
-    (resource $owner:ident.$field:ident) => {{
-        let value = $owner.bind().$field.clone();
-        $crate::setup::property::Property::new($owner.instance_id(), stringify!($field), value)
-    }};
     ($owner:ident.$field:ident) => {{
         let value = $owner.bind().$field.get();
         $crate::setup::property::Property::new($owner.instance_id(), stringify!($field), value)

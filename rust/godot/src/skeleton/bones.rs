@@ -11,6 +11,8 @@ use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
 
 use crate::runtime::problems::Problem;
 use crate::scene::convert::Convert;
+use crate::scene::frame_end::flush_transforms;
+use crate::scene::node_ref::NodeRef;
 
 pub fn parent_skeleton(modifier: &Node) -> Option<Gd<Skeleton3D>> {
     modifier.get_parent()?.try_cast().ok()
@@ -141,29 +143,18 @@ impl Bone {
     }
 }
 
-/// Whether a modifier set any bone in its last pass.
-///
-/// A skeleton in which no bone is set is not drawn anew. With no animation playing, it would keep
-/// showing the last pose of a modifier that has stopped.
-#[derive(Default)]
-pub struct Posing(bool);
-
-impl Posing {
-    pub fn note(&mut self, posed: bool, modifier: &Node) {
-        if std::mem::replace(&mut self.0, posed)
-            && !posed
-            && let Some(mut skeleton) = parent_skeleton(modifier)
-        {
-            mark_as_posed(&mut skeleton);
-        }
-    }
-}
-
 /// Runs the skeleton's modifiers now. A signal's handler may free it meanwhile.
 pub fn update_now(skeleton: &mut Gd<Skeleton3D>) {
     // The first asks for a pass, and the second runs it. Neither works alone.
     skeleton.advance(0.0);
     skeleton.notify(Skeleton3DNotification::UPDATE_SKELETON);
+}
+
+/// Runs the skeleton's pass now, with no time passing, and hands the result to the renderer.
+pub fn redo(mut skeleton: Gd<Skeleton3D>) {
+    let root = NodeRef::new(skeleton.clone());
+    update_now(&mut skeleton);
+    flush_transforms(&root);
 }
 
 /// Has the skeleton drawn anew, though no bone has changed.

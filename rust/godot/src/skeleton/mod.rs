@@ -1,8 +1,8 @@
-//! What the skeleton modifiers share: bones, axes, guns, the pass, the late update and `step()`.
+//! What the skeleton modifiers share: bones, axes, guns, the pass and `step()`.
 
 pub mod axes;
+pub mod barrel;
 pub mod bones;
-pub mod late;
 pub mod modifier;
 pub mod muzzle;
 pub mod neighbors;

@@ -4,7 +4,7 @@
 //! transform is still the last frame's. The bone's pose and the local transforms below it are not.
 
 use boresight_core::geometry::{Ray, is_invertible, orthonormalized};
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use godot::classes::{BoneAttachment3D, Skeleton3D};
 use godot::prelude::*;
 use smallvec::SmallVec;
@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::bones::broken_pose;
 use crate::runtime::link::Link;
 use crate::runtime::problems::{Problem, Problems};
+use crate::runtime::property::Property;
 use crate::scene::convert::Convert;
 use crate::scene::node_ref::{Gone, NodeRef};
 use crate::scene::watch::Watch;
@@ -135,12 +136,15 @@ impl Muzzle {
         (self.bone, self.nodes.first().map(NodeRef::id))
     }
 
-    /// The muzzle's own node, unless it is a bone or the attachment itself.
-    pub fn node(&self) -> Option<&Gd<Node3D>> {
-        self.nodes.first()?.in_tree().ok()
+    /// The muzzle's own node, unless it is a bone.
+    pub fn node(&self) -> Option<Gd<Node3D>> {
+        match self.nodes.first() {
+            Some(node) => node.in_tree().ok().cloned(),
+            None => Some(self.attachment.as_ref()?.in_tree().ok()?.clone().upcast()),
+        }
     }
 
-    /// The muzzle's transform in the skeleton's space.
+    /// The muzzle's transform in the skeleton's space. It fails for one that [is cut loose](Self::is_cut_loose).
     pub fn transform(&self, skeleton: &Skeleton3D) -> Result<Affine3A, Gone> {
         self.carried_by(skeleton, skeleton.get_bone_global_pose(self.bone).convert())
     }
@@ -166,17 +170,21 @@ impl Muzzle {
             None => bone,
         };
         let node = self.nodes.iter().rev().try_fold(attached, |above, node| {
-            let node: &Node3D = node.get()?;
+            let node = node
+                .placed()
+                .ok()
+                .filter(|it| !it.is_set_as_top_level())
+                .ok_or(Gone)?;
             Ok(as_scaled(node, above * node.get_transform().convert()))
         })?;
         Ok(self.tip.as_deref().map_or(node, |tip| node * *tip))
     }
 
     /// The muzzle in this frame's pose, with its barrel along `axis`.
-    pub fn read(&self, skeleton: &Skeleton3D, axis: Vector3) -> Result<MuzzlePose, Problems> {
+    pub fn read(&self, skeleton: &Skeleton3D, axis: Vec3) -> Result<MuzzlePose, Problems> {
         let bone = skeleton.get_bone_global_pose(self.bone).convert();
         let transform = self.carried_by(skeleton, bone)?;
-        let barrel = Ray::along(&transform, axis.convert().normalize_or_zero());
+        let barrel = Ray::along(&transform, axis.normalize_or_zero());
         Ok(MuzzlePose {
             transform,
             barrel: (barrel.filter(|_| is_invertible(&transform))).ok_or_else(broken_pose)?,
@@ -185,12 +193,24 @@ impl Muzzle {
     }
 }
 
-pub fn check_muzzle_axis(axis: Vector3, problems: &mut Problems) {
-    if axis.convert().try_normalize().is_none() {
-        problems.add(
-            "muzzle_axis is zero or not finite. Set it to the way down the barrel, \
-             such as (0, 0, -1).",
-        );
+/// The kind of a `muzzle_axis` property.
+pub struct MuzzleAxis;
+
+impl Property for MuzzleAxis {
+    type Stored = Vector3;
+    type Value = Vec3;
+
+    fn load(axis: Vector3, name: &str, problems: &mut Problems) -> Vec3 {
+        if axis.convert().try_normalize().is_none() {
+            problems.add(format!(
+                "{name} is zero or not finite. Set it to the way down the barrel, such as (0, 0, -1)."
+            ));
+        }
+        axis.convert()
+    }
+
+    fn store(axis: Vec3) -> Vector3 {
+        axis.convert()
     }
 }
 

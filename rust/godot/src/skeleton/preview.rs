@@ -8,7 +8,7 @@ use std::cell::Cell;
 use godot::classes::{BoneAttachment3D, Skeleton3D};
 use godot::prelude::*;
 
-use super::{bones, late};
+use super::bones;
 
 thread_local! {
     static SAVING: Cell<bool> = const { Cell::new(false) };
@@ -26,7 +26,7 @@ pub fn suspend(modifier: &Node) {
     };
     if skeleton.is_inside_tree() {
         bones::mark_as_posed(&mut skeleton);
-        late::redo(skeleton);
+        bones::redo(skeleton);
     } else {
         // A scene in another tab is outside the tree, where a skeleton has no pass.
         let children = skeleton.get_children();

@@ -7,9 +7,9 @@ use godot::prelude::*;
 
 use super::bones::parent_skeleton;
 use crate::runtime::problems::{Problem, Problems};
-use crate::scene::frame::Now;
 use crate::scene::interpolation::InterpolatedNode;
-use crate::scene::node_ref::NodeRef;
+use crate::scene::node_ref::{Gone, NodeRef};
+use crate::scene::reads::Reads;
 use crate::scene::tree::body_of;
 use crate::scene::watch::Watch;
 
@@ -37,20 +37,25 @@ impl SkeletonRef {
         })
     }
 
-    /// Whether bones have been renamed or removed, which no signal tells in time.
-    pub fn is_outdated(&self) -> bool {
-        !(self.node.get()).is_ok_and(|node| node.get_version() == self.version)
+    /// The skeleton, unless bones have been renamed or removed, which no signal tells in time.
+    #[inline]
+    pub fn bones(&self) -> Result<&Skeleton3D, Gone> {
+        let skeleton: &Skeleton3D = self.node.get()?;
+        (skeleton.get_version() == self.version)
+            .then_some(skeleton)
+            .ok_or(Gone)
     }
 
     /// The skeleton's global transform, as it will be drawn.
-    pub fn transform(&mut self, now: Now) -> Result<Affine3A, Problems> {
-        let transform = self.drawn.transform(now)?;
-        let problem = Problem::new(
-            "The skeleton, or a node above it, has a zero scale or a NaN in its transform. \
-             To make a character vanish, hide it instead.",
-        );
-        Ok(is_invertible(&transform)
-            .then_some(transform)
-            .ok_or(problem)?)
+    #[inline]
+    pub fn transform(&mut self, reads: &mut Reads) -> Result<Affine3A, Problems> {
+        Some(reads.drawn(&mut self.drawn)?)
+            .filter(is_invertible)
+            .ok_or_else(|| {
+                Problems::from(Problem::new(
+                    "The skeleton, or a node above it, has a zero scale or a NaN in its transform. \
+                 To make a character vanish, hide it instead.",
+                ))
+            })
     }
 }

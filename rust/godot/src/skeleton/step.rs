@@ -1,7 +1,4 @@
-//! A modifier's `step()`.
-//!
-//! What a modifier reads depends on those before it, such as a leg rig or hand IK. So a step runs
-//! the skeleton's whole pass, in which only the stepped modifier's history moves on.
+//! Telling the passes that a `step()` runs from a frame's own, and when a skeleton can be updated.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -9,10 +6,7 @@ use std::rc::Rc;
 use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 
-use super::bones::update_now;
-use super::modifier::Modifier;
-use crate::runtime::Run;
-use crate::runtime::problems::{Problem, check_delta};
+use crate::runtime::problems::Problem;
 use crate::scene::tree::node_by_id;
 use crate::scene::watch::Connections;
 
@@ -41,53 +35,41 @@ pub fn note_pass(modifier: InstanceId, delta: f64) -> bool {
     })
 }
 
-/// Call it from a modifier's `step()`.
-pub fn step<M: Modifier>(node: &Gd<M::Node>, delta: f64) {
-    // This can run the game's signal handlers, so it comes before the runtime is borrowed.
-    let moment = STEPS.with(check_moment);
-    let skeleton = node.run(|runtime: &mut M, cx| {
-        let dt = cx.checked(check_delta(delta).and_then(|dt| moment.map(|()| dt)))?;
-        let modifier = node.upcast_ref::<SkeletonModifier3D>();
-        let skeleton =
-            (modifier.get_skeleton()).filter(|_| modifier.is_active() && cx.is_in_tree())?;
-        runtime.before_step(cx);
-        runtime.timeline().tick(cx.now.frame, dt);
-        Some(skeleton)
-    });
-    let Some(mut skeleton) = skeleton.filter(Gd::is_instance_valid) else {
-        return;
-    };
+/// Runs `update` as a step. Returns whether its passes were handed time that was meant for the frame's.
+pub fn as_step(update: impl FnOnce()) -> bool {
     STEPS.with(|steps| {
         steps.is_stepping.set(true);
-        update_now(&mut skeleton);
+        update();
         steps.is_stepping.set(false);
-        if steps.took_time.take() && skeleton.is_instance_valid() {
-            // The modifiers that are not stepped have kept that time for the frame's own pass.
-            skeleton.advance(0.0);
-        }
-    });
+        steps.took_time.take()
+    })
 }
 
 /// Whether `skeleton` can be updated now, as far as can be told.
 pub fn may_update(skeleton: &Gd<Skeleton3D>) -> bool {
-    STEPS.with(check_moment).is_ok() && !is_updating(skeleton.clone())
+    check_moment().is_ok() && !is_updating(skeleton.clone())
 }
 
 /// The engine can't update one skeleton in the middle of another's update, or of its own.
-fn check_moment(steps: &Steps) -> Result<(), Problem> {
-    let last = steps
-        .last_run
-        .get()
-        .and_then(node_by_id::<SkeletonModifier3D>);
-    let skeleton = last.and_then(|last| last.get_skeleton());
-    if steps.is_stepping.get() || skeleton.is_some_and(is_updating) {
-        return Err(Problem::new(
-            "step() was called while a skeleton was being updated, as from one of its signals, \
-             and did nothing. Call it from _physics_process().",
-        ));
-    }
-    steps.last_run.set(None);
-    Ok(())
+pub fn check_moment() -> Result<(), Problem> {
+    STEPS.with(|steps| {
+        let last = steps
+            .last_run
+            .get()
+            .and_then(node_by_id::<SkeletonModifier3D>);
+        if steps.is_stepping.get()
+            || last
+                .and_then(|it| it.get_skeleton())
+                .is_some_and(is_updating)
+        {
+            return Err(Problem::new(
+                "step() was called while a skeleton was being updated, as from one of its signals, \
+                 and did nothing. Call it from _physics_process().",
+            ));
+        }
+        steps.last_run.set(None);
+        Ok(())
+    })
 }
 
 /// Whether a skeleton is in the middle of its update. The only sign is that it holds `pose_updated` back.

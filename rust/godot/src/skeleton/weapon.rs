@@ -1,7 +1,7 @@
 //! Finding a gun among the nodes in a hand, and its muzzle, its barrel and its grip.
 
-use boresight_core::geometry::{Axes, Ray, angle_between, is_invertible, rotation_of};
-use boresight_core::rig::{Marker, Prop, find_barrel};
+use boresight_core::geometry::{Axes, Ray, angle_between, is_invertible};
+use boresight_core::rig::{Marker, Prop};
 use glam::{Affine3A, Mat3A, Vec3};
 use godot::classes::{CsgShape3D, Mesh, MeshInstance3D, VisualInstance3D};
 use godot::prelude::*;
@@ -146,41 +146,6 @@ pub fn place_in(node: &Gd<Node3D>, top: &Gd<Node>) -> Affine3A {
     })
 }
 
-/// The visible triangles of `gun`, in its own space. A flash or a laser at the muzzle is left out.
-pub fn triangles(gun: &Gd<Node3D>) -> Vec<[Vec3; 3]> {
-    let (mut triangles, mut parts) = (Vec::new(), vec![(gun.clone(), Affine3A::IDENTITY)]);
-    while let Some((part, place)) = parts.pop() {
-        let corners = mesh_of(&part)
-            .map(|mesh| mesh.get_faces())
-            .unwrap_or_default();
-        let in_gun = |corner: Vector3| place.transform_point3(corner.convert());
-        triangles.extend(
-            corners
-                .as_slice()
-                .as_chunks()
-                .0
-                .iter()
-                .map(|face| face.map(in_gun)),
-        );
-        let is_part = |child: &Gd<Node3D>| child.is_visible() && !marks(child, Marker::Muzzle);
-        let placed = |child: Gd<Node3D>| (child.clone(), place * child.get_transform().convert());
-        parts.extend(children(&part).filter(is_part).map(placed));
-    }
-    triangles
-}
-
-/// The line of a gun's barrel, measured from its mesh, in the space of the bone in which the gun has
-/// this `place`. `None` if it has no mesh or no size.
-pub fn measure_barrel(gun: &Gd<Node3D>, place: &Affine3A) -> Option<Ray> {
-    // With the gun's own axes, which a gun with no straight part falls back on, and its true shape.
-    let turn = Affine3A::from_quat(rotation_of(&place.matrix3));
-    let upright = turn.inverse() * *place;
-    let mut triangles = triangles(gun);
-    (triangles.as_flattened_mut().iter_mut()).for_each(|it| *it = upright.transform_point3(*it));
-    let barrel = find_barrel(&triangles, Vec3::ZERO).filter(|_| is_invertible(place))?;
-    Some(barrel.transformed(&turn))
-}
-
 /// A transform with its -Z along `barrel`, its +Y towards `up`, and axes of this `size`.
 pub fn marker_along(barrel: Ray, up: Vec3, size: f32) -> Affine3A {
     let back = -barrel.direction;
@@ -231,7 +196,7 @@ pub fn find_grip(gun: &Gd<Node3D>) -> Option<Gd<Node3D>> {
     find_marker(&whole, Marker::Grip)
 }
 
-fn mesh_of(node: &Gd<Node3D>) -> Option<Gd<Mesh>> {
+pub(super) fn mesh_of(node: &Gd<Node3D>) -> Option<Gd<Mesh>> {
     match_class! { node.clone(),
         instance @ MeshInstance3D => instance.get_mesh(),
         shape @ CsgShape3D => shape.get_meshes().get(1)?.try_to().ok(),

@@ -11,6 +11,7 @@ use crate::editor::scene;
 use crate::nodes::attack::debug_lines::draw_shape;
 use crate::nodes::attack::{AimAssistParameters, AttackAimAssist};
 use crate::runtime::Run;
+use crate::runtime::class::Class;
 use crate::scene::tree::{body_of, subtree};
 use crate::setup::place::{holds, lineage};
 use crate::setup::property::property;
@@ -35,11 +36,15 @@ pub fn draw_attack(gizmo: &mut Gizmo, attack: Gd<AimAssistParameters>, state: &N
     let stance = stance_of(in_scene.find_map(|node| subtree(&node).next())?)?;
     let (center, forward, up) = (stance.center, stance.axes.forward(), stance.axes.up());
 
-    let cone = property!(resource attack.max_angle);
-    let reach = property!(resource attack.reach);
-    let lunge = property!(resource attack.max_lunge);
+    let cone = property!(attack.max_angle);
+    let reach = property!(attack.reach);
+    let lunge = property!(attack.max_lunge);
     let (angle, near, far) = (cone.value, reach.value, reach.value + lunge.value);
-    let extent = draw_shape(&mut gizmo.lines, &attack.bind(), &stance);
+    let extent = draw_shape(
+        &mut gizmo.lines,
+        &attack.bind().properties(None, &mut Default::default()),
+        &stance,
+    );
     let arc = Arc::new(center, forward * extent.max(far + 0.5), up);
     gizmo.fan(cone, arc, Color::DODGER_BLUE);
     (gizmo.lines).fan(center, forward * far, up, angle, Color::YELLOW);

@@ -9,10 +9,10 @@ use godot::prelude::*;
 use super::drawing::Gizmo;
 use super::handle::{Arc, Track};
 use crate::nodes::lock_on::LockOnAimAssist;
-use crate::physics::shapes::center_of;
 use crate::scene::convert::Convert;
 use crate::setup::place::in_world;
 use crate::setup::property::property;
+use crate::targeting::collider::center_of;
 
 /// Rings about the origin, in green for taking a lock and in red for losing it, and the view's cone
 /// in blue.

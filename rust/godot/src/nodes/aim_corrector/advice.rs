@@ -3,12 +3,12 @@
 use boresight_core::aim::{AimPose, AxisHint, DoubleAimHint};
 use godot::prelude::*;
 
+use super::armament::{Gun, GunIdentity};
+use super::binding::{Binding, Cx};
+use super::properties::Properties;
 use super::rig::Rig;
-use super::runtime::{CorrectorRuntime, Cx};
-use super::solve::{Scene, Shot};
-use super::subject::GunIdentity;
+use super::shot::{Input, Shot};
 use crate::runtime::problems::Problems;
-use crate::scene::convert::Convert;
 use crate::scene::node_ref::Gone;
 use crate::scene::tree::{children, node_by_id};
 use crate::scene::watch::{Cached, Watch};
@@ -18,8 +18,6 @@ use crate::skeleton::neighbors::{ik_chains, is_ragdoll};
 
 #[derive(Default)]
 pub struct Advisor {
-    /// What is wrong with `grip_node`, as of the last solve.
-    pub grip: Problems,
     /// What the scene's layout tells.
     layout: Cached<Problems>,
     axis: AxisHint,
@@ -33,70 +31,75 @@ impl Advisor {
     pub fn expire(&self) {
         self.layout.expire();
     }
-}
 
-impl CorrectorRuntime {
-    /// Learns from a solve, `delta` seconds after the last.
-    pub fn watch(&mut self, scene: &Scene, shot: &Shot, delta: f32, cx: &Cx) {
-        let (Some(gun), Some(aiming)) = (self.gun_identity(), &scene.aiming) else {
+    /// Learns from a solve, `delta` seconds after the last. The layout is looked at only if it `is_final`.
+    #[inline]
+    pub fn watch(
+        &mut self,
+        bound: &Binding,
+        input: &Input,
+        shot: &Shot,
+        delta: f32,
+        is_final: bool,
+        cx: &Cx,
+    ) {
+        let (Some(gun), Some(aim), settings) = (bound.gun(), &input.aim, &cx.props.settings) else {
             return;
         };
-        let (advisor, settings) = (&mut self.advisor, &self.config.settings);
-        if advisor.watched_gun.replace(gun) != Some(gun) {
-            advisor.axis = AxisHint::default();
+        if self.watched_gun.replace(gun.identity()) != Some(gun.identity()) {
+            self.axis = AxisHint::default();
         }
-        if !advisor.axis.is_proven()
+        if !self.axis.is_proven()
             && let Some(point) = shot.mark(settings)
         {
             let muzzle = shot.motion * shot.muzzle.transform;
             let hand = shot
                 .motion
                 .transform_point3(shot.muzzle.bone.translation.into());
-            advisor
-                .axis
-                .watch(&muzzle, gun.1.convert(), hand, point, delta);
+            self.axis.watch(&muzzle, gun.axis, hand, point, delta);
         }
-        if settings.pose == AimPose::Procedural && !advisor.double_aim.is_settled() {
-            let (barrel, aim) = (shot.muzzle.barrel.direction, aiming.point - shot.chest);
-            advisor
-                .double_aim
-                .watch(barrel, aim, scene.facing.axes, delta);
+        if settings.pose == AimPose::Procedural && !self.double_aim.is_settled() {
+            self.double_aim.watch(
+                shot.muzzle.barrel.direction,
+                aim.point - shot.chest,
+                input.facing.axes,
+                delta,
+            );
         }
-        // Scripts often finish a set-up in its first frame.
-        if let Some(rig) = self
+        if let Some(rig) = bound
             .rig
             .get()
-            .filter(|_| self.status.is_some() || delta == 0.0)
+            .filter(|_| is_final && self.layout.get().is_none())
         {
-            let holds_grip = scene.grip.is_some();
-            _ = (advisor.layout).get_or_find(|watch| {
-                check_layout(cx.host(), rig, aiming.source, holds_grip, watch)
+            _ = self.layout.get_or_find(|watch| {
+                check_layout(cx.host(), rig, aim.source, input.grip.is_some(), watch)
             });
         }
     }
 
-    pub fn advise(&self, problems: &mut Problems) {
-        let (advisor, config) = (&self.advisor, &self.config);
-        problems.extend(&config.advice);
-        let armament = self.armament.cached.get();
-        armament.inspect(|armament| problems.extend(&armament.advice));
-        if self.gun().is_none() {
-            return;
-        }
-        problems.extend(&advisor.grip);
-        advisor
-            .layout
+    #[inline]
+    pub fn advise(&self, bound: &Binding, props: &Properties, problems: &mut Problems) {
+        problems.extend(&props.advice);
+        bound
+            .armament
+            .cached
             .get()
-            .inspect(|layout| problems.extend(layout));
-        self.check_limbs(problems);
-        if config.settings.pose == AimPose::Procedural && advisor.double_aim.is_doubled() {
+            .inspect(|armament| problems.extend(&armament.advice));
+        let Some(gun) = bound.gun() else { return };
+        problems.extend(&bound.grip_problems);
+        self.layout.get().inspect(|layout| problems.extend(layout));
+        bound
+            .rig
+            .get()
+            .inspect(|rig| check_limbs(rig, gun, props, problems));
+        if props.settings.pose == AimPose::Procedural && self.double_aim.is_doubled() {
             problems.add(
                 "The animation already follows the aim, and POSE_PROCEDURAL adds its pitch a \
                  second time. Set aim_pose to POSE_AUTO.",
             );
         }
-        if let Some(axis) = advisor.axis.suggestion()
-            && self.gun_identity() == advisor.watched_gun
+        if let Some(axis) = self.axis.suggestion()
+            && self.watched_gun == Some(gun.identity())
         {
             let sign = if axis.element_sum() > 0.0 { '+' } else { '-' };
             let letter = ['X', 'Y', 'Z'][axis.abs().max_position()];
@@ -107,31 +110,31 @@ impl CorrectorRuntime {
             ));
         }
     }
+}
 
-    fn check_limbs(&self, problems: &mut Problems) {
-        let Some(limbs) = self.rig.get().and_then(|rig| rig.upper.as_ref()) else {
-            return;
-        };
-        let (config, body) = (&self.config, &self.config.settings);
-        let has_grip = config.grip_node.is_some() || self.gun().is_some_and(|it| it.grip.is_some());
-        let has_arm = !limbs.gun_arm.bones.is_empty();
-        if !has_arm && (body.arm_share > 0.0 || config.avoid_walls) {
-            problems.add(
+fn check_limbs(rig: &Rig, gun: &Gun, props: &Properties, problems: &mut Problems) {
+    let Some(limbs) = &rig.upper else { return };
+    let (settings, has_grip) = (
+        &props.settings,
+        props.grip_node.is_some() || gun.grip.is_some(),
+    );
+    let has_arm = !limbs.gun_arm.bones.is_empty();
+    if !has_arm && (settings.arm_share > 0.0 || props.avoid_walls) {
+        problems.add(
                 "arm_share and avoid_walls need an arm between the last of bones and the gun, and \
                  there is none. Leave the forearm and the hand out of bones, or turn those two off.",
             );
-        } else if limbs.other_arm.bones.is_empty() && has_grip && body.grip_weight > 0.0 {
-            problems.add(
-                "The gun has a grip, but the skeleton has no second arm with an elbow to hold it. \
+    } else if limbs.other_arm.bones.is_empty() && has_grip && settings.grip_weight > 0.0 {
+        problems.add(
+            "The gun has a grip, but the skeleton has no second arm with an elbow to hold it. \
                  Set grip_weight to 0.",
-            );
-        }
-        if limbs.neck.bones.is_empty() && body.head_follow > 0.0 {
-            problems.add(
-                "head_follow needs a head above the chest, and the skeleton has none. \
+        );
+    }
+    if limbs.neck.bones.is_empty() && settings.head_follow > 0.0 {
+        problems.add(
+            "head_follow needs a head above the chest, and the skeleton has none. \
                  Give the bone a name with \"head\" in it, or set head_follow to 0.",
-            );
-        }
+        );
     }
 }
 

@@ -1,18 +1,19 @@
 //! The gun that a corrector aims, as its properties name it or as it is found in the hand.
 
-use boresight_core::geometry::scale_of;
 use boresight_core::rig::Marker;
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use godot::classes::node::InternalMode;
 use godot::classes::{Marker3D, Skeleton3D};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
+use super::properties::Properties;
 use crate::runtime::link::Link;
 use crate::runtime::problems::{Problem, Problems};
 use crate::scene::convert::Convert;
 use crate::scene::node_ref::NodeRef;
 use crate::scene::watch::Watch;
+use crate::skeleton::barrel::{ShownMeshes, tip_of};
 use crate::skeleton::bones::find_bone;
 use crate::skeleton::muzzle::Muzzle;
 use crate::skeleton::weapon::{self, Holdings};
@@ -28,24 +29,6 @@ const GRIP_NODE: Link = Link {
 /// The internal child that marks the muzzle of a gun that has been measured.
 const MEASURED: &str = "BoresightMuzzle";
 
-/// The properties that a gun is found from.
-#[derive(Default, PartialEq)]
-pub struct GunConfig {
-    pub muzzle_node: NodePath,
-    pub muzzle_bone: GString,
-    pub muzzle_axis: Vector3,
-    pub weapon_node: Option<NodePath>,
-}
-
-impl GunConfig {
-    /// The path that leads to the gun. It is empty for a bone.
-    pub fn path(&self) -> &NodePath {
-        (self.weapon_node.as_ref())
-            .filter(|_| self.muzzle_node.is_empty())
-            .unwrap_or(&self.muzzle_node)
-    }
-}
-
 /// A hand, and what it holds.
 pub struct Armament {
     /// The bone that carries the gun, or would.
@@ -55,50 +38,60 @@ pub struct Armament {
     pub advice: Problems,
     /// The nodes that decide which gun is in use, each with whether it [was held](is_held).
     switches: Vec<(NodeRef<Node3D>, bool)>,
+    /// Those of a gun that has no marker.
+    meshes: ShownMeshes,
 }
 
 pub struct Gun {
     pub muzzle: Muzzle,
     /// The way down the barrel, in the muzzle's space.
-    pub axis: Vector3,
+    pub axis: Vec3,
     /// `muzzle_axis`, if the gun's shape has spoken for another.
-    overruled: Option<Vector3>,
+    overruled: Option<Vec3>,
     /// Its own marker for the other hand.
     pub grip: Option<Muzzle>,
 }
 
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub struct GunIdentity {
+    bone: i32,
+    pub muzzle: Option<InstanceId>,
+    shape: [[u32; 3]; 2],
+}
+
 impl Armament {
-    pub fn find(
+    pub fn bind(
         host: &Node,
-        config: &GunConfig,
+        props: &Properties,
         skeleton: &Gd<Skeleton3D>,
         watch: &mut Watch,
     ) -> Result<Self, Problem> {
         watch.signals(skeleton, &["bone_list_changed"]);
-        let muzzle = match (config.muzzle_node.is_empty(), &config.weapon_node) {
-            (true, Some(path)) => return Self::under(host, path, config, skeleton, watch),
-            (true, None) if !config.muzzle_bone.is_empty() => {
-                Muzzle::at_bone(find_bone(skeleton, "muzzle_bone", &config.muzzle_bone)?)
+        let muzzle = match (&props.muzzle_node, &props.weapon_node) {
+            (None, Some(path)) => return Self::under(host, path, props, skeleton, watch),
+            (None, None) if !props.muzzle_bone.is_empty() => {
+                Muzzle::at_bone(find_bone(skeleton, "muzzle_bone", &props.muzzle_bone)?)
             }
-            _ => Muzzle::find(host, &config.muzzle_node, skeleton, watch)?,
+            (path, _) => Muzzle::find(host, &path.clone().unwrap_or_default(), skeleton, watch)?,
         };
         Ok(Self {
             hand: muzzle.bone,
             gun: Some(Gun {
                 muzzle,
-                axis: config.muzzle_axis,
+                axis: props.muzzle_axis,
                 overruled: None,
                 grip: None,
             }),
             advice: Problems::default(),
             switches: Vec::new(),
+            meshes: ShownMeshes::default(),
         })
     }
 
     fn under(
         host: &Node,
         path: &NodePath,
-        config: &GunConfig,
+        props: &Properties,
         skeleton: &Gd<Skeleton3D>,
         watch: &mut Watch,
     ) -> Result<Self, Problem> {
@@ -111,9 +104,9 @@ impl Armament {
         let drawn = holdings.drawn_gun();
         let gun = drawn
             .as_ref()
-            .and_then(|node| advice.note(Gun::of(node, config, skeleton, watch)));
+            .and_then(|node| advice.note(Gun::of(node, props, skeleton, watch)));
         // A gun may be given a marker later. One that is measured from its mesh is watched only in
-        // the editor, or each flash that is added to it would have it measured again.
+        // the editor, or each flash that is added to it would have it bound again.
         let lacks_marker =
             (gun.as_ref()).is_none_or(|gun| gun.grip.is_none() && gun.muzzle.tip.is_none());
         let may_gain_marker =
@@ -127,7 +120,10 @@ impl Armament {
             .into_iter()
             .map(switch)
             .collect();
+        let is_marked = gun.as_ref().is_some_and(|it| it.muzzle.tip.is_none());
+        let measured = drawn.filter(|_| !is_marked);
         Ok(Self {
+            meshes: measured.as_ref().map(ShownMeshes::of).unwrap_or_default(),
             hand,
             gun,
             advice,
@@ -135,22 +131,30 @@ impl Armament {
         })
     }
 
+    /// Whether another gun or mesh is in use, or the guess at this one's axis has proved wrong.
     pub fn is_outdated(&self) -> bool {
         let is_switched = |(node, was_held): &(NodeRef<Node3D>, bool)| {
             !node.get().is_ok_and(|node| is_held(node) == *was_held)
         };
-        let is_loose = |gun: &Gun| {
-            gun.muzzle.is_cut_loose() || gun.grip.as_ref().is_some_and(Muzzle::is_cut_loose)
-        };
-        (self.gun.as_ref()).is_some_and(|gun| is_loose(gun) || gun.was_misjudged())
+        self.gun.as_ref().is_some_and(Gun::was_misjudged)
             || self.switches.iter().any(is_switched)
+            || self.meshes.have_changed()
+    }
+
+    /// Whether the muzzle or the grip no longer follows the hand. Reading either shows that too.
+    pub fn is_cut_loose(&self) -> bool {
+        let mut ends = self
+            .gun
+            .iter()
+            .flat_map(|gun| [&gun.muzzle].into_iter().chain(&gun.grip));
+        ends.any(Muzzle::is_cut_loose)
     }
 }
 
 impl Gun {
     fn of(
         node: &Gd<Node3D>,
-        config: &GunConfig,
+        props: &Properties,
         skeleton: &Gd<Skeleton3D>,
         watch: &mut Watch,
     ) -> Result<Self, Problems> {
@@ -160,17 +164,12 @@ impl Gun {
         watch.node(&carrier);
         let mut muzzle = Muzzle::at_node(carrier, skeleton, watch).map_err(fault)?;
         let place = muzzle.in_bone()?;
-        let (mut axis, mut overruled) = (Vector3::FORWARD, None);
+        let (mut axis, mut overruled) = (Vec3::NEG_Z, None);
         if marker.is_some() {
-            axis = weapon::barrel_axis(&place, config.muzzle_axis.convert()).convert();
-            overruled = Some(config.muzzle_axis).filter(|&given| given != axis);
+            axis = weapon::barrel_axis(&place, props.muzzle_axis);
+            overruled = Some(props.muzzle_axis).filter(|&given| given != axis);
         } else {
-            muzzle.tip = Some(Box::new(tip_of(node, &place).ok_or_else(|| {
-                fault(
-                    "has no mesh to measure and no muzzle, so it is not aimed. \
-                 Add a Marker3D that is named Muzzle at the tip of its barrel.",
-                )
-            })?));
+            muzzle.tip = Some(Box::new(tip_of(node, &place, watch).map_err(fault)?));
         }
         let grip = weapon::find_grip(node).and_then(|grip| {
             watch.node(&grip);
@@ -187,17 +186,28 @@ impl Gun {
     /// Whether its axis was guessed while it was still on its way into the hand.
     fn was_misjudged(&self) -> bool {
         self.overruled.is_some_and(|given| {
-            (self.muzzle.in_bone())
-                .is_ok_and(|place| weapon::points_outward(&place, given.convert()))
+            (self.muzzle.in_bone()).is_ok_and(|place| weapon::points_outward(&place, given))
         })
+    }
+
+    /// Tells this gun from others: its muzzle, and its axis and any tip as bits.
+    pub fn identity(&self) -> GunIdentity {
+        let tip = self
+            .muzzle
+            .tip
+            .as_ref()
+            .map_or(Vec3::ZERO, |it| it.translation.into());
+        let (bone, muzzle) = self.muzzle.identity();
+        GunIdentity {
+            bone,
+            muzzle,
+            shape: [self.axis, tip].map(|it| it.to_array().map(f32::to_bits)),
+        }
     }
 
     /// The muzzle's node, or for a gun that has been measured, the gun and the tip in that.
     pub fn marker(&self) -> Option<(Gd<Node3D>, Option<Affine3A>)> {
-        Some((
-            self.muzzle.node()?.clone(),
-            self.muzzle.tip.as_deref().copied(),
-        ))
+        Some((self.muzzle.node()?, self.muzzle.tip.as_deref().copied()))
     }
 }
 
@@ -206,33 +216,30 @@ fn is_held(node: &Node3D) -> bool {
     node.is_visible() && !node.is_set_as_top_level()
 }
 
-/// Where the muzzle is in a `gun` with no marker, which has this `place` in its bone.
-fn tip_of(gun: &Gd<Node3D>, place: &Affine3A) -> Option<Affine3A> {
-    if let Some(measured) = gun.try_get_node_as::<Node3D>(MEASURED) {
-        return Some(measured.get_transform().convert());
-    }
-    let barrel = weapon::measure_barrel(gun, place)?;
-    // A barrel lies above the grip.
-    Some(place.inverse() * weapon::marker_along(barrel, barrel.origin, scale_of(&place.matrix3)))
-}
-
-/// The node for what [`Gun::marker`] gave. A measured gun gets one, which also saves measuring it
-/// again. That runs the game's signal handlers, so nothing may be borrowed.
+/// The node for what [`Gun::marker`] gave. A measured gun gets one. That runs the game's signal
+/// handlers, so nothing may be borrowed.
 pub fn muzzle_node((mut node, tip): (Gd<Node3D>, Option<Affine3A>)) -> Option<Gd<Node3D>> {
-    let Some(tip) = tip else { return Some(node) };
-    node.try_get_node_as(MEASURED).or_else(|| {
-        let mut marker = Marker3D::new_alloc();
+    let Some(tip) = tip.map(Convert::convert) else {
+        return Some(node);
+    };
+    let known = node.try_get_node_as::<Node3D>(MEASURED);
+    let mut marker = known
+        .clone()
+        .unwrap_or_else(|| Marker3D::new_alloc().upcast());
+    if marker.get_transform() != tip {
+        marker.set_transform(tip);
+    }
+    if known.is_none() {
         marker.set_name(MEASURED);
-        marker.set_transform(tip.convert());
         node.add_child_ex(&marker)
             .internal(InternalMode::BACK)
             .done();
-        marker.is_instance_valid().then(|| marker.upcast())
-    })
+    }
+    marker.is_instance_valid().then_some(marker)
 }
 
 /// The place that `grip_node` names.
-pub fn find_grip(
+pub fn bind_grip(
     host: &Node,
     path: &NodePath,
     skeleton: &Gd<Skeleton3D>,

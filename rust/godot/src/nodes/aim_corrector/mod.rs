@@ -1,16 +1,19 @@
 //! `AimCorrector` points a gun at the place where its shot lands.
 
+#[macro_use]
+mod properties;
+
 mod advice;
 mod armament;
-mod config;
+mod binding;
 mod detail;
 mod limbs;
 mod node;
 mod queries;
 mod rig;
 mod runtime;
-mod solve;
+mod shot;
 mod subject;
 mod walls;
 
-pub use node::AimCorrector;
+pub use properties::AimCorrector;

@@ -8,8 +8,11 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::armament::Gun;
 use super::limbs::{LimbBones, UpperLimbs};
+use super::properties::Properties;
 use crate::runtime::problems::{Problem, Problems};
+use crate::scene::convert::Convert;
 use crate::scene::node_ref::Gone;
 use crate::scene::visibility::Visibility;
 use crate::scene::watch::Watch;
@@ -18,22 +21,13 @@ use crate::skeleton::bones::{Bone, anatomy, carries, find_bone, lineage, rest_bo
 use crate::skeleton::muzzle::MuzzlePose;
 use crate::skeleton::skeleton_ref::SkeletonRef;
 
-/// The properties that a rig is found from.
-#[derive(Default, PartialEq)]
-pub struct RigConfig {
-    pub bones: PackedStringArray,
-    pub bone_weights: PackedFloat32Array,
-    pub forward_axis: Vector3,
-    pub up_axis: Vector3,
-}
-
 pub struct Rig {
     pub skeleton: SkeletonRef,
     pub axes: Axes,
     /// The bone that carries the gun.
     pub hand: i32,
     /// Where the muzzle last was. It stands in for a gun that has gone, while the pose fades out.
-    pub last_muzzle: Option<MuzzlePose>,
+    last_muzzle: Option<MuzzlePose>,
     pub visibility: Visibility,
     /// Lowest first, each with its weight.
     bones: SmallVec<[(Bone, f32); 4]>,
@@ -46,9 +40,9 @@ pub struct Rig {
 
 impl Rig {
     /// With no `hand`, it only says what else is wrong.
-    pub fn find(
+    pub fn bind(
         host: &Node,
-        config: &RigConfig,
+        props: &Properties,
         hand: Option<i32>,
         watch: &mut Watch,
     ) -> Result<Self, Problems> {
@@ -56,9 +50,9 @@ impl Rig {
         let skeleton = skeleton_ref.node.get()?.clone();
 
         let mut problems = Problems::default();
-        let axes = problems.note(find_axes(&skeleton, config.forward_axis, config.up_axis));
+        let axes = problems.note(find_axes(&skeleton, props.forward_axis, props.up_axis));
         let hand = hand.filter(|&hand| hand < skeleton.get_bone_count());
-        let mut bones: Vec<_> = (config.bones.as_slice().iter())
+        let mut bones: Vec<_> = (props.bones.as_slice().iter())
             .filter_map(|name| problems.note(find_bone(&skeleton, "bones", name)))
             .collect();
         let (Some(axes), Some(hand), true) = (axes, hand, problems.is_empty()) else {
@@ -71,12 +65,12 @@ impl Rig {
             bones.extend(spine.into_iter().map(|bone| bone as i32));
         }
         check_chain(&skeleton, &bones, hand)?;
-        let weights = weights_for(&skeleton, &bones, config.bone_weights.as_slice())?;
+        let weights = weights_for(&skeleton, &bones, props.bone_weights.as_slice())?;
         let chain: Vec<_> = bones.iter().map(|&bone| bone as usize).collect();
         let anatomy = anatomy(&skeleton, &rests, axes);
         let legs = anatomy.legs(chain[0], hand as usize);
         Ok(Self {
-            joints: Vec::new(),
+            joints: Vec::with_capacity(bones.len()),
             axes,
             hand,
             last_muzzle: None,
@@ -99,7 +93,7 @@ impl Rig {
     }
 
     pub fn upper_limbs(&mut self) -> Result<&mut UpperLimbs, Gone> {
-        let skeleton = self.skeleton.node.get()?;
+        let skeleton = self.skeleton.bones()?;
         Ok(self.upper.get_or_insert_with(|| {
             let rests = rest_bones(skeleton);
             let chain: Vec<_> = self.bones.iter().map(|(it, _)| it.index as usize).collect();
@@ -113,12 +107,19 @@ impl Rig {
         }))
     }
 
-    /// Reads the chain and the legs, and the arms and the neck if they are used.
-    pub fn read_joints(&mut self, uses_arms: bool, uses_neck: bool) -> Result<(), Problems> {
-        if uses_arms || uses_neck {
+    /// Reads the chain and the legs, and the arms and the neck if they are used. Returns the muzzle of
+    /// `gun`, or with none, where the last one's would be.
+    #[inline]
+    pub fn read(
+        &mut self,
+        gun: Option<&Gun>,
+        uses_arms: bool,
+        uses_neck: bool,
+    ) -> Result<MuzzlePose, Problems> {
+        if self.upper.is_none() && (uses_arms || uses_neck) {
             self.upper_limbs()?;
         }
-        let skeleton: &Skeleton3D = self.skeleton.node.get()?;
+        let skeleton = self.skeleton.bones()?;
         self.joints.clear();
         let mut below = None;
         for (bone, weight) in &self.bones {
@@ -131,10 +132,17 @@ impl Rig {
             upper.other_arm.read(skeleton, uses_arms)?;
             upper.neck.read(skeleton, uses_neck)?;
         }
-        Ok(self.legs.read(skeleton, true)?)
+        self.legs.read(skeleton, true)?;
+        Ok(match gun {
+            Some(gun) => *self
+                .last_muzzle
+                .insert(gun.muzzle.read(skeleton, gun.axis)?),
+            None => (self.last_muzzle.ok_or(Gone)?)
+                .carried_to(skeleton.get_bone_global_pose(self.hand).convert()),
+        })
     }
 
-    pub fn write_joints(&mut self) -> Result<(), Gone> {
+    pub fn write(&mut self) -> Result<(), Gone> {
         let skeleton: &mut Skeleton3D = self.skeleton.node.get_mut()?;
         // A shoulder may be in the chain too, and its own turn comes first.
         for limb in self

@@ -1,108 +1,85 @@
 //! What `AimCorrector` does in a frame.
 
 use boresight_core::Timeline;
-use boresight_core::aim::{AimState, AimStatus};
+use boresight_core::aim::{AimState, AimStatus, Body};
 use boresight_core::geometry::angle_between;
+use boresight_core::ik::Chain;
 use glam::{Affine3A, Vec3};
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use super::advice::Advisor;
-use super::armament::Armament;
-use super::config::Config;
+use super::armament::Gun;
+use super::binding::{Binding, Cx, too_far};
 use super::detail::TraceClock;
-use super::node::AimCorrector;
-use super::queries::Blocking;
-use super::rig::Rig;
-use super::solve::Shot;
+use super::properties::{AimCorrector, Properties};
+use super::shot::{Input, Shot};
 use super::subject::Subjects;
 use super::walls::WallFinder;
 use crate::debug::monitors;
 use crate::nodes::aim_ray::AimRay;
-use crate::nodes::target::Target;
+use crate::nodes::target::AimTarget;
+use crate::physics::blocker::Blocker;
 use crate::physics::cached_ray::Freshness;
 use crate::physics::ray_caster::RayCaster;
 use crate::physics::space::Space;
-use crate::runtime::link::Transient;
+use crate::runtime::class::differs;
 use crate::runtime::problems::Problems;
-use crate::runtime::switches::CORRECTION_ENABLED;
-use crate::runtime::{Context, Run, Runtime};
+use crate::runtime::{Pace, Run, Runtime};
 use crate::scene::frame::physics_is_threaded;
-use crate::scene::watch::{Cached, DirtyHandle};
-use crate::skeleton::bones::Posing;
-use crate::skeleton::late::NOTICEABLE;
-use crate::skeleton::modifier::Modifier;
-use crate::skeleton::muzzle::Muzzle;
+use crate::scene::node_ref::Gone;
+use crate::skeleton::modifier::{Modifier, NOTICEABLE, redo_pass};
 use crate::skeleton::root_shift::RootShift;
-
-pub type Cx<'a> = Context<'a, AimCorrector>;
 
 #[derive(Default)]
 pub struct CorrectorRuntime {
-    pub config: Config,
-    pub rig: Cached<Rig>,
-    pub armament: Transient<Armament>,
-    /// The bone that last carried the gun.
-    pub hand: Option<i32>,
-    pub grip: Transient<Muzzle>,
-    pub target: Transient<Target>,
+    pub bound: Binding,
     pub timeline: Timeline<AimState>,
     /// `None` before the first pass.
     pub status: Option<i64>,
     /// What the last pass solved, if it did.
     pub shot: Option<Shot>,
-    posing: Posing,
+    is_posing: bool,
     /// Whether the last pass was beyond `lod_distance`.
-    pub is_far: bool,
+    is_far: bool,
     trace_clock: TraceClock,
-    pub subjects: Subjects,
-    /// The muzzle that `weapon_changed` last told of.
-    pub announced: Option<InstanceId>,
-    pub advisor: Advisor,
+    subjects: Subjects,
+    advisor: Advisor,
     /// For an aim node that is not an `AimRay`, and so has none.
     pub caster: RayCaster,
-    pub walls: WallFinder,
-    pub blocking: Blocking,
+    walls: Option<Box<WallFinder>>,
+    /// The last answer of `get_muzzle_blocker()`.
+    pub blocker: Option<Blocker>,
+    pub is_asked_between_ticks: bool,
 }
 
 impl Runtime for CorrectorRuntime {
     type Node = AimCorrector;
     type State = AimState;
 
-    const IS_MODIFIER: bool = true;
+    const PACE: Pace = Pace::Passes;
 
-    fn configure(&mut self, node: &AimCorrector, changed: &DirtyHandle) {
-        let old = std::mem::replace(&mut self.config, node.config(changed));
-        self.config.check();
-        if old.rig != self.config.rig {
-            self.rig.expire();
+    fn configure(&mut self, new: &mut Properties, old: &Properties, problems: &mut Problems) {
+        new.complete(problems);
+        self.bound.configure(new, old);
+        if differs!(old, new; bones, bone_weights, forward_axis, up_axis, grip_node) {
             self.advisor.expire();
-        }
-        if old.gun != self.config.gun {
-            self.armament.cached.expire();
-        }
-        if old.grip_node != self.config.grip_node {
-            self.grip.cached.expire();
-            self.advisor.expire();
-        }
-        if old.aim_node != self.config.aim_node {
-            self.target.cached.expire();
         }
     }
 
     fn problems(&mut self, cx: &mut Cx) -> Problems {
         self.advisor.expire();
         let mut problems = Problems::default();
-        if let Some((scene, shot)) = problems.note(self.settle(cx)) {
-            self.watch(&scene, &shot, 0.0, cx);
+        if let Some((input, shot)) = problems.note(self.settle(cx)) {
+            self.advisor
+                .watch(&self.bound, &input, &shot, 0.0, true, cx);
         }
-        self.advise(&mut problems);
+        self.advisor.advise(&self.bound, cx.props, &mut problems);
         problems
     }
 
     fn linked_problems(&mut self) -> PackedStringArray {
-        (self.ray().cloned())
-            .map(AimRay::get_setup_problems)
-            .unwrap_or_default()
+        self.bound.target.ray_problems()
     }
 
     fn save(&self) -> AimState {
@@ -114,82 +91,78 @@ impl Runtime for CorrectorRuntime {
         self.shot = None;
     }
 
+    fn leave_tree(&mut self, _cx: &mut Cx) {
+        self.bound.clear();
+        (
+            self.advisor,
+            self.caster,
+            self.blocker,
+            self.is_asked_between_ticks,
+        ) = Default::default();
+    }
+
     fn shift_origin(&mut self, offset: Vec3) {
         self.timeline.shift_origin(offset);
     }
 
-    fn leave_tree(&mut self, _cx: &mut Cx) {
-        self.rig.clear();
-        self.armament.cached.clear();
-        self.grip.cached.clear();
-        self.target.cached.clear();
-        (self.hand, self.advisor, self.caster) = Default::default();
-        self.blocking = Blocking::default();
-    }
-
-    fn needs_tick(&mut self, _cx: &mut Cx) -> bool {
-        self.needs_blocker() || self.walls.is_waiting()
-    }
-
-    fn end_tick(&mut self, cx: &mut Cx) {
-        if let Some((space, target)) = Space::of(cx.node, cx.now).zip(self.target.cached.get()) {
-            self.walls.catch_up(&space, target, &mut self.caster);
+    /// Casts the rays that the last pass could not, and prepares the answer for those who ask after the tick.
+    fn tick(&mut self, cx: &mut Cx) {
+        if let Some((walls, target)) = self.walls.as_mut().zip(self.bound.target.cached.get())
+            && let Some(space) = Space::of(cx.node, cx.now)
+        {
+            walls.catch_up(&space, target, &mut self.caster);
         }
-        self.update_blocker(cx);
+        let is_wanted = self.shot.is_some() && !self.is_far || self.is_asked_between_ticks;
+        self.blocker = is_wanted.then(|| self.trace_blocker(cx)).flatten();
+    }
+
+    fn late(&mut self, cx: &mut Cx) {
+        let is_stale = match self.status {
+            // A late cut, or a late `show()`, can bring a skipped character into view.
+            Some(AimCorrector::STATUS_SKIPPED) => {
+                matches!(self.place_if_seen(cx, 0.0), Ok(Some(_)))
+            }
+            _ => self.aim_drift(cx).is_some_and(|drift| drift > NOTICEABLE),
+        };
+        if is_stale {
+            redo_pass(cx);
+        }
     }
 }
 
 impl Modifier for CorrectorRuntime {
-    /// The status, if it has changed.
-    type PassOutput = Option<i64>;
-
-    fn run_pass(&mut self, cx: &mut Cx, delta: f32) -> Option<i64> {
+    fn run_pass(&mut self, cx: &mut Cx, delta: f32) {
+        let mut result = self.correct(cx, delta);
+        if result.as_ref().is_err_and(Problems::is_empty) && self.bound.verify() {
+            result = self.correct(cx, 0.0);
+        }
         let mut problems = Problems::default();
-        let status = self.correct(cx, delta).unwrap_or_else(|faults| {
+        let status = result.unwrap_or_else(|faults| {
             self.timeline.amend(cx.now.frame, AimState::interrupt);
-            if !self.is_wanted() {
+            if !cx.props.enabled {
                 // A character that has just died may well have dropped its gun.
                 return AimCorrector::STATUS_OFF;
             }
             problems = faults;
             AimCorrector::STATUS_INVALID
         });
-        let posed = self.shot.is_some_and(|shot| shot.turns_bones);
-        self.posing.note(posed, cx.host());
-        monitors::count(|work| match self.shot {
-            Some(_) => work.solved += 1,
-            None => work.skipped += 1,
-        });
-        if self.is_wanted() {
-            self.advise(&mut problems);
+        if cx.props.enabled {
+            self.advisor.advise(&self.bound, cx.props, &mut problems);
         }
         cx.report(&problems);
-        self.announce_weapon(cx);
-        if physics_is_threaded()
-            && self.shot.is_none()
-            && let Some(ray) = self.ray()
-        {
-            ray.run(|ray, cx| ray.rest(cx));
-        }
-        let before = self
-            .status
-            .replace(status)
-            .unwrap_or(AimCorrector::STATUS_OFF);
-        (before != status).then_some(status)
+        self.finish_pass(status, cx);
     }
 
-    fn is_pose_stale(&mut self, cx: &mut Cx) -> bool {
-        match self.status {
-            // A late cut, or a late `show()`, can bring a skipped character into view.
-            Some(AimCorrector::STATUS_SKIPPED) => {
-                self.find(true, cx).is_ok() && matches!(self.place_if_seen(cx, 0.0), Ok(Some(_)))
-            }
-            _ => self.aim_drift(cx).is_some_and(|drift| drift > NOTICEABLE),
-        }
+    fn is_posing(&self) -> bool {
+        self.is_posing
     }
 
     fn draw(&mut self, cx: &mut Cx) -> Option<()> {
-        self.debug_lines(cx).map(|lines| cx.draw(lines))
+        let lines = cx
+            .draws(cx.props.debug_draw)
+            .then(|| self.debug_lines(cx))??;
+        cx.draw(lines);
+        Some(())
     }
 
     fn before_step(&mut self, _cx: &mut Cx) {
@@ -205,64 +178,61 @@ impl Modifier for CorrectorRuntime {
 }
 
 impl CorrectorRuntime {
-    fn ray(&self) -> Option<&Gd<AimRay>> {
-        self.target.cached.get()?.ray()
-    }
+    /// One pass. Returns its status.
+    fn correct(&mut self, cx: &mut Cx, delta: f32) -> Result<i64, Problems> {
+        let (frame, was_aiming) = (cx.now.frame, self.shot.take().is_some());
+        self.walls.iter_mut().for_each(|walls| walls.begin());
+        let (last, dt) = self.timeline.begin(frame, delta);
+        let is_idle = last.is_idle();
 
-    /// The angle by which the aim point has moved since the last pass, as the chest sees it.
-    fn aim_drift(&mut self, cx: &Cx) -> Option<f32> {
-        let (shot, rig) = (self.shot.as_ref()?, self.rig.get_mut()?);
-        let (shown, transform) = (shot.aim_point?, rig.skeleton.transform(cx.now).ok()?);
-        let freshness = if self.is_far {
-            Freshness::Recent
-        } else {
-            Freshness::Now
-        };
-        let aiming = (self.target.cached.get_mut()?).read(
-            &transform,
-            rig.skeleton.character,
-            freshness,
-            cx.now,
-        );
-        Some(angle_between(
-            shown - shot.chest,
-            aiming.ok()?.point - shot.chest,
-        ))
-    }
-
-    fn correct(&mut self, cx: &Cx, delta: f32) -> Result<i64, Problems> {
-        let now = cx.now;
-        let was_aiming = self.shot.take().is_some();
-        self.walls.begin();
-        let (state, dt) = self.timeline.begin(now.frame, delta);
-        let (is_idle, faded_out) = (state.is_idle(), state.faded_out());
-        let resting = self.why_resting(is_idle, cx)?;
+        let resting = self.bind(is_idle, cx)?;
         if let Some(status) = resting.filter(|_| is_idle) {
+            let faded_out = self.timeline.begin(frame, 0.0).0.faded_out();
             self.timeline.finish(faded_out);
             return Ok(status);
         }
         let Some(transform) = self.place_if_seen(cx, delta)? else {
             self.timeline.restart(AimState::default());
+            cx.reads.note_unrecorded();
             return Ok(resting.unwrap_or(AimCorrector::STATUS_SKIPPED));
         };
-        let is_due = self.trace_clock.is_due(self.config.lod_interval, delta);
-        let freshness = match self.is_far && was_aiming && !is_due {
-            true => Freshness::Recent,
-            false => Freshness::Now,
-        };
-        let mut scene = self.read(&transform, resting.is_none().then_some(freshness), cx)?;
-        if let Some(rig) = self.rig.get()
-            && let Some(shift) = RootShift::read(rig.skeleton.node.id(), now.frame)
-        {
-            scene.facing.root_yaw = shift.yaw;
-        }
-        self.notice_switch(&scene, now);
 
-        let state = *self.timeline.begin(now.frame, 0.0).0;
-        let (next, shot) = self.solve(&scene, &state, dt, cx)?;
-        self.rig.get_mut().map(Rig::write_joints).transpose()?;
+        let is_due = !self.is_far || self.trace_clock.is_due(cx.props.lod_interval, delta);
+        let freshness = if is_due || !was_aiming {
+            Freshness::Now
+        } else {
+            Freshness::Recent
+        };
+        let moves_arms = self.timeline.state().moves_arms();
+        let mut input = self.bound.read(
+            &transform,
+            resting.is_none().then_some(freshness),
+            moves_arms,
+            cx,
+        )?;
+        let skeleton = self.bound.rig.get().ok_or(Gone)?.skeleton.node.id();
+        input.facing.root_yaw = RootShift::read(skeleton, frame).map_or(0.0, |shift| shift.yaw);
+        if self
+            .subjects
+            .notice_switch(self.bound.gun(), &input, &mut self.timeline, cx)
+        {
+            self.advisor.expire();
+        }
+
+        let last = *self.timeline.begin(frame, 0.0).0;
+        let (next, shot) = self.step(&input, &last, dt, cx)?;
         self.timeline.finish(next);
-        self.watch(&scene, &shot, delta, cx);
+
+        self.bound.rig.get_mut().ok_or(Gone)?.write()?;
+        // Scripts often finish a set-up in its first frame.
+        self.advisor.watch(
+            &self.bound,
+            &input,
+            &shot,
+            delta,
+            self.status.is_some() || delta == 0.0,
+            cx,
+        );
         self.shot = Some(shot);
         Ok(resting.unwrap_or(match shot.outcome.status {
             AimStatus::Ok => AimCorrector::STATUS_OK,
@@ -271,40 +241,48 @@ impl CorrectorRuntime {
         }))
     }
 
-    /// Finds the nodes. If there is nothing to aim, or to aim at, it returns the status that says so.
-    fn why_resting(&mut self, is_idle: bool, cx: &Cx) -> Result<Option<i64>, Problems> {
-        let wanted = self.is_wanted();
-        if !wanted && is_idle {
+    /// Binds the nodes. If there is nothing to aim, or to aim at, it returns the status that says so.
+    fn bind(&mut self, is_idle: bool, cx: &Cx) -> Result<Option<i64>, Problems> {
+        let is_wanted = cx.props.enabled;
+        if !is_wanted && is_idle {
             // A game may still want to hear of a new gun.
-            if self.config.gun.weapon_node.is_some() {
-                self.find_gun(cx)?;
+            if cx.props.weapon_node.is_some() {
+                self.bound.bind_gun(cx)?;
             }
             return Ok(Some(AimCorrector::STATUS_OFF));
         }
-        match self.find(wanted, cx).err() {
-            Some(problems) if !problems.are_quiet() => Err(problems),
-            Some(_) if wanted => Ok(Some(AimCorrector::STATUS_INVALID)),
+        match self.bound.bind(is_wanted, cx) {
+            Err(problems) if !problems.are_quiet() => Err(problems),
+            Err(_) if is_wanted => Ok(Some(AimCorrector::STATUS_INVALID)),
             _ => {
-                let is_idle =
-                    self.gun().is_none() || self.target.cached.get().is_some_and(Target::is_empty);
-                Ok((!wanted || is_idle).then_some(AimCorrector::STATUS_OFF))
+                let has_nothing = self.gun().is_none()
+                    || self
+                        .bound
+                        .target
+                        .cached
+                        .get()
+                        .is_some_and(AimTarget::is_empty);
+                Ok((!is_wanted || has_nothing).then_some(AimCorrector::STATUS_OFF))
             }
         }
     }
 
     /// The skeleton's transform, unless the character can be skipped.
-    fn place_if_seen(&mut self, cx: &Cx, delta: f32) -> Result<Option<Affine3A>, Problems> {
+    fn place_if_seen(&mut self, cx: &mut Cx, delta: f32) -> Result<Option<Affine3A>, Problems> {
         // A history that the game steps must not depend on who is looking.
         let may_spare = !self.timeline.is_ticked();
         // Nor may a bot be quicker on the draw for being unseen.
-        let is_limited = self.config.settings.max_turn_speed > 0.0;
-        let may_skip = may_spare && self.config.skip_when_unseen && !is_limited;
-        let lod_distance = self.config.lod_distance;
-        let (now, rig) = (cx.now, self.rig.get_mut().ok_or_else(Problems::default)?);
+        let may_skip =
+            may_spare && cx.props.skip_when_unseen && cx.props.settings.max_turn_speed == 0.0;
+        let (now, lod_distance, rig) = (
+            cx.now,
+            cx.props.lod_distance,
+            self.bound.rig.get_mut().ok_or(Gone)?,
+        );
         if may_skip && rig.visibility.is_unseeable(rig.skeleton.node.get()?, now) {
             return Ok(None);
         }
-        let transform = rig.skeleton.transform(now)?;
+        let transform = rig.skeleton.transform(cx.reads)?;
         if may_skip && !rig.visibility.is_seen(&transform, now, delta) {
             return Ok(None);
         }
@@ -314,7 +292,151 @@ impl CorrectorRuntime {
         Ok(Some(transform))
     }
 
-    pub fn is_wanted(&self) -> bool {
-        self.config.enabled && !self.config.dormant && CORRECTION_ENABLED.is_on()
+    /// Steps the core from `state`. It turns the rig's joints, and leaves the skeleton as it is.
+    #[inline]
+    fn step(
+        &mut self,
+        input: &Input,
+        state: &AimState,
+        dt: f32,
+        cx: &Cx,
+    ) -> Result<(AimState, Shot), Problems> {
+        let rig = self.bound.rig.get_mut().ok_or(Gone)?;
+        let mut body = Body {
+            legs: rig.legs.limb(),
+            grip: input.grip,
+            origin: input.origin,
+            ..Body::default()
+        };
+        if let Some(upper) = &mut rig.upper {
+            (body.gun_arm, body.other_arm, body.neck) = (
+                upper.gun_arm.limb(),
+                upper.other_arm.limb(),
+                upper.neck.limb(),
+            );
+        }
+        let mut find_wall;
+        if let Some(target) = self
+            .bound
+            .target
+            .cached
+            .get()
+            .filter(|_| cx.props.avoid_walls)
+        {
+            let (space, walls, own) = (
+                Space::of(cx.node, cx.now),
+                self.walls.get_or_insert_default(),
+                &mut self.caster,
+            );
+            own.set_character(rig.skeleton.character);
+            find_wall = move |probe| walls.find(probe, space.as_ref(), target, own);
+            body.find_wall = Some(&mut find_wall);
+        }
+        let mut chain = Chain::new(&mut rig.joints, input.muzzle.barrel);
+        let (next, outcome) = cx.props.settings.step(
+            state,
+            &mut chain,
+            &mut body,
+            input.facing,
+            input.aim.map(|it| it.aim),
+            dt,
+        );
+        // The skeleton blends the pose by `influence` itself, and the report has to agree.
+        let influence = cx.node.get_influence();
+        let shot = Shot {
+            muzzle: input.muzzle,
+            motion: chain.motion_at(influence) * body.hand_motion(influence),
+            to_world: input.facing.to_world,
+            turns_bones: !next.is_idle(),
+            chest: chain.top(),
+            aim_point: input.aim.map(|it| it.point),
+            outcome,
+        };
+        if shot.motion.is_finite() {
+            Ok((next, shot))
+        } else {
+            Err(too_far().into())
+        }
+    }
+
+    /// Takes note of how a pass has ended, and has the signals for that emitted.
+    fn finish_pass(&mut self, status: i64, cx: &mut Cx) {
+        self.is_posing = self.shot.as_ref().is_some_and(|shot| shot.turns_bones);
+        monitors::count(|work| match self.shot {
+            Some(_) => work.solved += 1,
+            None => work.skipped += 1,
+        });
+        if self.shot.is_none()
+            && physics_is_threaded()
+            && let Some(ray) = self.ray()
+        {
+            ray.run(|ray, cx| ray.rest(cx));
+        }
+        if !is_editor_hint() {
+            self.subjects.announce(self.bound.gun(), cx);
+        }
+        if self
+            .status
+            .replace(status)
+            .unwrap_or(AimCorrector::STATUS_OFF)
+            != status
+        {
+            cx.emit(move |node| node.signals().status_changed().emit(status));
+        }
+    }
+
+    /// The angle by which the aim point has moved since the last pass, as the chest sees it.
+    fn aim_drift(&mut self, cx: &mut Cx) -> Option<f32> {
+        let shot = self.shot.as_ref()?;
+        let (shown, transform) = (
+            shot.aim_point?,
+            self.bound
+                .rig
+                .get_mut()?
+                .skeleton
+                .transform(cx.reads)
+                .ok()?,
+        );
+        let freshness = if self.is_far {
+            Freshness::Recent
+        } else {
+            Freshness::Now
+        };
+        let aim = self.bound.read_aim(&transform, freshness, cx).ok()??;
+        Some(angle_between(shown - shot.chest, aim.point - shot.chest))
+    }
+
+    /// Solves for the scene as it is now, with no history.
+    pub fn settle(&mut self, cx: &mut Cx) -> Result<(Input, Shot), Problems> {
+        let transform = self.prepare(true, cx)?;
+        let input = self.bound.read(
+            &transform,
+            Some(Freshness::Now),
+            self.timeline.state().moves_arms(),
+            cx,
+        )?;
+        input.aim.ok_or(Gone)?;
+        let (_, shot) = self.step(&input, &AimState::default(), 0.0, cx)?;
+        Ok((input, shot))
+    }
+
+    /// Binds the nodes for a question between passes. Returns the skeleton's transform.
+    pub fn prepare(&mut self, needs_target: bool, cx: &mut Cx) -> Result<Affine3A, Problems> {
+        self.bound.verify();
+        self.bound.bind(needs_target, cx)?;
+        self.bound
+            .rig
+            .get_mut()
+            .ok_or(Gone)?
+            .skeleton
+            .transform(cx.reads)
+    }
+
+    pub fn gun(&self) -> Option<&Gun> {
+        self.bound.gun()
+    }
+
+    fn ray(&self) -> Option<&Gd<AimRay>> {
+        self.bound.target.cached.get()?.ray()
     }
 }

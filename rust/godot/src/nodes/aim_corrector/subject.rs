@@ -3,68 +3,72 @@
 use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 
+use boresight_core::Timeline;
 use boresight_core::aim::AimState;
-use godot::init::is_editor_hint;
-use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::node::AimCorrector;
-use super::runtime::{CorrectorRuntime, Cx};
-use super::solve::Scene;
-use crate::scene::frame::Now;
+use super::armament::{Gun, GunIdentity};
+use super::binding::Cx;
+use super::properties::AimCorrector;
+use super::shot::Input;
 
 /// What has lately been pointed at what. When that changes, the correction eases over.
-///
-/// Each is a hash, in the place of its [`AimState::switches`]. So a state that is loaded finds the
-/// one that it was about, whatever the properties are by then.
 #[derive(Default)]
-pub struct Subjects([Option<NonZeroU32>; 8]);
-
-impl Subjects {
-    fn of(&mut self, state: &AimState) -> &mut Option<NonZeroU32> {
-        &mut self.0[usize::from(state.switches()) % self.0.len()]
-    }
+pub struct Subjects {
+    /// Each is a hash, in the place of its [`AimState::switches`]. So a state that is loaded finds the
+    /// one that it was about, whatever the properties are by then.
+    recent: [Option<NonZeroU32>; 8],
+    /// The gun of the last pass.
+    gun: Option<GunIdentity>,
 }
 
-/// A muzzle and its axis.
-pub type GunIdentity = ((i32, Option<InstanceId>), Vector3);
-
-impl CorrectorRuntime {
-    pub fn gun_identity(&self) -> Option<GunIdentity> {
-        self.gun().map(|gun| (gun.muzzle.identity(), gun.axis))
-    }
-
-    pub fn notice_switch(&mut self, scene: &Scene, now: Now) {
-        let (Some((muzzle, axis)), Some(aiming)) = (self.gun_identity(), &scene.aiming) else {
-            return;
+impl Subjects {
+    /// Tells `timeline` if the gun or the aim is another than its state is about. Returns whether it is new.
+    #[inline]
+    pub fn notice_switch(
+        &mut self,
+        gun: Option<&Gun>,
+        input: &Input,
+        timeline: &mut Timeline<AimState>,
+        cx: &Cx,
+    ) -> bool {
+        let (Some(gun), Some(aim), settings) = (gun, &input.aim, &cx.props.settings) else {
+            return false;
         };
-        let gun = (muzzle, axis.to_array().map(f32::to_bits));
-        let way = (
-            self.config.aim_pose,
-            self.config.settings.projectile.is_some(),
+        let subject = (
+            gun.identity(),
+            aim.source,
+            settings.pose as u8,
+            settings.projectile.is_some(),
         );
-        let subject = NonZeroU32::new(FxBuildHasher.hash_one((gun, aiming.source, way)) as u32);
+        let subject = NonZeroU32::new(FxBuildHasher.hash_one(subject) as u32);
+        let place = |timeline: &mut Timeline<AimState>| {
+            usize::from(timeline.begin(cx.now.frame, 0.0).0.switches()) % 8
+        };
 
-        let last = *self.subjects.of(self.timeline.begin(now.frame, 0.0).0);
+        let last = self.recent[place(timeline)];
         if last.is_some() && last != subject {
-            self.timeline.amend(now.frame, AimState::switch);
+            timeline.amend(cx.now.frame, AimState::switch);
         }
-        if last != subject {
-            self.advisor.expire();
-            *self.subjects.of(self.timeline.begin(now.frame, 0.0).0) = subject;
-        }
+        self.recent[place(timeline)] = subject;
+        last != subject
     }
 
-    /// Has `weapon_changed` emitted, if the muzzle is not the one that it was last emitted for.
-    pub fn announce_weapon(&mut self, cx: &mut Cx) {
-        let muzzle = self.gun().and_then(|gun| gun.muzzle.identity().1);
-        if std::mem::replace(&mut self.announced, muzzle) != muzzle && !is_editor_hint() {
-            cx.later(|node| {
-                let muzzle = AimCorrector::aimed_muzzle(node);
+    /// Has `weapon_changed` emitted if the muzzle is another than in the last pass. A gun that has
+    /// only been measured anew has its marker moved.
+    #[inline]
+    pub fn announce(&mut self, gun: Option<&Gun>, cx: &mut Cx) {
+        let gun = gun.map(Gun::identity);
+        let last = std::mem::replace(&mut self.gun, gun);
+        if last.and_then(|it| it.muzzle) != gun.and_then(|it| it.muzzle) {
+            cx.emit(|node| {
+                let muzzle = AimCorrector::get_muzzle_node(node.clone());
                 if node.is_instance_valid() {
                     node.signals().weapon_changed().emit(muzzle.as_ref());
                 }
             });
+        } else if last != gun {
+            cx.later(|node| _ = AimCorrector::get_muzzle_node(node.clone()));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use boresight_core::aim::{WALL_PROBES, Wall, WallProbe};
 
-use crate::nodes::target::Target;
+use crate::nodes::target::AimTarget;
 use crate::physics::ray_caster::RayCaster;
 use crate::physics::space::Space;
 
@@ -18,7 +18,7 @@ impl WallFinder {
         &mut self,
         probe: WallProbe,
         space: Option<&Space>,
-        target: &Target,
+        target: &AimTarget,
         own: &mut RayCaster,
     ) -> Option<Wall> {
         let Some(space) = space else {
@@ -34,20 +34,16 @@ impl WallFinder {
         })
     }
 
-    pub fn is_waiting(&self) -> bool {
-        self.waiting[0].is_some()
-    }
-
     /// Call it before each pass, whose probes take the place of the last one's.
     pub fn begin(&mut self) {
-        if !self.is_waiting() {
+        if self.waiting[0].is_none() {
             self.found = Default::default();
         }
         self.waiting = Default::default();
     }
 
     /// Casts the probes that are waiting.
-    pub fn catch_up(&mut self, space: &Space, target: &Target, own: &mut RayCaster) {
+    pub fn catch_up(&mut self, space: &Space, target: &AimTarget, own: &mut RayCaster) {
         self.found = (self.waiting).map(|probe| self.find(probe?, Some(space), target, own));
     }
 }

@@ -1,7 +1,10 @@
 //! `AimRay` finds where a character's shot lands.
 
+#[macro_use]
+mod properties;
+
 mod node;
 mod runtime;
 mod view;
 
-pub use node::AimRay;
+pub use properties::AimRay;

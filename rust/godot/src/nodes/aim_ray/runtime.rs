@@ -7,43 +7,31 @@ use glam::{Affine3A, Vec2, Vec3};
 use godot::classes::{Camera3D, CollisionObject3D};
 use godot::prelude::*;
 
-use super::node::AimRay;
+use super::properties::{AimRay, Properties, Source};
 use super::view::{MIDDLE, camera_line, cursor_point, eye_line, level, past};
 use crate::physics::cached_ray::{CachedRay, Freshness, RayReading};
 use crate::physics::ray_caster::RayCaster;
-use crate::physics::segment::Filter;
 use crate::physics::space::Space;
+use crate::runtime::class::differs;
+use crate::runtime::driver::Phase;
 use crate::runtime::link::Link;
 use crate::runtime::problems::{Problem, Problems, check_delta};
-use crate::runtime::{Context, Runtime};
+use crate::runtime::{Context, Pace, Runtime};
 use crate::scene::frame::physics_is_threaded;
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
 use crate::scene::tree::body_of;
-use crate::scene::watch::{Cached, DirtyHandle};
+use crate::scene::watch::Cached;
 
 const CAMERA_NODE: Link = Link {
     property: "camera_node",
     wanted: "the player's Camera3D, or aim from the eyes: clear it and use SOURCE_AUTO",
 };
 
-/// The node's properties.
-#[derive(Default)]
-pub struct Config {
-    pub source: i64,
-    pub camera_node: Option<NodePath>,
-    pub screen_point: Vec2,
-    pub aim_level: bool,
-    pub max_range: f32,
-    pub smoothing_half_life: f32,
-    pub filter: Filter,
-}
-
 type Cx<'a> = Context<'a, AimRay>;
 
 #[derive(Default)]
 pub struct AimRayRuntime {
-    config: Config,
     /// The node itself, while it is in the tree.
     eyes: Option<InterpolatedNode>,
     /// What `camera_node` names.
@@ -78,9 +66,10 @@ impl Runtime for AimRayRuntime {
     type Node = AimRay;
     type State = SightState;
 
-    fn configure(&mut self, node: &AimRay, changed: &DirtyHandle) {
-        let old = std::mem::replace(&mut self.config, node.config(changed));
-        if old.camera_node != self.config.camera_node {
+    const PACE: Pace = Pace::Calls;
+
+    fn configure(&mut self, new: &mut Properties, old: &Properties, _problems: &mut Problems) {
+        if differs!(old, new; camera_node) {
             self.named_camera.expire();
         }
     }
@@ -122,16 +111,15 @@ impl Runtime for AimRayRuntime {
         self.camera = None;
     }
 
-    fn needs_tick(&mut self, _cx: &mut Cx) -> bool {
+    fn tick(&mut self, cx: &mut Cx) {
         let demand = &mut self.demand;
-        std::mem::take(&mut demand.wanted_since_tick)
+        if std::mem::take(&mut demand.wanted_since_tick)
             || demand.idle_in <= demand.wanted_in
             || demand.asked_between_ticks
             || self.uses_camera
-    }
-
-    fn end_tick(&mut self, cx: &mut Cx) {
-        self.answer(cx);
+        {
+            self.answer(cx);
+        }
     }
 }
 
@@ -178,7 +166,7 @@ impl AimRayRuntime {
         match problems.is_empty() {
             true => cx.report(&problems),
             // A message can run the game's `Logger`, so it waits until the reader is done.
-            false => cx.defer(),
+            false => cx.set_driven(Phase::Frame, true),
         }
         line
     }
@@ -213,9 +201,8 @@ impl AimRayRuntime {
             .ok()
     }
 
-    /// What casts the rays, and what they can hit.
-    pub fn caster(&mut self) -> (&mut RayCaster, Filter) {
-        (&mut self.ray.caster, self.config.filter)
+    pub fn caster(&mut self) -> &mut RayCaster {
+        &mut self.ray.caster
     }
 
     pub fn set_exception(
@@ -242,12 +229,12 @@ impl AimRayRuntime {
         self.expire();
     }
 
-    fn eyes(&mut self, cx: &Cx) -> Option<Affine3A> {
-        self.eyes.as_mut()?.transform(cx.now).ok()
+    fn eyes(&mut self, cx: &mut Cx) -> Option<Affine3A> {
+        cx.reads.drawn(self.eyes.as_mut()?).ok()
     }
 
     fn sample(&mut self, line: Ray, freshness: Freshness, cx: &Cx) -> RayReading {
-        let (range, filter) = (self.config.max_range, self.config.filter);
+        let (range, filter) = (cx.props.max_range, cx.props.filter);
         let level_depth = self.level_depth.map(|depth| depth.min(range));
         let sample = (self.ray).read(
             cx.node,
@@ -265,27 +252,17 @@ impl AimRayRuntime {
     }
 
     /// The line of sight, smoothed.
-    fn line(&mut self, cx: &Cx, problems: &mut Problems) -> Option<Ray> {
-        problems.check_amounts(&[
-            ("max_range", self.config.max_range),
-            ("smoothing_half_life", self.config.smoothing_half_life),
-        ]);
-        let sources = [
-            "SOURCE_AUTO",
-            "SOURCE_CAMERA",
-            "SOURCE_EYES",
-            "SOURCE_CURRENT_CAMERA",
-            "SOURCE_CURSOR",
-        ];
-        problems.check_choice("source", self.config.source, &sources);
-        let settings_hold = problems.is_empty();
+    fn line(&mut self, cx: &mut Cx, problems: &mut Problems) -> Option<Ray> {
+        problems.extend(cx.bad_values);
         let eyes = self.eyes(cx)?;
 
         let camera = self.find_camera(cx, problems);
         self.uses_camera = camera.is_some();
         let line = match camera {
-            Some((camera, at)) => camera_line(&camera, &at, self.screen_point(&camera, problems)),
-            None if self.config.source == AimRay::SOURCE_CAMERA => return None,
+            Some((camera, at)) => {
+                camera_line(&camera, &at, screen_point(cx.props, &camera, problems))
+            }
+            None if cx.props.source == Source::Camera => return None,
             None => eye_line(&eyes),
         };
         if line.is_none() {
@@ -294,37 +271,31 @@ impl AimRayRuntime {
                  Mend the script or clip that sets it.",
             );
         }
-        let (line, eyes) = (line.filter(|_| settings_hold)?, eyes.translation.into());
+        let (line, eyes) = (
+            line.filter(|_| cx.bad_values.is_empty())?,
+            eyes.translation.into(),
+        );
         let aimed;
-        (aimed, self.level_depth) = match self.config.aim_level {
+        (aimed, self.level_depth) = match cx.props.aim_level {
             true => level(line, eyes),
             false => (past(line, eyes), None),
         };
         Some(self.smooth(aimed, cx))
     }
 
-    fn screen_point(&self, camera: &Camera3D, problems: &mut Problems) -> Vec2 {
-        if self.config.source == AimRay::SOURCE_CURSOR {
-            cursor_point(camera).unwrap_or(MIDDLE)
-        } else if self.config.screen_point.is_finite() {
-            self.config.screen_point
-        } else {
-            problems.add(
-                "screen_point is not finite. Set it to (0.5, 0.5) for the middle of the picture.",
-            );
-            MIDDLE
-        }
-    }
-
     /// The camera that `source` asks for, and its transform.
     fn find_camera(
         &mut self,
-        cx: &Cx,
+        cx: &mut Cx,
         problems: &mut Problems,
     ) -> Option<(Gd<Camera3D>, Affine3A)> {
-        let (source, path) = (self.config.source, &self.config.camera_node);
-        let is_named =
-            source == AimRay::SOURCE_CAMERA || source != AimRay::SOURCE_EYES && path.is_some();
+        let (source, path) = (cx.props.source, &cx.props.camera_node);
+        if source == Source::Eyes || source == Source::Auto && path.is_none() {
+            return None;
+        }
+        // Which camera is current, its lens and the mouse can all change late in a frame.
+        cx.reads.note_unrecorded();
+        let is_named = source == Source::Camera || path.is_some();
         let find = |watch: &mut _| {
             CAMERA_NODE
                 .find(cx.host(), &path.clone().unwrap_or_default(), watch)
@@ -335,12 +306,12 @@ impl AimRayRuntime {
             .flatten();
         let named = named.and_then(|camera| camera.get().ok().cloned());
         let camera = match source {
-            AimRay::SOURCE_CURRENT_CAMERA | AimRay::SOURCE_CURSOR => {
+            Source::CurrentCamera | Source::Cursor => {
                 let viewport =
                     named.map_or_else(|| cx.host().get_viewport(), |it| it.get_viewport());
                 viewport?.get_camera_3d()?
             }
-            _ => named.filter(|camera| source == AimRay::SOURCE_CAMERA || camera.is_current())?,
+            _ => named.filter(|camera| source == Source::Camera || camera.is_current())?,
         };
         self.camera
             .take_if(|(last, _)| last.id() != camera.instance_id());
@@ -354,7 +325,7 @@ impl AimRayRuntime {
     }
 
     fn smooth(&mut self, line: Ray, cx: &Cx) -> Ray {
-        let (half_life, frame) = (self.config.smoothing_half_life, cx.now.frame);
+        let (half_life, frame) = (cx.props.smoothing_half_life, cx.now.frame);
         if half_life == 0.0 || self.uses_camera {
             if self.smoothed_in.take().is_some() {
                 self.smoothing.restart(AimSmoothing::default());
@@ -371,5 +342,17 @@ impl AimRayRuntime {
         let direction = smoothing.step(line.direction, half_life, dt);
         self.smoothing.finish(smoothing);
         Ray { direction, ..line }
+    }
+}
+
+fn screen_point(props: &Properties, camera: &Camera3D, problems: &mut Problems) -> Vec2 {
+    if props.source == Source::Cursor {
+        cursor_point(camera).unwrap_or(MIDDLE)
+    } else if props.screen_point.is_finite() {
+        props.screen_point.to_array().into()
+    } else {
+        problems
+            .add("screen_point is not finite. Set it to (0.5, 0.5) for the middle of the picture.");
+        MIDDLE
     }
 }

@@ -1,27 +1,62 @@
 //! The character that attacks.
 
 use boresight_core::geometry::{Axes, Stance, is_invertible};
+use boresight_core::targeting::PlacedShape;
 use glam::Vec3;
-use godot::classes::{AnimationMixer, Skeleton3D};
+use godot::classes::{AnimationMixer, Shape3D, Skeleton3D};
 use godot::prelude::*;
 
-use super::runtime::Cx;
-use crate::physics::shapes::{Part, center_of, parts_of};
-use crate::runtime::problems::Problem;
+use super::properties::AttackAimAssist;
+use crate::runtime::Context;
+use crate::runtime::link::Link;
+use crate::runtime::problems::{Problem, Problems};
 use crate::scene::convert::Convert;
 use crate::scene::node_ref::{Gone, NodeRef};
 use crate::scene::tree::{node_by_id, own_root, subtree};
+use crate::scene::watch::Watch;
 use crate::skeleton::axes::model_forward;
+use crate::targeting::collider::{Collider, center_of};
+
+const CENTER_NODE: Link = Link {
+    property: "center_node",
+    wanted: "a Node3D at the character's chest, or clear it",
+};
+const FACING_NODE: Link = Link {
+    property: "facing_node",
+    wanted: "the Node3D that turns, or clear it",
+};
+
+pub type Cx<'a> = Context<'a, AttackAimAssist>;
 
 /// A character with no shape is taken for a ball of this size, in metres.
 pub const BALL_RADIUS: f32 = 0.25;
 
-/// The assist's properties that describe the character.
-#[derive(Default)]
-pub struct Anatomy {
-    pub center_node: Option<Gd<Node3D>>,
-    pub facing_node: Option<Gd<Node3D>>,
+/// What the assist's properties say of any character.
+pub struct Rig {
+    center_node: Option<Gd<Node3D>>,
+    facing_node: Option<Gd<Node3D>>,
     pub forward_axis: Option<Vec3>,
+}
+
+impl Rig {
+    /// Checks the set-up, and finds the nodes that it names.
+    pub fn bind(cx: &Cx) -> Result<Self, Problems> {
+        let (props, mut problems) = (cx.props, cx.bad_values.clone());
+        props.rules.check(&mut problems);
+        let mut find = |link: Link, path: &Option<NodePath>| {
+            let path = path.as_ref().filter(|_| cx.is_in_tree())?;
+            problems.note(link.find(cx.host(), path, &mut Watch::default()))
+        };
+        let rig = Self {
+            center_node: find(CENTER_NODE, &props.center_node),
+            facing_node: find(FACING_NODE, &props.facing_node),
+            forward_axis: Some(props.forward_axis).filter(|&it| it != Vec3::ZERO),
+        };
+        if !props.forward_axis.is_finite() {
+            problems.add("forward_axis is not finite. Set it to the way that the character faces, or to zero.");
+        }
+        problems.into_result().map(|()| rig)
+    }
 }
 
 pub struct Attacker {
@@ -33,26 +68,26 @@ pub struct Attacker {
 }
 
 impl Attacker {
-    pub fn new(character: Option<Gd<Node3D>>, anatomy: Anatomy) -> Result<Self, Problem> {
+    pub fn new(character: Option<Gd<Node3D>>, rig: Rig) -> Result<Self, Problem> {
         let character = character
             .filter(|it| it.is_instance_valid() && it.is_inside_tree())
             .ok_or(Problem::new(
                 "The character is null, or is not in the tree. Pass the body that attacks.",
             ))?;
-        let is_own_node = anatomy.facing_node.is_some();
-        let facing_node = anatomy.facing_node.unwrap_or_else(|| character.clone());
+        let is_own_node = rig.facing_node.is_some();
+        let facing_node = rig.facing_node.unwrap_or_else(|| character.clone());
         let found = || model_forward(&facing_node, is_own_node).unwrap_or(Vec3::NEG_Z);
         Ok(Self {
-            forward: anatomy.forward_axis.unwrap_or_else(found),
+            forward: rig.forward_axis.unwrap_or_else(found),
             character: NodeRef::new(character),
-            center_node: anatomy.center_node.map(NodeRef::new),
+            center_node: rig.center_node.map(NodeRef::new),
             facing_node: NodeRef::new(facing_node),
         })
     }
 
     pub fn stance(&self) -> Result<Stance, Problem> {
-        let read = |node: &NodeRef<Node3D>| match node.in_tree() {
-            Ok(node) => Ok(node.get_global_transform().convert()),
+        let read = |node: &NodeRef<Node3D>| match node.global_transform() {
+            Ok(transform) => Ok(transform.convert()),
             Err(Gone) => Err(Problem::new("The character left the tree during the call.")),
         };
         let (body, facing) = (read(&self.character)?, read(&self.facing_node)?);
@@ -78,16 +113,17 @@ impl Attacker {
     }
 
     /// The character's first collision shape.
-    pub fn first_part(&self) -> Option<Part> {
-        parts_of(&self.character_as()?).into_iter().next()
+    pub fn first_shape(&self) -> Option<(Gd<Shape3D>, PlacedShape)> {
+        let world = self.character.global_transform().ok()?.convert();
+        Collider::of(self.character.id())?.first_shape(&world)
     }
 
     /// Half the width of the character's first collision shape.
     pub fn radius(&self, stance: &Stance) -> f32 {
         let ahead = stance.center + stance.axes.forward() * 100.0;
         let front = self
-            .first_part()
-            .and_then(|Part { quarry, .. }| quarry.solid.nearest(&quarry.transform, ahead));
+            .first_shape()
+            .and_then(|(_, shape)| shape.nearest(ahead));
         front.map_or(BALL_RADIUS, |front| {
             stance.level(front - stance.center).length()
         })

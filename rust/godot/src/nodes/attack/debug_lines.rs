@@ -5,29 +5,31 @@ use boresight_core::targeting::Bearing;
 use glam::Vec3;
 use godot::prelude::*;
 
-use super::parameters::AimAssistParameters;
-use super::search::{Claim, Findings};
+use super::parameters::Attack;
+use super::request::{Claim, Favorites};
 use crate::debug::lines::DebugLines;
-use crate::physics::rules::Rejection;
 use crate::scene::convert::Convert;
+use crate::targeting::rules::Rejection;
+use crate::targeting::search::Search;
 
-/// How long a search is shown, in seconds.
-pub const SHOWN_FOR: f64 = 1.5;
 /// In a crowd, more labels than this would hide each other.
 const MOST_LABELS: usize = 24;
 
+/// `order` has the indices of the targets, best first.
 pub fn lines_of(
-    parameters: &AimAssistParameters,
-    stance: &Stance,
-    findings: &Findings,
+    attack: &Attack,
+    search: &Search,
+    order: &[usize],
+    favorites: &Favorites,
 ) -> DebugLines {
+    let stance = &search.query.stance;
     let mut lines = DebugLines::default();
-    let middle = stance.axes.forward() * draw_shape(&mut lines, parameters, stance);
+    let middle = stance.axes.forward() * draw_shape(&mut lines, attack, stance);
     lines.fan(
         stance.center,
         middle,
         stance.axes.up(),
-        parameters.max_angle,
+        attack.max_angle,
         Color::BLUE,
     );
     let center = stance.center;
@@ -41,18 +43,19 @@ pub fn lines_of(
         }
     };
 
-    for (rank, found) in findings.targets.iter().enumerate() {
-        let (bearing, winner) = (found.bearing, findings.targets[0].bearing);
-        let verdict = match rank {
-            0 if findings.claim == Claim::Locked => "TARGET (locked)",
-            0 if findings.claim == Claim::Kept => "TARGET (kept)",
-            0 => "TARGET",
-            _ if findings.claim == Claim::Locked => "another is locked on",
-            _ if findings.claim == Claim::Kept => "the combo keeps its target",
-            _ if bearing.distance > winner.distance && bearing.angle > winner.angle => {
-                "further, less aligned"
-            }
-            _ if bearing.distance > winner.distance => "further",
+    let targets = order.iter().map(|&index| &search.candidates()[index]);
+    let claim = targets.clone().next().map(|it| favorites.claim_of(it));
+    let targets: Vec<_> = targets.filter_map(|it| Some(it.focus?.bearing)).collect();
+    for (rank, bearing) in targets.iter().enumerate() {
+        let is_further = bearing.distance > targets[0].distance;
+        let verdict = match (rank, claim) {
+            (0, Some(Claim::Locked)) => "TARGET (locked)",
+            (0, Some(Claim::Kept)) => "TARGET (kept)",
+            (0, _) => "TARGET",
+            (_, Some(Claim::Locked)) => "another is locked on",
+            (_, Some(Claim::Kept)) => "the combo keeps its target",
+            _ if is_further && bearing.angle > targets[0].angle => "further, less aligned",
+            _ if is_further => "further",
             _ => "less aligned",
         };
         let text = format!(
@@ -61,7 +64,7 @@ pub fn lines_of(
             bearing.angle.to_degrees()
         );
         mark(
-            &bearing,
+            bearing,
             text,
             if rank == 0 {
                 Color::GREEN
@@ -70,40 +73,30 @@ pub fn lines_of(
             },
         );
     }
-    for (bearing, reason) in &findings.rejected {
+    let is_searched = |verdict| {
+        !matches!(
+            verdict,
+            Err(Rejection::OffMask | Rejection::AreasOff | Rejection::BodiesOff)
+        )
+    };
+    for (_, bearing, verdict) in search.verdicts() {
+        let Err(reason) = verdict else { continue };
         // A target's own body, beside its hurtbox, would write over that one's label.
-        let shares_place = |other: &Bearing| other.point.distance(bearing.point) < 0.5;
-        let unsearched = |reason: &Rejection| {
-            matches!(
-                reason,
-                Rejection::OffMask | Rejection::AreasOff | Rejection::BodiesOff
-            )
+        let hides = |(_, other, verdict): (_, Bearing, _)| {
+            is_searched(verdict) && other.point.distance(bearing.point) < 0.5
         };
-        let searched = findings
-            .rejected
-            .iter()
-            .filter(|(_, reason)| !unsearched(reason));
-        let mut searched = findings
-            .targets
-            .iter()
-            .map(|found| &found.bearing)
-            .chain(searched.map(|(bearing, _)| bearing));
-        if !unsearched(reason) {
-            mark(bearing, reason.label().into(), Color::TOMATO);
-        } else if !searched.any(shares_place) {
-            mark(bearing, reason.label().into(), Color::LIGHT_GRAY);
+        if is_searched(verdict) {
+            mark(&bearing, reason.label().into(), Color::TOMATO);
+        } else if !search.verdicts().any(hides) {
+            mark(&bearing, reason.label().into(), Color::LIGHT_GRAY);
         }
     }
     lines
 }
 
 /// Draws the shape in cyan. Returns how far the shape reaches from the character's centre.
-pub fn draw_shape(
-    lines: &mut DebugLines,
-    parameters: &AimAssistParameters,
-    stance: &Stance,
-) -> f32 {
-    let Some((shape, offset)) = parameters.volume() else {
+pub fn draw_shape(lines: &mut DebugLines, attack: &Attack, stance: &Stance) -> f32 {
+    let Some((shape, offset)) = attack.volume() else {
         return 0.0;
     };
     let place = stance.place(&offset);

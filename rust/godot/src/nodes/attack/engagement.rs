@@ -7,17 +7,18 @@ use glam::Vec3;
 use godot::classes::{CharacterBody3D, RigidBody3D};
 use godot::prelude::*;
 
-use super::attacker::Attacker;
+use super::attacker::{Attacker, Cx};
 use super::floor::Floor;
 use super::footing::Footing;
-use super::runtime::{Config, Cx};
-use crate::physics::candidate::Candidate;
-use crate::physics::rules::TargetRules;
 use crate::physics::space::Space;
 use crate::runtime::problems::Problem;
 use crate::scene::convert::Convert;
 use crate::scene::frame::{Now, tick};
 use crate::scene::interpolation::InterpolatedNode;
+use crate::scene::reads::Reads;
+use crate::scene::tree::node_by_id;
+use crate::targeting::candidate::Candidate;
+use crate::targeting::rules::TargetRules;
 
 /// A target is forgotten after this many seconds, and the node then stops ticking.
 const MEMORY: f32 = 60.0;
@@ -46,7 +47,12 @@ struct Ground {
 impl Engagement {
     pub fn shift_origin(&mut self, offset: Vec3) {
         self.state.shift_origin(offset);
-        self.ground.floor.shifted += offset;
+        self.ground.floor.deck.shift_origin(offset);
+    }
+
+    /// Call it when the character may have been given another parent.
+    pub fn change_floor(&mut self) {
+        self.ground.floor = Floor::under(&self.ground.attacker);
     }
 
     /// Goes on from `state`. `None` if `target` has no shape of the kind that the state names.
@@ -54,37 +60,36 @@ impl Engagement {
         state: AttackState,
         attacker: Attacker,
         target: Gd<Node3D>,
-        config: &Config,
-        now: Now,
+        cx: &Cx,
     ) -> Option<Self> {
         let target = match state.shape {
-            ANY_SHAPE => Candidate::whole(target, &config.rules, InterpolatedNode::unfollowed),
-            _ => Candidate::lone(target.try_cast().ok()?, InterpolatedNode::unfollowed),
+            ANY_SHAPE => Candidate::whole(target, &cx.props.rules, InterpolatedNode::unfollowed),
+            _ => Candidate::lone(target, InterpolatedNode::unfollowed)?,
         };
         let ground = Ground {
             floor: Floor::under(&attacker),
             attacker,
-            rules: config.rules.clone(),
-            step_height: config.step_height,
+            rules: cx.props.rules.clone(),
+            step_height: cx.props.step_height,
             footing: None,
         };
         Some(Self {
             state,
             target,
             ground,
-            uncounted_tick: now.in_tick.then(tick),
+            uncounted_tick: cx.now.in_tick.then(tick),
         })
     }
 
     /// Starts the attack, and turns to the target or begins to. `None` if either of the two is gone.
-    pub fn begin(&mut self, plan: &AttackSettings, cx: &mut Cx) -> Option<()> {
+    pub fn begin(&mut self, settings: &AttackSettings, cx: &mut Cx) -> Option<()> {
         let shape = self.state.shape;
-        let seen = self
+        let input = self
             .ground
             .look(&mut self.target, shape, Elapsed::default(), cx.now)?;
-        let (state, yaw) = AttackState::begin(plan, &seen);
+        let (state, yaw) = AttackState::begin(settings, &input);
         (self.state, self.state.shape) = (state, shape);
-        self.ground.attacker.turn(&seen.stance, yaw, cx);
+        self.ground.attacker.turn(&input.stance, yaw, cx);
         Some(())
     }
 
@@ -131,16 +136,16 @@ impl Engagement {
             && (self
                 .ground
                 .look(&mut self.target, self.state.shape, tick, now))
-            .is_none_or(|seen| self.state.has_lost(&seen, tick.ticks))
+            .is_none_or(|input| self.state.has_lost(&input, tick.ticks))
     }
 
     /// The velocity of a lunge.
     pub fn velocity(&mut self, tick: Elapsed, now: Now) -> Option<Vec3> {
-        self.take_step(tick, now, |state, seen| {
+        self.take_step(tick, now, |state, input| {
             state
                 .root_travel()
                 .is_none()
-                .then(|| state.lunge_step(seen, tick.ticks))
+                .then(|| state.lunge_step(input, tick.ticks))
         })?;
         Some(self.state.velocity)
     }
@@ -149,9 +154,9 @@ impl Engagement {
     pub fn warp(&mut self, motion: Vec3, tick: Elapsed, now: Now) -> Option<Vec3> {
         self.state.root_travel()?;
         let mut rise = Vec3::ZERO;
-        let step = self.take_step(tick, now, |state, seen| {
-            rise = motion - seen.stance.level(motion);
-            state.warp_step(seen, motion, tick.ticks)
+        let step = self.take_step(tick, now, |state, input| {
+            rise = motion - input.stance.level(motion);
+            state.warp_step(input, motion, tick.ticks)
         })?;
         Some(step + rise)
     }
@@ -163,10 +168,10 @@ impl Engagement {
         now: Now,
         find_step: impl FnOnce(&mut AttackState, &AttackInput) -> Option<Vec3>,
     ) -> Option<Vec3> {
-        let seen = self
+        let input = self
             .ground
             .look(&mut self.target, self.state.shape, tick, now)?;
-        let (mut step, stance) = (find_step(&mut self.state, &seen)?, seen.stance);
+        let (mut step, stance) = (find_step(&mut self.state, &input)?, input.stance);
         let Ground {
             attacker,
             rules,
@@ -178,7 +183,7 @@ impl Engagement {
             let find = || {
                 Footing::new(
                     attacker,
-                    self.target.owner(),
+                    node_by_id(self.target.owner),
                     rules.obstacle_mask,
                     *step_height,
                 )
@@ -196,12 +201,12 @@ impl Engagement {
     pub fn take_tick(&mut self, now: Now) -> bool {
         let counts = self.uncounted_tick.replace(tick()) != Some(tick());
         if !counts && self.state.age == 0.0 {
-            self.ground.floor = Floor::under(&self.ground.attacker);
-            if let Some(seen) =
+            self.change_floor();
+            if let Some(input) =
                 self.ground
                     .look(&mut self.target, self.state.shape, Elapsed::default(), now)
             {
-                self.state.rebase(&seen);
+                self.state.rebase(&input);
             }
         }
         counts
@@ -214,7 +219,7 @@ impl Engagement {
             self.brake();
             return None;
         }
-        let Some(mut seen) = self
+        let Some(mut input) = self
             .ground
             .look(&mut self.target, self.state.shape, tick, cx.now)
         else {
@@ -230,11 +235,11 @@ impl Engagement {
         let to_come = rigid
             .map(|body| body.get_linear_velocity().convert() * tick.ticks)
             .filter(|it| it.is_finite());
-        seen.stance.center += to_come.unwrap_or_default();
+        input.stance.center += to_come.unwrap_or_default();
 
-        let progress = self.state.end_tick(&seen, tick.ticks);
-        self.ground.attacker.turn(&seen.stance, progress.turn, cx);
-        self.ground.floor = Floor::under(&self.ground.attacker);
+        let progress = self.state.end_tick(&input, tick.ticks);
+        self.ground.attacker.turn(&input.stance, progress.turn, cx);
+        self.change_floor();
         if progress.ending.is_some() && to_come.is_none() {
             self.brake();
         }
@@ -289,16 +294,18 @@ impl Ground {
     ) -> Option<AttackInput<'a>> {
         let stance = self.attacker.stance().ok()?;
         // A blow lands in the physics world, wherever its target is drawn.
-        target.reread(&self.rules, now.in_physics()).ok()?;
+        target
+            .reread(&self.rules, &mut Reads::at(now.in_physics()))
+            .ok()?;
         target.drop_zones(stance.center);
         let (shapes, anchor) = match shape {
             ANY_SHAPE => (&target.target.shapes[..], target.target.place),
             id => {
-                let quarry =
+                let shape =
                     &target.target.shapes[target.shape_ids.iter().position(|&it| it == id)?];
                 (
-                    std::slice::from_ref(quarry),
-                    quarry.transform.translation.into(),
+                    std::slice::from_ref(shape),
+                    shape.transform.translation.into(),
                 )
             }
         };

@@ -1,65 +1,54 @@
-//! How the floor under a character moves.
+//! What the floor does to a character in a tick.
 
 use boresight_core::geometry::{is_invertible, rotation_by};
-use boresight_core::motion::went_along;
 use glam::{Affine3A, Vec3};
 use godot::classes::CharacterBody3D;
 
 use super::attacker::Attacker;
+use crate::physics::floor::{Deck, platform_velocity};
 use crate::scene::convert::Convert;
 
-/// A body can ride a deck as its child, or by standing on it.
 pub struct Floor {
     /// The character's parent, as the last tick left it.
     parent: Affine3A,
-    /// By how much the world has been shifted since.
-    pub shifted: Vec3,
+    pub deck: Deck,
 }
 
 impl Floor {
     pub fn under(attacker: &Attacker) -> Self {
         let parent = attacker
             .character
-            .in_tree()
+            .placed()
             .ok()
             .and_then(|it| it.get_parent_node_3d());
         let parent = parent
             .map(|it| it.get_global_transform().convert())
-            .filter(is_invertible);
+            .filter(is_invertible)
+            .unwrap_or_default();
         Self {
-            parent: parent.unwrap_or_default(),
-            shifted: Vec3::ZERO,
+            parent,
+            deck: Deck::at(parent.translation.into()),
         }
     }
 
     /// What it does in this tick, of `dt` seconds, to a point that rides on it near `center`.
     pub fn motion(&self, attacker: &Attacker, center: Vec3, dt: f32) -> Affine3A {
-        let mut motion = match Self::under(attacker).parent {
-            parent if parent == self.parent => Affine3A::IDENTITY,
-            parent
-                if went_along(
-                    (parent.translation - self.parent.translation).into(),
-                    self.shifted,
-                ) =>
-            {
-                parent * (Affine3A::from_translation(self.shifted) * self.parent).inverse()
-            }
-            parent => parent * self.parent.inverse(),
-        };
+        let parent = Self::under(attacker).parent;
+        let mut motion = Affine3A::IDENTITY;
+        if parent != self.parent {
+            let shift = self
+                .deck
+                .shift(parent.translation.into())
+                .unwrap_or_default();
+            motion = parent * (Affine3A::from_translation(shift) * self.parent).inverse();
+        }
         if let Some(body) = attacker.character_as::<CharacterBody3D>() {
-            let (velocity, spin) = (
-                body.get_platform_velocity(),
-                body.get_platform_angular_velocity(),
-            );
-            let (shift, rotation) = (velocity.convert() * dt, rotation_by(spin.convert() * dt));
+            let (velocity, spin) = platform_velocity(&body);
+            let (shift, rotation) = (velocity * dt, rotation_by(spin * dt));
             motion =
                 Affine3A::from_rotation_translation(rotation, shift + (center - rotation * center))
                     * motion;
         }
-        if motion.is_finite() {
-            motion
-        } else {
-            Affine3A::IDENTITY
-        }
+        Some(motion).filter(Affine3A::is_finite).unwrap_or_default()
     }
 }

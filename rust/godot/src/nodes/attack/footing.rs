@@ -187,14 +187,11 @@ impl Footing {
 /// has no shape is taken for a ball, with its centre up to a metre over the ground.
 fn body_shape(attacker: &Attacker, stance: &Stance) -> (Gd<Shape3D>, Affine3A, f32) {
     let up = stance.axes.up();
-    let shaped = attacker.first_part().and_then(|part| {
-        let sole = part
-            .quarry
-            .solid
-            .nearest(&part.quarry.transform, stance.center - up * 100.0)?;
+    let shaped = attacker.first_shape().and_then(|(shape, placed)| {
+        let sole = placed.nearest(stance.center - up * 100.0)?;
         Some((
-            part.shape,
-            part.quarry.transform,
+            shape,
+            placed.transform,
             (stance.center - sole).dot(up).max(0.1),
         ))
     });

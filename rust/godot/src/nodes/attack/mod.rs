@@ -1,17 +1,19 @@
 //! Attack aim assist: `AttackAimAssist` and each attack's `AimAssistParameters`.
 
+#[macro_use]
+mod properties;
+
 mod attacker;
 pub mod debug_lines;
 mod engagement;
 mod floor;
 mod footing;
-pub mod node;
-pub mod parameters;
+mod node;
+mod parameters;
 mod request;
 mod runtime;
-mod search;
 
 #[cfg(feature = "editor")]
-pub use node::AttackAimAssist;
-#[cfg(feature = "editor")]
 pub use parameters::AimAssistParameters;
+#[cfg(feature = "editor")]
+pub use properties::AttackAimAssist;

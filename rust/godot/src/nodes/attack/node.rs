@@ -1,112 +1,28 @@
-//! The `AttackAimAssist` node, as scripts and the inspector see it.
+//! The methods and signals of `AttackAimAssist`, as scripts see them.
 
 use godot::classes::CharacterBody3D;
-use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
-use super::parameters::AimAssistParameters;
-use super::request::Request;
-use super::runtime::{AttackRuntime, Config};
-use crate::physics::rules::TargetRules;
+use super::parameters::Attack;
+use super::properties::*;
+use super::runtime::{self, AttackRuntime};
 use crate::physics::space::Space;
-use crate::runtime::link::optional;
-use crate::runtime::methods::node_methods;
 use crate::runtime::problems::check_target;
 use crate::runtime::switches::CORRECTION_ENABLED;
-use crate::runtime::{Run, Setting, Slot, lifecycle};
+use crate::runtime::{Run, node_methods};
 use crate::scene::convert::Convert;
 use crate::scene::node_ref::NodeRef;
-use crate::scene::watch::DirtyHandle;
-
-/// Makes an attack land: picks the target that the player meant, faces it, and reaches it.
-///
-/// One node serves all the attack states of a state machine. Call
-/// [method try_retarget_character] when a state is entered, move by [method get_lunge_velocity]
-/// while [method is_lunging] or by [method warp_root_motion], and [method cancel] when the state is left.
-#[derive(GodotClass)]
-#[class(init, tool, base = Node3D)]
-pub struct AttackAimAssist {
-    /// Shows each search for a moment: the shape, the target in green, and why each other collider
-    /// lost.
-    #[export]
-    pub debug_draw: Setting<bool>,
-
-    /// The physics layers that targets are on.
-    #[export_group(name = "Targets")]
-    #[export(flags_3d_physics)]
-    #[init(val = Setting::new(1))]
-    pub collision_mask: Setting<i64>,
-    /// Whether an [Area3D] can be a target. One that the character's centre is inside never is.
-    #[export]
-    #[init(val = Setting::new(true))]
-    pub collide_with_areas: Setting<bool>,
-    /// Whether a body can be a target. The ground and the level's meshes never are.
-    #[export]
-    pub collide_with_bodies: Setting<bool>,
-    /// Counts all the hurtboxes of one enemy once. The target is then their nearest body, or else
-    /// the nearest node in [member target_group], or else the root of their scene. That is what the
-    /// rules below are asked about, and what is returned.
-    #[export]
-    pub targets_are_actors: Setting<bool>,
-    /// The physics layers of bodies that block sight and lunges. The character and the target's
-    /// own body don't.
-    #[export(flags_3d_physics)]
-    #[init(val = Setting::new(1))]
-    pub obstacle_mask: Setting<i64>,
-    /// If set, a target must have a node at this path from it.
-    #[export]
-    pub hurtbox_path: Setting<NodePath>,
-    /// If set, a target must be in this group.
-    #[export]
-    pub target_group: Setting<StringName>,
-    /// If set, it is called with a target that passes the other rules, and returns whether to
-    /// keep it. The best target is asked about first. It is for teams and the dead.
-    #[var]
-    #[init(val = Setting::new(Callable::invalid()))]
-    pub target_filter: Setting<Callable>,
-    /// A [LockOnAimAssist]. While its target is in an attack's shape, that wins, whatever the angle.
-    #[export(node_path = ("LockOnAimAssist"))]
-    pub lock_on_node: Setting<NodePath>,
-
-    /// The character's centre. Empty: the middle of its first collision shape, or else its origin.
-    #[export_group(name = "Character")]
-    #[export(node_path = ("Node3D"))]
-    pub center_node: Setting<NodePath>,
-    /// What to turn, where the body itself never rotates. Empty: the character.
-    #[export(node_path = ("Node3D"))]
-    pub facing_node: Setting<NodePath>,
-    /// The way that the turned node faces, in its own space. Zero: -Z, or +Z for an imported model.
-    #[export]
-    pub forward_axis: Setting<Vector3>,
-    /// A kerb up to this high does not stop a lunge. It is for a body that steps up by itself.
-    #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "m"))]
-    pub step_height: Setting<f32>,
-
-    runtime: Slot<AttackRuntime>,
-    base: Base<Node3D>,
-}
-
-#[godot_api]
-impl INode3D for AttackAimAssist {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        lifecycle::notify(self, what);
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        Self::get_setup_problems(self.to_gd())
-    }
-}
 
 #[godot_api]
 impl AttackAimAssist {
     /// Emitted when [method try_retarget_character] has picked a target.
     #[signal]
-    pub(super) fn retargeted(target: Gd<Node3D>);
+    pub fn retargeted(target: Gd<Node3D>);
 
     /// Emitted when a lunge or a warp ends. `reached` is true if the blow is due and the target is within
     /// reach.
     #[signal]
-    pub(super) fn lunge_finished(reached: bool);
+    pub fn lunge_finished(reached: bool);
 
     /// Picks a target, turns `character` to it, and starts the lunge. If there is none, it returns
     /// null and nothing changes.
@@ -123,17 +39,12 @@ impl AttackAimAssist {
         attack: Variant,
         #[opt(default = Vector3::ZERO)] direction: Vector3,
     ) -> Option<Gd<Node3D>> {
-        let request = Request::new(&this, character, &attack, direction, None)?;
-        let request = this.run(|attack, cx| match CORRECTION_ENABLED.is_on() {
-            true if Space::is_open(cx.now) => Some(request),
-            true => {
-                attack.waiting = Some(request);
-                cx.set_ticking(true);
-                None
-            }
-            false => None,
-        });
-        request?.retarget(&this)
+        let request = runtime::request(&this, character, &attack, direction, None)
+            .filter(|_| CORRECTION_ENABLED.is_on())?;
+        runtime::retarget(
+            &this,
+            this.run(|attack, cx| attack.now_or_later(request, cx))?,
+        )
     }
 
     /// As [method try_retarget_character], for a `target` that the game has chosen. It needs no
@@ -150,16 +61,12 @@ impl AttackAimAssist {
         let target = this
             .run(|_, cx| cx.checked(check_target("try_attack_target", &target))?)
             .filter(|_| CORRECTION_ENABLED.is_on());
-        let request = target.and_then(|it| {
-            Request::new(
-                &this,
-                character,
-                &attack,
-                Vector3::ZERO,
-                Some(NodeRef::new(it)),
-            )
-        });
-        request.and_then(|it| it.retarget(&this)).is_some()
+        let chosen = target.map(NodeRef::new);
+        let request = chosen
+            .and_then(|it| runtime::request(&this, character, &attack, Vector3::ZERO, Some(it)));
+        request
+            .and_then(|it| runtime::retarget(&this, it))
+            .is_some()
     }
 
     /// The candidates of [method try_retarget_character], best first. It changes nothing. With
@@ -171,12 +78,11 @@ impl AttackAimAssist {
         attack: Variant,
         #[opt(default = Vector3::ZERO)] direction: Vector3,
     ) -> Array<Gd<Node3D>> {
-        let findings =
-            Request::new(&this, character, &attack, direction, None).and_then(|request| {
-                this.run(|_, cx| cx.checked(Space::check_open(cx.now)))?;
-                request.search(&this, true)
-            });
-        let targets = findings.unwrap_or_default().targets.into_iter();
+        let request = runtime::request(&this, character, &attack, direction, None)
+            .filter(|_| this.run(|_, cx| cx.checked(Space::check_open(cx.now)).is_some()));
+        let targets = request
+            .iter()
+            .flat_map(|request| runtime::find(&this, request, true));
         targets
             .filter_map(|found| found.node.get().ok().cloned())
             .collect()
@@ -193,14 +99,9 @@ impl AttackAimAssist {
         move_input: Vector2,
     ) -> bool {
         let character = character.map(Gd::upcast);
-        let parameters = AimAssistParameters::of(&attack, false);
-        this.run(|attack, cx| {
-            attack.slide(
-                character,
-                cx.checked(parameters)??.slide_speed,
-                move_input,
-                cx,
-            )
+        let attack = Attack::of(&attack, false);
+        this.run(|_, cx| {
+            AttackRuntime::slide(character, cx.checked(attack)??.slide_speed, move_input, cx)
         })
         .is_some()
     }
@@ -266,29 +167,6 @@ impl AttackAimAssist {
     }
 }
 
-node_methods!(AttackAimAssist, AttackRuntime,
-    /// It emits no signal.
+node_methods!(AttackAimAssist: INode3D(Node3DNotification), AttackRuntime,
+    /// A lunge or a warp ends as by [method cancel].
 );
-
-impl AttackAimAssist {
-    pub(super) fn config(&self, changed: &DirtyHandle) -> Config {
-        Config {
-            rules: TargetRules {
-                mask: self.collision_mask.read(changed) as u32,
-                areas: self.collide_with_areas.read(changed),
-                bodies: self.collide_with_bodies.read(changed),
-                actors: self.targets_are_actors.read(changed),
-                obstacle_mask: self.obstacle_mask.read(changed) as u32,
-                hurtbox_path: optional(self.hurtbox_path.read(changed)),
-                group: Some(self.target_group.read(changed)).filter(|group| !group.is_empty()),
-                filter: self.target_filter.read(changed),
-            },
-            center_node: optional(self.center_node.read(changed)),
-            facing_node: optional(self.facing_node.read(changed)),
-            forward_axis: self.forward_axis.read(changed),
-            step_height: self.step_height.read(changed),
-            lock_on_node: optional(self.lock_on_node.read(changed)),
-            debug_draw: self.debug_draw.read(changed),
-        }
-    }
-}

@@ -1,130 +1,165 @@
-//! One call that looks for targets.
-//!
-//! The game's filter and signal handlers may call back into the node, or free anything. So a call
-//! borrows the runtime several times, and never while they run.
+//! One call that looks for targets. Choosing runs the game's filter, which may free anything.
 
 use boresight_core::geometry::Axes;
 use glam::Vec3;
 use godot::prelude::*;
 
-use super::attacker::Attacker;
-use super::debug_lines::{SHOWN_FOR, lines_of};
-use super::node::AttackAimAssist;
-use super::parameters::AimAssistParameters;
-use super::runtime::{AttackRuntime, Cx};
-use super::search::{AttackSearch, Favorites, Findings};
-use crate::physics::candidate::Candidate;
-use crate::physics::rules::TargetRules;
-use crate::physics::scanner::{Search, SeeThrough};
+use super::attacker::{Attacker, Cx};
+use super::engagement::ANY_SHAPE;
+use super::parameters::Attack;
 use crate::physics::space::Space;
-use crate::runtime::Run;
-use crate::runtime::problems::Problem;
-use crate::scene::convert::Convert;
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
+use crate::scene::tree::is_within;
+use crate::targeting::candidate::{Candidate, Focus};
+use crate::targeting::query::{Query, SeeThrough};
+use crate::targeting::search::Search;
 
 /// A call whose arguments and set-up are sound.
 pub struct Request {
     pub attacker: Attacker,
-    pub parameters: AimAssistParameters,
-    direction: Vec3,
+    pub attack: Attack,
+    pub direction: Vec3,
     /// The game's own choice of target, which takes the place of a search.
-    chosen: Option<NodeRef<Node3D>>,
+    pub chosen: Option<NodeRef<Node3D>>,
+}
+
+/// A target, and the shape of it that counts.
+pub struct Found {
+    pub node: NodeRef<Node3D>,
+    pub shape_id: u32,
+}
+
+/// What puts a target ahead of the ranking, strongest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Claim {
+    Locked,
+    /// A combo keeps it.
+    Kept,
+    None,
+}
+
+/// The targets that have a [`Claim`].
+pub struct Favorites {
+    pub locked: Option<NodeRef<Node3D>>,
+    pub kept: Option<InstanceId>,
+}
+
+impl Favorites {
+    pub fn claim_of(&self, candidate: &Candidate) -> Claim {
+        let is_locked = |actor: &NodeRef<Node3D>| {
+            (candidate.node().ok().zip(actor.get().ok()))
+                .is_some_and(|(node, actor)| is_within(node, actor))
+        };
+        match self.kept {
+            _ if self.locked.as_ref().is_some_and(is_locked) => Claim::Locked,
+            Some(id) if id == candidate.target.id => Claim::Kept,
+            _ => Claim::None,
+        }
+    }
 }
 
 impl Request {
-    /// `None` if the attack wants no assist, or, with a message, if something is wrong.
-    pub fn new(
-        assist: &Gd<AttackAimAssist>,
-        character: Option<Gd<Node3D>>,
-        attack: &Variant,
-        direction: Vector3,
-        chosen: Option<NodeRef<Node3D>>,
-    ) -> Option<Self> {
-        // This may run a getter of the game's.
-        let parameters = AimAssistParameters::of(attack, chosen.is_none());
-        assist.run(|runtime, cx| {
-            let parameters = cx.checked(parameters)?.filter(|_| !runtime.is_filtering)?;
-            let attacker = runtime.attacker(character, cx)?;
-            let direction = cx.checked(direction.is_finite().then(|| direction.convert()).ok_or(Problem::new(
-                "The direction is not finite. Pass the stick's direction in the world, or leave it out.",
-            )))?;
-            cx.checked(attacker.stance())?;
-            runtime.check_model(&attacker, cx);
-            Some(Self { attacker, parameters, direction, chosen })
-        })
-    }
-
-    /// Finds the best target, or with `wants_all`, every one. `None` if the character or the assist
-    /// is gone by the end.
-    pub fn search(&self, assist: &Gd<AttackAimAssist>, wants_all: bool) -> Option<Findings> {
-        let mut search = assist.run(|runtime, cx| self.scan(runtime, cx))?;
-        let (explains, stance) = (search.search.explains, search.search.stance);
-        let findings = match wants_all || explains {
-            true => search.all(&self.parameters),
-            false => search.best(&self.parameters),
-        };
-        assist.try_run(|runtime, cx| {
-            runtime.is_filtering = false;
-            if search.scanner.filter_failed {
-                cx.report_call(TargetRules::unanswered());
-            }
-            if explains {
-                cx.draw_for(lines_of(&self.parameters, &stance, &findings), SHOWN_FOR);
-            }
-            runtime.scanner = cx.is_in_tree().then_some(search.scanner);
-            findings
-        })
-    }
-
-    pub fn retarget(self, assist: &Gd<AttackAimAssist>) -> Option<Gd<Node3D>> {
-        let found = self.search(assist, false)?.targets.into_iter().next()?;
-        assist.run(AttackRuntime::cancel);
-        assist.run(|runtime, cx| runtime.engage(self, &found, cx))?;
-        found.node.get().ok().cloned()
-    }
-
-    fn scan(&self, runtime: &mut AttackRuntime, cx: &mut Cx) -> Option<AttackSearch> {
+    pub fn query(&self, cx: &Cx) -> Option<Query> {
         let mut stance = self.attacker.stance().ok()?;
         stance.axes = Axes::new(self.direction, stance.axes.up()).unwrap_or(stance.axes);
-        let search = Search {
-            rules: runtime.config.rules.clone(),
-            space: Space::of(self.attacker.character.in_tree().ok()?, cx.now),
+        Some(Query {
+            rules: cx.props.rules.clone(),
+            // A blow lands in the physics world, wherever its target is drawn.
+            now: cx.now.in_physics(),
+            space: Space::of(self.attacker.character.placed().ok()?, cx.now),
             character: NodeRef::new(self.attacker.root()?),
             stance,
-            viewpoint: self
-                .parameters
-                .require_line_of_sight
-                .then_some(stance.center),
+            viewpoint: self.attack.require_line_of_sight.then_some(stance.center),
             sees_through: SeeThrough::Nothing,
             follow: InterpolatedNode::unfollowed,
-            explains: cx.draws(runtime.config.debug_draw),
-        };
-        let mut scanner = runtime.scanner.take().unwrap_or_default();
+            filters_first: false,
+            explains: cx.draws(cx.props.debug_draw),
+        })
+    }
+
+    /// Finds and measures the candidates. `None` if that can't be done.
+    pub fn scan(&self, search: &mut Search, favorites: &Favorites) -> Option<()> {
+        let (query, scan) = (&search.query, &mut search.kept.scan);
         if let Some(chosen) = &self.chosen {
-            let target =
-                Candidate::whole(chosen.in_tree().ok()?.clone(), &search.rules, search.follow);
-            scanner.consider(&search, target);
+            scan.candidates = vec![Candidate::whole(
+                chosen.in_tree().ok()?.clone(),
+                &query.rules,
+                query.follow,
+            )];
         } else {
-            let (shape, offset) = self
-                .parameters
-                .volume()
-                .filter(|_| search.space.is_some())?;
-            scanner.scan_shape(&search, shape, &stance.place(&offset));
+            let (shape, offset) = self.attack.volume().filter(|_| query.space.is_some())?;
+            scan.shape(query, shape, &query.stance.place(&offset));
         }
-        let last = runtime.engagement.as_ref();
-        let last = last.filter(|last| last.state.age < self.parameters.keep_target_time);
-        let favorites = Favorites {
-            locked: runtime.locked_target(cx),
-            kept: last.map(|it| it.target.target.id),
-        };
-        runtime.is_filtering = true;
-        Some(AttackSearch::measure(
-            scanner,
-            search,
-            &self.parameters,
-            favorites,
-            cx.now,
-        ))
+        search.measure(|candidate, query| {
+            let is_any_angle =
+                self.chosen.is_some() || favorites.claim_of(candidate) == Claim::Locked;
+            self.focus(
+                candidate,
+                query,
+                if is_any_angle {
+                    f32::INFINITY
+                } else {
+                    self.attack.max_angle
+                },
+            )
+        });
+        Some(())
+    }
+
+    /// The index of the best target alone, which costs the fewest rays and calls of the game's filter.
+    pub fn best(&self, search: &mut Search, favorites: &Favorites) -> Option<usize> {
+        let claims = [
+            (Claim::Locked, favorites.locked.is_some()),
+            (Claim::Kept, favorites.kept.is_some()),
+            (Claim::None, true),
+        ];
+        let mut claims = claims.into_iter().filter(|&(_, is_made)| is_made);
+        claims.find_map(|(claim, _)| {
+            search.best(self.attack.ranking(), |it| favorites.claim_of(it) == claim)
+        })
+    }
+
+    /// The index of every target, best first.
+    pub fn all(&self, search: &mut Search, favorites: &Favorites) -> Vec<usize> {
+        let mut order = search.all(self.attack.ranking());
+        order.sort_by_cached_key(|&index| favorites.claim_of(&search.candidates()[index]));
+        order
+    }
+
+    /// Focuses on the candidate's nearest shape within `max_angle`, or failing that on its nearest.
+    fn focus(&self, candidate: &Candidate, query: &Query, max_angle: f32) -> Option<Focus> {
+        let focuses = candidate
+            .target
+            .shapes
+            .iter()
+            .enumerate()
+            .filter_map(|(shape, it)| {
+                let bearing = query
+                    .stance
+                    .bearing(&it.solid, &it.transform, self.attack.planar)?;
+                Some(Focus {
+                    shape,
+                    bearing,
+                    is_within_angle: bearing.angle <= max_angle + 1e-5,
+                })
+            });
+        focuses.min_by(|a, b| {
+            (b.is_within_angle.cmp(&a.is_within_angle))
+                .then(a.bearing.distance.total_cmp(&b.bearing.distance))
+        })
+    }
+}
+
+impl Found {
+    pub fn at(search: &Search, index: usize) -> Option<Self> {
+        let candidate = &search.candidates()[index];
+        Some(Self {
+            node: NodeRef::new(candidate.node().ok()?.clone()),
+            shape_id: match candidate.is_whole() || search.query.rules.actors {
+                true => ANY_SHAPE,
+                false => candidate.shape_ids[candidate.focus?.shape],
+            },
+        })
     }
 }

@@ -1,67 +1,42 @@
 //! What an `AttackAimAssist` keeps between calls, and does in each physics tick.
 
-use boresight_core::attack::{AttackState, Ending};
+use boresight_core::attack::{AttackSettings, AttackState, Ending};
 use boresight_core::motion::Elapsed;
 use glam::Vec3;
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 
-use super::attacker::{Anatomy, Attacker};
+use super::attacker::{Attacker, Cx, Rig};
+use super::debug_lines::lines_of;
 use super::engagement::Engagement;
-use super::node::AttackAimAssist;
-use super::request::Request;
-use super::search::Found;
+use super::parameters::Attack;
+use super::properties::{AttackAimAssist, Properties};
+use super::request::{Favorites, Found, Request};
 use crate::nodes::lock_on::LockOnAimAssist;
-use crate::physics::rules::TargetRules;
-use crate::physics::scanner::TargetScanner;
 use crate::physics::space::Space;
+use crate::runtime::driver::Phase;
 use crate::runtime::link::{Link, saved_node};
 use crate::runtime::problems::{Problem, Problems, check_delta};
 use crate::runtime::switches::CORRECTION_ENABLED;
-use crate::runtime::{Context, Run, Runtime};
+use crate::runtime::{Pace, Run, Runtime};
 use crate::scene::convert::Convert;
 use crate::scene::frame::TickClock;
+use crate::scene::node_ref::NodeRef;
 use crate::scene::tree::{body_of, node_by_id};
-use crate::scene::watch::{DirtyHandle, Watch};
+use crate::scene::watch::Watch;
+use crate::targeting::search::{self, Assist, SHOWN_FOR, Searcher};
 
-const CENTER_NODE: Link = Link {
-    property: "center_node",
-    wanted: "a Node3D at the character's chest, or clear it",
-};
-const FACING_NODE: Link = Link {
-    property: "facing_node",
-    wanted: "the Node3D that turns, or clear it",
-};
 const LOCK_ON_NODE: Link = Link {
     property: "lock_on_node",
     wanted: "a LockOnAimAssist, or clear it",
 };
 
-/// The node's properties.
-#[derive(Default)]
-pub struct Config {
-    pub rules: TargetRules,
-    pub center_node: Option<NodePath>,
-    pub facing_node: Option<NodePath>,
-    pub forward_axis: Vector3,
-    pub step_height: f32,
-    pub lock_on_node: Option<NodePath>,
-    pub debug_draw: bool,
-}
-
-pub type Cx<'a> = Context<'a, AttackAimAssist>;
-
 #[derive(Default)]
 pub struct AttackRuntime {
-    pub config: Config,
-    pub scanner: Option<TargetScanner>,
+    searcher: Searcher,
     pub engagement: Option<Engagement>,
     /// A call that waits for a physics tick.
-    pub waiting: Option<Request>,
-    /// Set while the game's filter runs, so that a call from there can't go round for ever.
-    pub is_filtering: bool,
-    /// Set while `retargeted` is emitted, so that a call from a handler does not emit it again.
-    is_announcing: bool,
+    waiting: Option<Request>,
     clock: TickClock,
     /// The last character whose model has been checked.
     checked: Option<InstanceId>,
@@ -69,30 +44,33 @@ pub struct AttackRuntime {
     sound_travels: Vec<f32>,
 }
 
+impl Assist for AttackRuntime {
+    fn searcher(&mut self) -> &mut Searcher {
+        &mut self.searcher
+    }
+}
+
 impl Runtime for AttackRuntime {
     type Node = AttackAimAssist;
     type State = AttackState;
 
-    fn configure(&mut self, node: &AttackAimAssist, changed: &DirtyHandle) {
-        (self.config, self.checked) = (node.config(changed), None);
+    const PACE: Pace = Pace::Calls;
+
+    fn configure(&mut self, _new: &mut Properties, _old: &Properties, _problems: &mut Problems) {
+        self.checked = None;
     }
 
     fn problems(&mut self, cx: &mut Cx) -> Problems {
         let mut problems = Problems::default();
-        let anatomy = problems.note(self.anatomy(cx));
-        problems.note(self.lock_on(cx));
-        if let Some(anatomy) = anatomy.filter(|it| it.forward_axis.is_none() && cx.is_in_tree()) {
+        let rig = problems.note(Rig::bind(cx));
+        problems.note(lock_on(cx));
+        if let Some(rig) = rig.filter(|it| it.forward_axis.is_none() && cx.is_in_tree())
+            && let Ok(attacker) =
+                Attacker::new(body_of(cx.host()).and_then(|it| it.try_cast().ok()), rig)
+            && let Some(problem) = attacker.check_model()
+        {
             // Only a call says who attacks, so it is a call that logs this.
-            let attacker = Attacker::new(
-                body_of(cx.host()).and_then(|it| it.try_cast().ok()),
-                anatomy,
-            );
-            problems.note(
-                attacker
-                    .ok()
-                    .and_then(|it| it.check_model())
-                    .map_or(Ok(()), |it| Err(it.quiet())),
-            );
+            problems.extend(&problem.quiet().into());
         }
         problems
     }
@@ -106,16 +84,31 @@ impl Runtime for AttackRuntime {
         let nodes = saved_node(cx.host(), character).zip(saved_node(cx.host(), target));
         self.waiting = None;
         self.engagement = nodes.and_then(|(character, target)| {
-            let attacker = self.attacker(Some(character), cx)?;
-            Engagement::resume(state, attacker, target, &self.config, cx.now)
+            let attacker = Self::attacker(Some(character), cx)?;
+            Engagement::resume(state, attacker, target, cx)
         });
-        cx.set_ticking(true);
+        self.keep_ticking(cx);
     }
 
-    fn reset(&mut self, _cx: &mut Cx) {
-        self.waiting = None;
-        if let Some(mut engagement) = self.engagement.take() {
-            engagement.stop();
+    fn reset(&mut self, cx: &mut Cx) {
+        self.cancel(cx);
+        self.engagement = None;
+    }
+
+    /// An attack goes on if the node is back at once, as after `reparent()`.
+    fn enter_tree(&mut self, cx: &mut Cx) {
+        if let Some(engagement) = &mut self.engagement {
+            engagement.change_floor();
+        }
+        self.keep_ticking(cx);
+    }
+
+    fn leave_tree(&mut self, cx: &mut Cx) {
+        self.searcher.kept = None;
+        if self.engagement.is_some() || self.waiting.is_some() {
+            cx.defer(|node| {
+                _ = node.run(|attack, cx| (!cx.is_in_tree()).then(|| attack.reset(cx)))
+            });
         }
     }
 
@@ -125,17 +118,13 @@ impl Runtime for AttackRuntime {
         }
     }
 
-    fn leave_tree(&mut self, _cx: &mut Cx) {
-        self.scanner = None;
-    }
-
-    fn end_tick(&mut self, cx: &mut Cx) {
+    fn tick(&mut self, cx: &mut Cx) {
         let counts = !self.clock.is_stepped()
             && self
                 .engagement
                 .as_mut()
                 .is_some_and(|it| it.take_tick(cx.now));
-        let tick = self.tick(cx.node.get_physics_process_delta_time() as f32, cx);
+        let tick = self.elapsed(cx.node.get_physics_process_delta_time() as f32, cx);
         self.count_tick(counts.then_some(tick), cx);
         if !self.clock.is_stepped() {
             self.clock.note_tick(cx.now);
@@ -145,54 +134,65 @@ impl Runtime for AttackRuntime {
 
 impl AttackRuntime {
     /// `None`, with a message, if the set-up or the character is wrong.
-    pub fn attacker(&self, character: Option<Gd<Node3D>>, cx: &mut Cx) -> Option<Attacker> {
+    fn attacker(character: Option<Gd<Node3D>>, cx: &mut Cx) -> Option<Attacker> {
         let mut problems = Problems::default();
-        let anatomy = problems.note(self.anatomy(cx));
-        problems.note(self.lock_on(cx));
+        let rig = problems.note(Rig::bind(cx));
+        problems.note(lock_on(cx));
         cx.report(&problems);
-        cx.checked(Attacker::new(character, anatomy?))
+        cx.checked(Attacker::new(character, rig?))
     }
 
     /// Tells of a model that faces the other way, the first time that `attacker` attacks.
-    pub fn check_model(&mut self, attacker: &Attacker, cx: &mut Cx) {
+    fn check_model(&mut self, attacker: &Attacker, cx: &mut Cx) {
         let id = Some(attacker.character.id());
         if std::mem::replace(&mut self.checked, id) != id
-            && self.config.forward_axis == Vector3::ZERO
+            && cx.props.forward_axis == Vec3::ZERO
             && let Some(problem) = attacker.check_model()
         {
             cx.report_call(problem);
         }
     }
 
-    pub fn locked_target(&self, cx: &Cx) -> Option<Gd<Node>> {
-        Some(LockOnAimAssist::get_target(self.lock_on(cx).ok()??)?.upcast())
+    /// Gives `request` back if physics can be queried, and otherwise keeps it for the next tick.
+    pub fn now_or_later(&mut self, request: Request, cx: &mut Cx) -> Option<Request> {
+        if Space::is_open(cx.now) {
+            return Some(request);
+        }
+        self.waiting = Some(request);
+        self.keep_ticking(cx);
+        None
     }
 
-    /// Starts the turn and the lunge, and emits `retargeted`.
-    pub fn engage(&mut self, request: Request, found: &Found, cx: &mut Cx) -> Option<()> {
-        let plan =
-            (request.parameters).plan(request.attacker.radius(&request.attacker.stance().ok()?));
+    /// Starts the turn and the lunge, and emits `retargeted`, unless a handler of that has called.
+    fn engage(&mut self, request: Request, found: &Found, cx: &mut Cx) -> Option<()> {
+        let radius = request.attacker.radius(&request.attacker.stance().ok()?);
         let (mut state, target) = (AttackState::default(), found.node.in_tree().ok()?.clone());
         state.shape = found.shape_id;
-        let mut engagement =
-            Engagement::resume(state, request.attacker, target, &self.config, cx.now)?;
-        engagement.begin(&plan, cx)?;
+        let mut engagement = Engagement::resume(state, request.attacker, target, cx)?;
+        engagement.begin(
+            &AttackSettings {
+                radius,
+                ..request.attack.settings
+            },
+            cx,
+        )?;
         self.engagement = Some(engagement);
         self.clock.restart();
-        cx.set_ticking(true);
-        if cx.now.in_tick {
-            cx.defer();
-        }
-        if !std::mem::replace(&mut self.is_announcing, true) {
-            let id = found.node.id();
-            cx.later(move |node| {
-                if let Some(target) = node_by_id::<Node3D>(id) {
-                    node.signals().retargeted().emit(&target);
-                }
-                node.run(|attack, _| attack.is_announcing = false);
+        self.keep_ticking(cx);
+        let id = found.node.id();
+        if !cx.is_in_handler {
+            cx.emit(move |node| {
+                _ = node_by_id::<Node3D>(id).map(|it| node.signals().retargeted().emit(&it))
             });
         }
         Some(())
+    }
+
+    fn keep_ticking(&self, cx: &mut Cx) {
+        cx.set_driven(
+            Phase::Tick,
+            self.engagement.is_some() || self.waiting.is_some(),
+        );
     }
 
     pub fn cancel(&mut self, cx: &mut Cx) {
@@ -227,7 +227,7 @@ impl AttackRuntime {
     }
 
     pub fn lunge_velocity(&mut self, dt: f32, cx: &Cx) -> Option<Vec3> {
-        let tick = self.tick(dt, cx);
+        let tick = self.elapsed(dt, cx);
         self.engagement.as_mut()?.velocity(tick, cx.now)
     }
 
@@ -240,7 +240,7 @@ impl AttackRuntime {
             ));
             return Some(Vec3::ZERO);
         }
-        let tick = self.tick(dt, cx);
+        let tick = self.elapsed(dt, cx);
         self.engagement
             .as_mut()
             .filter(|_| dt > 0.0)?
@@ -257,13 +257,12 @@ impl AttackRuntime {
 
     /// Pushes a slow character forward at up to `speed`. `None` if it does not.
     pub fn slide(
-        &self,
         character: Option<Gd<Node3D>>,
         speed: f32,
         move_input: Vector2,
         cx: &mut Cx,
     ) -> Option<()> {
-        let attacker = self.attacker(character, cx)?;
+        let attacker = Self::attacker(character, cx)?;
         let stance = cx.checked(attacker.stance())?;
         let push = speed * move_input.length();
         cx.checked(push.is_finite().then_some(()).ok_or(Problem::new(
@@ -276,7 +275,7 @@ impl AttackRuntime {
             .then(|| body.set_velocity((velocity - level + stance.axes.forward() * push).convert()))
     }
 
-    fn tick(&self, dt: f32, cx: &Cx) -> Elapsed {
+    fn elapsed(&self, dt: f32, cx: &Cx) -> Elapsed {
         Elapsed {
             ticks: dt,
             frames: self.clock.frame_time(dt, cx.host(), cx.now),
@@ -288,7 +287,7 @@ impl AttackRuntime {
         if let Some((engagement, tick)) = self.engagement.as_mut().zip(tick) {
             let travel = engagement.state.root_travel();
             let ending = engagement.end_tick(tick, cx);
-            if engagement.state.is_active() && !self.config.rules.filter.is_null() {
+            if engagement.state.is_active() && cx.props.rules.filter.is_some() {
                 cx.later(ask_filter);
             }
             match (ending, travel) {
@@ -313,43 +312,11 @@ impl AttackRuntime {
         if let Some(request) = self.waiting.take_if(|_| Space::is_open(cx.now)) {
             cx.later(|node| {
                 if node.is_inside_tree() {
-                    request.retarget(node);
+                    retarget(node, request);
                 }
             });
         }
-        cx.set_ticking(self.engagement.is_some() || self.waiting.is_some());
-    }
-
-    /// A fault here leaves attacks to pick their own targets.
-    fn lock_on(&self, cx: &Cx) -> Result<Option<Gd<LockOnAimAssist>>, Problem> {
-        let path = self
-            .config
-            .lock_on_node
-            .as_ref()
-            .filter(|_| cx.is_in_tree());
-        path.map(|path| LOCK_ON_NODE.find(cx.host(), path, &mut Watch::default()))
-            .transpose()
-    }
-
-    /// Checks the set-up, and finds the nodes that it names.
-    fn anatomy(&self, cx: &Cx) -> Result<Anatomy, Problems> {
-        let (config, mut problems) = (&self.config, Problems::default());
-        config.rules.check(&mut problems);
-        problems.check_amounts(&[("step_height", config.step_height)]);
-        let mut find = |link: Link, path: &Option<NodePath>| {
-            let path = path.as_ref().filter(|_| cx.is_in_tree())?;
-            problems.note(link.find(cx.host(), path, &mut Watch::default()))
-        };
-        let anatomy = Anatomy {
-            center_node: find(CENTER_NODE, &config.center_node),
-            facing_node: find(FACING_NODE, &config.facing_node),
-            forward_axis: (config.forward_axis != Vector3::ZERO)
-                .then(|| config.forward_axis.convert()),
-        };
-        if !config.forward_axis.is_finite() {
-            problems.add("forward_axis is not finite. Set it to the way that the character faces, or to zero.");
-        }
-        problems.into_result().map(|()| anatomy)
+        self.keep_ticking(cx);
     }
 
     /// The centre and the facing that attacks of `character` are measured from, for the gizmos.
@@ -359,27 +326,97 @@ impl AttackRuntime {
         character: Option<Gd<Node3D>>,
         cx: &Cx,
     ) -> Option<boresight_core::geometry::Stance> {
-        Attacker::new(character, self.anatomy(cx).ok()?)
+        Attacker::new(character, Rig::bind(cx).ok()?)
             .ok()?
             .stance()
             .ok()
     }
 }
 
-/// Cancels the attack if the game's filter now refuses its target.
-fn ask_filter(assist: &mut Gd<AttackAimAssist>) {
-    let asked = assist.run(|attack, _| {
-        let target = attack.engagement.as_ref()?.target.node().ok()?.clone();
-        (!std::mem::replace(&mut attack.is_filtering, true))
-            .then(|| (attack.config.rules.clone(), target))
+/// Checks the arguments of a call. `None` if the attack wants no assist, or, with a message, if
+/// something is wrong.
+pub fn request(
+    node: &Gd<AttackAimAssist>,
+    character: Option<Gd<Node3D>>,
+    attack: &Variant,
+    direction: Vector3,
+    chosen: Option<NodeRef<Node3D>>,
+) -> Option<Request> {
+    let attack = Attack::of(attack, chosen.is_none());
+    node.run(|runtime, cx| {
+        let attack = cx.checked(attack)?.filter(|_| !runtime.searcher.is_busy)?;
+        let attacker = AttackRuntime::attacker(character, cx)?;
+        let direction = cx.checked(direction.is_finite().then(|| direction.convert()).ok_or(Problem::new(
+            "The direction is not finite. Pass the stick's direction in the world, or leave it out.",
+        )))?;
+        cx.checked(attacker.stance())?;
+        runtime.check_model(&attacker, cx);
+        Some(Request { attacker, attack, direction, chosen })
+    })
+}
+
+/// The best target, or with `wants_all`, every one, best first.
+pub fn find(node: &Gd<AttackAimAssist>, request: &Request, wants_all: bool) -> Vec<Found> {
+    let prepare = |attack: &mut AttackRuntime, cx: &mut Cx| {
+        let last = attack
+            .engagement
+            .as_ref()
+            .filter(|last| last.state.age < request.attack.keep_target_time);
+        let favorites = Favorites {
+            locked: lock_on(cx)
+                .ok()
+                .flatten()
+                .and_then(LockOnAimAssist::get_target)
+                .map(NodeRef::new),
+            kept: last.map(|it| it.target.target.id),
+        };
+        Some((request.query(cx)?, favorites))
+    };
+    let found = search::search(node, prepare, |search, favorites| {
+        request.scan(search, &favorites)?;
+        let order = match wants_all || search.query.explains {
+            true => request.all(search, &favorites),
+            false => Vec::from_iter(request.best(search, &favorites)),
+        };
+        let found = order
+            .iter()
+            .filter_map(|&index| Found::at(search, index))
+            .collect();
+        if search.query.explains {
+            node.run(|_, cx| {
+                cx.draw_for(
+                    lines_of(&request.attack, search, &order, &favorites),
+                    SHOWN_FOR,
+                )
+            });
+        }
+        Some(found)
     });
-    if let Some((rules, target)) = asked {
-        let is_refused = rules.passes_filter(&target) == Some(false);
-        assist.run(|attack, cx| {
-            attack.is_filtering = false;
-            if is_refused {
-                attack.cancel(cx);
-            }
-        });
-    }
+    found.unwrap_or_default()
+}
+
+/// Attacks the best target, and returns it.
+pub fn retarget(node: &Gd<AttackAimAssist>, request: Request) -> Option<Gd<Node3D>> {
+    let found = find(node, &request, false).into_iter().next()?;
+    node.run(AttackRuntime::cancel);
+    node.run(|runtime, cx| runtime.engage(request, &found, cx))?;
+    found.node.get().ok().cloned()
+}
+
+/// A fault here leaves attacks to pick their own targets.
+fn lock_on(cx: &Cx) -> Result<Option<Gd<LockOnAimAssist>>, Problem> {
+    let path = cx.props.lock_on_node.as_ref().filter(|_| cx.is_in_tree());
+    path.map(|path| LOCK_ON_NODE.find(cx.host(), path, &mut Watch::default()))
+        .transpose()
+}
+
+/// Cancels the attack if the game's filter now refuses its target.
+fn ask_filter(node: &mut Gd<AttackAimAssist>) {
+    let held = |attack: &AttackRuntime, cx: &Cx| {
+        Some((
+            cx.props.rules.clone(),
+            attack.engagement.as_ref()?.target.node().ok()?.clone(),
+        ))
+    };
+    search::ask_filter(node, held, |attack, cx, _| attack.cancel(cx));
 }

@@ -2,98 +2,125 @@
 
 use boresight_core::targeting::{PlacedShape, Screen};
 use glam::Vec3;
+use godot::classes::CollisionObject3D;
 use godot::prelude::*;
 
-use crate::physics::candidate::{Candidate, Focus};
-use crate::physics::rules::TargetRules;
-use crate::physics::scanner::{Search, TargetScanner};
+use crate::physics::ray_caster::RayCaster;
 use crate::scene::convert::Convert;
-use crate::scene::frame::Now;
 use crate::scene::interpolation::InterpolatedNode;
-use crate::scene::node_ref::{Gone, NodeRef};
-use crate::scene::tree::{is_within, subtree};
+use crate::scene::node_ref::Gone;
+use crate::scene::reads::Reads;
+use crate::scene::tree::{is_within, lineage, node_by_id, subtree};
+use crate::targeting::candidate::Candidate;
+use crate::targeting::collider::Collider;
+use crate::targeting::lock_points::LockPoints;
+use crate::targeting::query::Query;
+use crate::targeting::rules::TargetRules;
 
-/// An actor, and one of its lock points if it has any.
-pub struct Mark {
-    pub actor: NodeRef<Node3D>,
-    pub marker: Option<NodeRef<Node3D>>,
+/// An actor, and one of its lock points if it has any. The game may have freed either.
+#[derive(Clone, Copy)]
+pub struct LockTarget {
+    pub actor: InstanceId,
+    pub marker: Option<InstanceId>,
 }
 
-impl Mark {
+impl LockTarget {
     /// On the lock point that is nearest to the middle of the view.
-    pub fn on(actor: Gd<Node3D>, screen: Option<Screen>) -> Self {
+    pub fn on(actor: &Gd<Node3D>, screen: Option<Screen>) -> Self {
         let angle = |marker: &Gd<Node3D>| {
             screen.map_or(0.0, |it| {
                 it.angle_to(marker.get_global_position().convert())
             })
         };
-        let marker = lock_points(&actor).min_by(|a, b| angle(a).total_cmp(&angle(b)));
+        let marker = LockPoints::in_use()
+            .under(actor)
+            .min_by(|a, b| angle(a).total_cmp(&angle(b)));
         Self {
-            actor: NodeRef::new(actor),
-            marker: marker.map(NodeRef::new),
+            actor: actor.instance_id(),
+            marker: marker.map(|it| it.instance_id()),
         }
+    }
+
+    /// For the game's own choice: an actor, one of its hurtboxes or one of its lock points.
+    pub fn chosen(node: &Gd<Node3D>, query: &Query, screen: Option<Screen>) -> Option<Self> {
+        let searcher: Vec<_> = lineage(query.character.get().ok()?)
+            .map(|it| it.instance_id())
+            .collect();
+        let is_marker = LockPoints::in_use().contains(node);
+        let colliders = lineage(node)
+            .take(if is_marker { usize::MAX } else { 1 })
+            .flat_map(|it| subtree::<CollisionObject3D>(&it));
+        let hurtbox = colliders
+            .filter_map(|it| Collider::of(it.instance_id()))
+            .find(|it| query.rules.matches_query(it).is_ok());
+        let actor = hurtbox.as_ref().and_then(|it| {
+            it.node_at(it.actor(&searcher, query.rules.group.as_ref()))
+                .ok()
+        });
+        let mut target = Self::on(
+            actor.filter(|actor| is_within(node, actor)).unwrap_or(node),
+            screen,
+        );
+        if is_marker {
+            target.marker = Some(node.instance_id());
+        }
+        Some(target)
     }
 }
 
-/// The nodes at or under `actor` that can be locked on to.
-pub fn lock_points(actor: &Node) -> impl Iterator<Item = Gd<Node3D>> + use<> {
-    subtree::<Node3D>(actor).filter(|node| is_lock_point(node) && !node.is_queued_for_deletion())
-}
-
-/// Whether `node` is in the group `lock_point`, however that has been spelt.
-pub fn is_lock_point(node: &Node) -> bool {
-    node.get_groups().iter_shared().any(|group| {
-        let letters: String = group
-            .to_string()
-            .to_lowercase()
-            .matches(char::is_alphabetic)
-            .collect();
-        matches!(&*letters, "lockpoint" | "lockpoints")
-    })
-}
-
+/// Holding costs the same however many other targets there are.
 pub struct Held {
-    /// It has the one candidate, so that holding costs the same however many others there are.
-    scanner: TargetScanner,
+    candidate: Candidate,
     marker: Option<InterpolatedNode>,
+    caster: RayCaster,
 }
 
 impl Held {
-    pub fn new(mark: &Mark, search: &Search) -> Result<Self, Gone> {
-        let (mut scanner, actor) = (TargetScanner::default(), mark.actor.in_tree()?.clone());
-        scanner.consider(
-            search,
-            Candidate::whole(actor, &search.rules, InterpolatedNode::with_listener),
-        );
-        let marker = mark.marker.as_ref().and_then(|it| it.in_tree().ok());
-        Ok(Self {
-            scanner,
-            marker: marker.cloned().map(InterpolatedNode::with_listener),
+    /// `None` unless the actor is in the tree.
+    pub fn new(target: LockTarget, rules: &TargetRules) -> Option<Self> {
+        let find = |id| node_by_id::<Node3D>(id).filter(|it| it.is_inside_tree());
+        Some(Self {
+            candidate: Candidate::whole(
+                find(target.actor)?,
+                rules,
+                InterpolatedNode::with_listener,
+            ),
+            marker: target
+                .marker
+                .and_then(find)
+                .map(InterpolatedNode::with_listener),
+            caster: RayCaster::default(),
         })
     }
 
+    pub fn ids(&self) -> LockTarget {
+        LockTarget {
+            actor: self.candidate.target.id,
+            marker: self.marker.as_ref().map(|it| it.node.id()),
+        }
+    }
+
     pub fn actor(&self) -> Result<&Gd<Node3D>, Gone> {
-        self.scanner.candidates[0].node()
+        self.candidate.node()
     }
 
     /// The lock point, unless there is none or the actor has lost it.
     pub fn marker(&self) -> Option<&Gd<Node3D>> {
         let marker = self.marker.as_ref()?.node.in_tree().ok()?;
-        is_within(
-            &marker.clone().upcast(),
-            &self.actor().ok()?.clone().upcast(),
-        )
-        .then_some(marker)
+        is_within(marker, self.actor().ok()?).then_some(marker)
     }
 
     /// The locked point, and the node that it is on. Fails if the actor has stopped being a target.
-    pub fn read(&mut self, rules: &TargetRules, now: Now) -> Result<(Vec3, InstanceId), Gone> {
-        self.scanner.candidates[0].reread(rules, now)?;
-        let has_marker = self.marker().is_some();
-        let target = &self.scanner.candidates[0].target;
+    pub fn read(
+        &mut self,
+        rules: &TargetRules,
+        reads: &mut Reads,
+    ) -> Result<(Vec3, InstanceId), Gone> {
+        self.candidate.reread(rules, reads)?;
+        let (has_marker, target) = (self.marker().is_some(), &self.candidate.target);
         let (point, id) = match self.marker.as_mut().filter(|_| has_marker) {
             Some(marker) => (
-                Some(marker.transform(now)?.translation.into()),
+                Some(reads.drawn(marker)?.translation.into()),
                 marker.node.id(),
             ),
             None => (PlacedShape::middle_of(&target.shapes), target.id),
@@ -101,30 +128,17 @@ impl Held {
         Ok((point.filter(|it| it.length() < 1e12).ok_or(Gone)?, id))
     }
 
-    /// The distance to it as it was last read, and whether any of it shows.
-    pub fn sight(&mut self, search: &Search, point: Vec3) -> Option<(f32, bool)> {
-        let candidate = &mut self.scanner.candidates[0];
-        candidate.drop_zones(search.stance.center);
-        let (shape, nearest) = nearest_of(candidate, search.stance.center)?;
-        candidate.focus = Some(Focus {
-            shape,
-            landmarks: [point, nearest],
-            is_within_angle: true,
-        });
+    /// The distance to it as it was last read, with the locked `point` there, and whether any of it shows.
+    pub fn sight(&mut self, query: &Query, point: Vec3) -> Option<(f32, bool)> {
+        self.candidate.drop_zones(query.stance.center);
+        let focus = self
+            .candidate
+            .focus_on_nearest(query.stance.center, point)?;
+        self.candidate.focus = Some(focus);
         Some((
-            nearest.distance(search.stance.center),
-            self.scanner.is_in_sight(search, 0),
+            focus.bearing.distance,
+            self.candidate
+                .is_in_sight(query, &mut self.caster, |_| false),
         ))
     }
-}
-
-/// The shape of `candidate` that is nearest to `center`, and its nearest point.
-pub fn nearest_of(candidate: &Candidate, center: Vec3) -> Option<(usize, Vec3)> {
-    let shapes = candidate.target.shapes.iter().enumerate();
-    let points =
-        shapes.filter_map(|(index, it)| Some((index, it.solid.nearest(&it.transform, center)?)));
-    points.min_by(|a, b| {
-        a.1.distance_squared(center)
-            .total_cmp(&b.1.distance_squared(center))
-    })
 }

@@ -1,10 +1,12 @@
 //! Lock-on: `LockOnAimAssist`.
 
+#[macro_use]
+mod properties;
+
 mod choice;
 mod held;
 mod node;
+mod rig;
 mod runtime;
-mod survey;
-mod watcher;
 
-pub use node::LockOnAimAssist;
+pub use properties::LockOnAimAssist;

@@ -8,91 +8,76 @@ use boresight_core::motion::Elapsed;
 use boresight_core::snapshot::Snapshot;
 use glam::Vec3;
 use godot::classes::node::PhysicsInterpolationMode;
-use godot::classes::{CollisionObject3D, Skeleton3D};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
-use super::choice::{self, Wish};
-use super::held::{Held, Mark, is_lock_point};
-use super::node::LockOnAimAssist;
-use super::survey::{Searcher, Survey};
-use super::watcher::Watcher;
+use super::choice::{Chooser, LockRequest, lines_of};
+use super::held::{Held, LockTarget};
+use super::properties::{LockOnAimAssist, Properties};
+use super::rig::Rig;
 use crate::debug::lines::DebugLines;
-use crate::physics::actor::actor_of;
-use crate::physics::rules::TargetRules;
-use crate::physics::scanner::Search;
 use crate::physics::space::Space;
+use crate::physics::stagger::{may_jump_queue, next_phase};
+use crate::runtime::class::differs;
+use crate::runtime::driver::Phase;
 use crate::runtime::link::saved_node;
 use crate::runtime::problems::{Problems, check_delta};
-use crate::runtime::{Context, Run, Runtime};
+use crate::runtime::{Context, Pace, Run, Runtime};
 use crate::scene::convert::Convert;
-use crate::scene::frame::{Now, TickClock};
+use crate::scene::frame::TickClock;
 use crate::scene::node_ref::NodeRef;
-use crate::scene::tree::{ancestors, is_within, node_by_id, subtree};
-use crate::scene::watch::{Cached, DirtyHandle};
-use crate::skeleton::late;
-
-/// The node's properties.
-#[derive(Default)]
-pub struct Config {
-    pub rules: TargetRules,
-    pub origin_node: Option<NodePath>,
-    pub camera_node: Option<NodePath>,
-    pub max_range: f32,
-    pub break_range: f32,
-    pub max_angle: f32,
-    pub prefers_nearest: bool,
-    pub score: Option<Callable>,
-    pub lost_sight_time: f32,
-    pub auto_switch: bool,
-    pub auto_lock: bool,
-    pub debug_draw: bool,
-    /// What is wrong with the numbers.
-    pub problems: Problems,
-}
+use crate::scene::reads::Reads;
+use crate::scene::tree::{is_within, node_by_id};
+use crate::scene::watch::Cached;
+use crate::targeting::query::Query;
+use crate::targeting::search::{self, Assist, SHOWN_FOR, Search, Searcher};
 
 type Cx<'a> = Context<'a, LockOnAimAssist>;
 
 #[derive(Default)]
 pub struct LockRuntime {
-    pub config: Config,
     pub state: LockState,
-    watcher: Cached<Watcher>,
+    rig: Cached<Rig>,
     held: Option<Held>,
-    pub searcher: Option<Box<Searcher>>,
+    /// What it held as it left the tree. If it is back at once, as after `reparent()`, the lock goes on.
+    carried: Option<LockTarget>,
+    searcher: Searcher,
     /// A search that waits for a physics tick.
-    pub waiting: Option<Wish>,
+    waiting: Option<LockRequest>,
     /// Why the last lock broke, until a search has said whether another takes its place.
     lost: Option<i64>,
     /// The target that `target_changed` last named.
     announced: Option<InstanceId>,
-    /// Set while the game's filter or score runs, so that a call from there can't go round for ever.
-    pub is_busy: bool,
-    /// Set while a signal is emitted, for the same reason.
-    is_announcing: bool,
     /// The debug lines of the last search, and for how many more seconds they show.
-    pub shown_search: Option<(DebugLines, f64)>,
+    shown_search: Option<(DebugLines, f64)>,
     clock: TickClock,
+}
+
+impl Assist for LockRuntime {
+    fn searcher(&mut self) -> &mut Searcher {
+        &mut self.searcher
+    }
 }
 
 impl Runtime for LockRuntime {
     type Node = LockOnAimAssist;
     type State = LockState;
 
-    const PROCESSES: bool = true;
+    const PACE: Pace = Pace::Frames;
 
-    fn configure(&mut self, node: &LockOnAimAssist, changed: &DirtyHandle) {
-        self.config = node.config(changed);
-        self.watcher.expire();
+    fn configure(&mut self, new: &mut Properties, old: &Properties, _problems: &mut Problems) {
+        new.rules.actors = true;
+        if differs!(old, new; origin_node, camera_node) {
+            self.rig.expire();
+        }
     }
 
     fn problems(&mut self, cx: &mut Cx) -> Problems {
-        let mut problems = self.config.problems.clone();
-        self.config.rules.check(&mut problems);
-        if cx.is_in_tree() {
-            let find =
-                |watch: &mut _| Watcher::find(&cx.node.clone().upcast(), &self.config, watch);
-            problems.note(self.watcher.get_or_find(find));
+        let mut problems = cx.bad_values.clone();
+        cx.props.rules.check(&mut problems);
+        if cx.is_in_tree() && self.rig.get().is_none() {
+            let bind = |watch: &mut _| Rig::bind(&cx.node.clone().upcast(), cx.props, watch);
+            problems.note(self.rig.get_or_find(bind));
         }
         problems
     }
@@ -106,40 +91,75 @@ impl Runtime for LockRuntime {
     }
 
     fn restore(&mut self, state: LockState, cx: &mut Cx) {
-        let [actor, marker] =
-            (state.names.each_ref()).map(|path| saved_node(cx.host(), path).map(NodeRef::new));
-        let search = actor.as_ref().and_then(|_| self.search(cx));
-        self.held = (actor.zip(search))
-            .and_then(|(actor, search)| Held::new(&Mark { actor, marker }, &search).ok());
+        let find = |path: &String| saved_node::<Node3D>(cx.host(), path).map(|it| it.instance_id());
+        let [actor, marker] = state.names.each_ref().map(find);
+        self.held =
+            actor.and_then(|actor| Held::new(LockTarget { actor, marker }, &cx.props.rules));
         (self.state, self.waiting, self.lost) = (state, None, None);
         self.announced = self.target().map(Gd::instance_id);
     }
 
+    fn reset(&mut self, cx: &mut Cx) {
+        (self.state, self.held, self.carried, self.waiting, self.lost) = Default::default();
+        self.announce(cx);
+    }
+
     fn enter_tree(&mut self, cx: &mut Cx) {
-        self.reset(cx);
-        cx.set_ticking(!is_editor_hint());
+        self.held = self
+            .carried
+            .take()
+            .and_then(|it| Held::new(it, &cx.props.rules));
+        if self.held.is_none() {
+            self.state = LockState::default();
+        }
+        cx.set_driven(Phase::Tick, !is_editor_hint());
+    }
+
+    fn leave_tree(&mut self, cx: &mut Cx) {
+        self.rig.clear();
+        self.carried = self.held.take().map(|held| held.ids());
+        (self.searcher.kept, self.waiting) = (None, None);
+        if self.announced.is_some() {
+            cx.defer(|node| {
+                node.run(|lock, cx| {
+                    if cx.is_in_tree() {
+                        lock.announce(cx)
+                    } else {
+                        lock.reset(cx)
+                    }
+                })
+            });
+        }
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
         self.state.shift_origin(offset);
     }
 
-    fn leave_tree(&mut self, _cx: &mut Cx) {
-        self.watcher.clear();
-        (self.held, self.searcher) = (None, None);
+    fn frame(&mut self, cx: &mut Cx, elapsed: Elapsed) {
+        let problems = self.problems(cx);
+        cx.report(&problems);
+        if self.held.is_some() {
+            cx.watch_for_late_moves();
+            let point = self.follow(cx);
+            if !self.clock.is_stepped() {
+                self.check_alive(point, cx);
+            }
+        }
+        if self.waiting.is_none() && self.lost.is_none() {
+            self.announce(cx);
+        }
+        self.draw(cx, elapsed.frames);
     }
 
-    fn needs_tick(&mut self, _cx: &mut Cx) -> bool {
-        self.held.is_some() || self.waiting.is_some() || self.config.auto_lock
-    }
-
-    fn end_tick(&mut self, cx: &mut Cx) {
-        if !self.clock.is_stepped() {
-            let dt = cx.node.get_physics_process_delta_time() as f32;
+    fn tick(&mut self, cx: &mut Cx) {
+        let is_idle = self.held.is_none() && self.lost.is_none() && !cx.props.auto_lock;
+        if !is_idle && !self.clock.is_stepped() {
+            let ticks = cx.node.get_physics_process_delta_time() as f32;
             self.count_tick(
                 Elapsed {
-                    ticks: dt,
-                    frames: self.clock.frame_time(dt, cx.host(), cx.now),
+                    ticks,
+                    frames: self.clock.frame_time(ticks, cx.host(), cx.now),
                 },
                 cx,
             );
@@ -148,19 +168,14 @@ impl Runtime for LockRuntime {
         self.grant_waiting(cx);
     }
 
-    fn end_process(&mut self, cx: &mut Cx) {
-        if self.held.is_some() {
-            if !self.clock.is_stepped() {
-                self.check_alive(cx);
-            }
-            cx.later(follow);
-            // Bones, tweens and timers move things after this.
-            late::note_pass(cx.node.instance_id_unchecked(), follow_late, cx.now);
+    fn late(&mut self, cx: &mut Cx) {
+        if self.held.is_some()
+            && self.follow(cx).is_none()
+            && self.target().is_none()
+            && !self.clock.is_stepped()
+        {
+            self.lose(LockOnAimAssist::REASON_DIED, cx);
         }
-        if self.waiting.is_none() {
-            self.announce(cx);
-        }
-        self.draw(cx);
     }
 }
 
@@ -169,9 +184,9 @@ impl LockRuntime {
         self.held.as_ref()?.actor().ok()
     }
 
-    /// The locked point, and the node that it is on.
-    pub fn point(&mut self, now: Now) -> Option<(Vec3, InstanceId)> {
-        self.held.as_mut()?.read(&self.config.rules, now).ok()
+    /// The locked point as it will be drawn, and the node that it is on.
+    pub fn point(&mut self, cx: &mut Cx) -> Option<(Vec3, InstanceId)> {
+        self.held.as_mut()?.read(&cx.props.rules, cx.reads).ok()
     }
 
     /// Counts a tick of the game's own, in place of the engine's for as long as they keep coming.
@@ -187,213 +202,246 @@ impl LockRuntime {
     }
 
     /// Locks on to the game's own choice, which may be part of an actor.
-    pub fn lock_to(&mut self, node: Option<NodeRef<Node3D>>, cx: &mut Cx) {
-        let mark = node
-            .as_ref()
-            .and_then(|node| self.mark_for(node.in_tree().ok()?, cx));
-        (self.waiting, self.lost) = (None, None);
-        if self.take(mark.as_ref(), cx).is_none() {
-            self.held = None;
-            self.state.retarget();
-            self.announce(cx);
-        }
+    pub fn lock_to(&mut self, node: Option<Gd<Node3D>>, cx: &mut Cx) {
+        let node = node
+            .filter(|it| it.is_instance_valid() && it.is_inside_tree() && !is_within(it, cx.node));
+        let target = node.and_then(|node| {
+            let query = self.query(cx)?;
+            LockTarget::chosen(&node, &query, self.rig.get()?.screen(query.stance.center))
+        });
+        (self.held, self.carried, self.waiting, self.lost) = Default::default();
+        self.state.retarget();
+        self.take(target, cx);
     }
 
-    /// Takes `mark`, if there is one, and tells of the outcome. `None` if it was not taken.
-    pub fn take(&mut self, mark: Option<&Mark>, cx: &mut Cx) -> Option<()> {
-        let held = mark.and_then(|mark| Held::new(mark, &self.search(cx)?).ok());
+    /// Takes `target`, if there is one, and tells of the outcome. Returns whether it was taken.
+    fn take(&mut self, target: Option<LockTarget>, cx: &mut Cx) -> bool {
+        let held = target
+            .filter(|_| cx.is_in_tree())
+            .and_then(|it| Held::new(it, &cx.props.rules));
         let is_taken = held.is_some();
         if is_taken {
             (self.held, self.lost) = (held, None);
             self.state.retarget();
             self.clock.restart();
-            cx.later(follow);
+            self.follow(cx);
         }
         self.announce(cx);
-        is_taken.then_some(())
+        is_taken
     }
 
     /// Lets go of the target, and looks for another if that is wanted.
-    pub fn lose(&mut self, reason: i64, cx: &mut Cx) {
+    fn lose(&mut self, reason: i64, cx: &mut Cx) {
         (self.held, self.lost) = (None, Some(reason));
         self.state.retarget();
-        if self.config.auto_lock
-            || self.config.auto_switch && reason == LockOnAimAssist::REASON_DIED
-        {
-            self.waiting = Some(Wish::Best);
-            self.grant_waiting(cx);
+        if cx.props.auto_lock {
+            self.count_idle_tick(cx.node.get_physics_process_delta_time() as f32);
+        } else if cx.props.auto_switch && reason == LockOnAimAssist::REASON_DIED {
+            self.waiting = Some(LockRequest::Best);
         } else {
             self.announce(cx);
         }
-    }
-
-    /// Finds the candidates. The runtime is busy until the survey is handed back.
-    pub fn survey(&mut self, cx: &mut Cx) -> Option<Survey> {
-        let mut search = self
-            .search(cx)
-            .filter(|it| it.space.is_some() && !self.is_busy)?;
-        search.explains = cx.draws(self.config.debug_draw);
-        let screen = self.watcher.get()?.screen(search.stance.center)?;
-        self.is_busy = true;
-        Some(Survey::scan(
-            self.searcher.take().unwrap_or_default(),
-            search,
-            screen,
-            &self.config,
-            cx.now,
-        ))
+        self.grant_waiting(cx);
     }
 
     /// `None`, with a message, if the set-up is wrong.
-    fn search(&mut self, cx: &mut Cx) -> Option<Search> {
+    fn query(&mut self, cx: &mut Cx) -> Option<Query> {
+        self.rig.verify(|_| false);
         let problems = self.problems(cx);
         cx.report(&problems);
-        self.watcher
+        self.rig
             .get()
             .filter(|_| problems.is_empty())?
-            .search(&self.config, cx.now)
-    }
-
-    fn mark_for(&mut self, node: &Gd<Node3D>, cx: &mut Cx) -> Option<Mark> {
-        let (search, host) = (self.search(cx)?, cx.node.clone().upcast());
-        let (character, rules) = (search.character.get().ok()?, &search.rules);
-        let is_marker = is_lock_point(node);
-        let hurtbox_in = |node: Gd<Node>| {
-            subtree::<CollisionObject3D>(&node).find(|it| rules.matches_query(it).is_ok())
-        };
-        let mut lineage = [node.clone().upcast()]
-            .into_iter()
-            .chain(ancestors(node).filter(|_| is_marker));
-        let actor = lineage
-            .find_map(|it| hurtbox_in(it).map(|hurtbox| actor_of(&hurtbox, character, rules)));
-        let actor = actor
-            .filter(|it| is_within(&node.clone().upcast(), &it.clone().upcast()))
-            .unwrap_or_else(|| node.clone());
-        let mut mark = Mark::on(actor, self.watcher.get()?.screen(search.stance.center));
-        if is_marker {
-            mark.marker = Some(NodeRef::new(node.clone()));
-        }
-        (!is_within(&node.clone().upcast(), &host)).then_some(mark)
+            .query(cx.props, cx.now)
     }
 
     fn count_tick(&mut self, tick: Elapsed, cx: &mut Cx) {
-        if self.held.is_none() {
-            if self.config.auto_lock && self.state.is_search_due(tick.ticks) {
-                self.waiting.get_or_insert(Wish::Best);
-            }
-            return;
-        }
-        let (Some(point), Some(search)) = (self.check_alive(cx), self.search(cx)) else {
+        let Some(held) = &mut self.held else {
+            return if cx.props.auto_lock {
+                self.count_idle_tick(tick.ticks)
+            } else if self.waiting.is_none() {
+                self.announce(cx)
+            };
+        };
+        let point = held
+            .read(&cx.props.rules, &mut Reads::at(cx.now.in_physics()))
+            .ok()
+            .map(|it| it.0);
+        self.check_alive(point, cx);
+        let Some((point, query)) = point.and_then(|point| Some((point, self.query(cx)?))) else {
             return;
         };
         let Some((distance, is_seen)) = self
             .held
             .as_mut()
-            .and_then(|held| held.sight(&search, point))
+            .and_then(|held| held.sight(&query, point))
         else {
             return self.lose(LockOnAimAssist::REASON_DIED, cx);
         };
-        if distance > self.config.break_range.max(self.config.max_range) {
+        if distance > cx.props.break_range.max(cx.props.max_range) {
             self.lose(LockOnAimAssist::REASON_OUT_OF_RANGE, cx);
-        } else if self.state.hold(point, !is_seen, tick) > self.config.lost_sight_time {
+        } else if self.state.hold(point, !is_seen, tick) > cx.props.lost_sight_time {
             self.lose(LockOnAimAssist::REASON_HIDDEN, cx);
         }
     }
 
-    /// The locked point in the physics world, unless the target has died. The game's filter is asked afterwards.
-    fn check_alive(&mut self, cx: &mut Cx) -> Option<Vec3> {
-        let point = self.point(cx.now.in_physics()).map(|(point, _)| point);
+    /// Has a lock that takes its own targets search, when that is due. Many that come to search in one
+    /// tick are spread over the next few, unless the game steps them: its peers must agree.
+    fn count_idle_tick(&mut self, dt: f32) {
+        if self.state.has_just_let_go() && !self.clock.is_stepped() && !may_jump_queue() {
+            self.state.put_off_search(next_phase(), dt);
+        }
+        if self.state.is_search_due(dt) {
+            self.waiting.get_or_insert(LockRequest::Best);
+        }
+    }
+
+    /// Loses a target that has no `point`. About any other, the game's filter is asked afterwards.
+    fn check_alive(&mut self, point: Option<Vec3>, cx: &mut Cx) {
         if point.is_none() {
             self.lose(LockOnAimAssist::REASON_DIED, cx);
-        } else if !self.config.rules.filter.is_null() {
-            cx.later(choice::ask_filter);
+        } else if cx.props.rules.filter.is_some() {
+            cx.later(ask_filter);
         }
-        point
     }
 
     fn grant_waiting(&mut self, cx: &mut Cx) {
         if self.waiting.is_some() && Space::is_open(cx.now) {
             cx.later(|node| {
-                if let Some(wish) = node.run(|lock, _| lock.waiting.take()) {
-                    choice::grant(node, wish);
-                }
+                _ = node
+                    .run(|lock, _| lock.waiting.take())
+                    .map(|it| grant(node, it))
             });
         }
     }
 
-    /// Emits the signals for what has changed. A change that a handler makes waits for the next frame.
-    fn announce(&mut self, cx: &mut Cx) {
-        let id = self.target().map(Gd::instance_id);
-        if self.is_announcing || id == self.announced && self.lost.is_none() {
-            return;
+    /// Puts the node on the locked point, as that is drawn, and returns it.
+    fn follow(&mut self, cx: &mut Cx) -> Option<Vec3> {
+        let (point, _) = self.point(cx)?;
+        let node: &Node3D = cx.node;
+        let mut transform = node.get_global_transform().convert();
+        let is_on_point = node.is_set_as_top_level() && transform.translation == point.into();
+        if !node.is_set_as_top_level() && !is_editor_hint() {
+            // It then stays on the point whatever its parent does, and is drawn just where it is put.
+            cx.later(|node| {
+                node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+                node.set_as_top_level(true);
+            });
         }
-        let (is_new, lost) = (
-            std::mem::replace(&mut self.announced, id) != id,
-            self.lost.take(),
-        );
-        self.is_announcing = true;
-        cx.later(move |node| {
-            if is_new {
-                node.signals()
-                    .target_changed()
-                    .emit(id.and_then(node_by_id::<Node3D>).as_ref());
-            }
-            if let Some(reason) = lost.filter(|_| node.is_instance_valid()) {
-                node.signals().lock_lost().emit(reason);
-            }
-            node.run(|lock, _| lock.is_announcing = false);
-        });
+        if !is_on_point && !is_editor_hint() {
+            transform.translation = point.into();
+            cx.move_node(&NodeRef::new(cx.node.clone().upcast()), transform);
+        }
+        Some(point)
     }
 
-    fn draw(&mut self, cx: &mut Cx) {
-        if !cx.draws(self.config.debug_draw) || is_editor_hint() {
+    /// Emits the signals for what has changed. A change that a handler makes waits for the next frame.
+    fn announce(&mut self, cx: &mut Cx) {
+        let id = self.target().map(Gd::instance_id_unchecked);
+        if cx.is_in_handler {
             return;
         }
-        let mut lines = DebugLines::default();
+        if std::mem::replace(&mut self.announced, id) != id {
+            cx.emit(move |node| {
+                node.signals()
+                    .target_changed()
+                    .emit(id.and_then(node_by_id::<Node3D>).as_ref())
+            });
+        }
+        if let Some(reason) = self.lost.take() {
+            cx.emit(move |node| node.signals().lock_lost().emit(reason));
+        }
+    }
+
+    fn draw(&mut self, cx: &mut Cx, dt: f32) {
+        if !cx.draws(cx.props.debug_draw) || is_editor_hint() {
+            return;
+        }
         self.shown_search.take_if(|(_, left)| {
-            *left -= cx.node.get_process_delta_time();
+            *left -= f64::from(dt);
             *left < 0.0
         });
-        if let Some((search, _)) = &self.shown_search {
-            (lines.lines, lines.labels) = (search.lines.clone(), search.labels.clone());
-        }
-        if let Some(((point, _), search)) = self.point(cx.now).zip(self.search(cx)) {
-            lines.line(search.stance.center, point, Color::GREEN);
+        let mut lines = self
+            .shown_search
+            .as_ref()
+            .map(|it| it.0.clone())
+            .unwrap_or_default();
+        if let Some(((point, _), query)) = self.point(cx).zip(self.query(cx)) {
+            lines.line(query.stance.center, point, Color::GREEN);
             lines.cross(point, 0.3, Color::GREEN);
         }
         cx.draw(lines);
     }
 }
 
-/// Puts the node on the locked point, as that is drawn. A script may hear of the move.
-fn follow(node: &mut Gd<LockOnAimAssist>) {
-    let point = node.run(|lock, cx| {
-        lock.point(cx.now)
-            .filter(|_| cx.is_in_tree() && !is_editor_hint())
-    });
-    let Some((point, _)) = point.filter(|_| node.is_instance_valid()) else {
-        return;
+/// Locks on to what `request` asks for, and returns it. Where physics can't be queried, the request waits.
+pub fn grant(node: &Gd<LockOnAimAssist>, request: LockRequest) -> Option<Gd<Node3D>> {
+    let held = node.run(|lock, cx| {
+        lock.waiting = (!Space::is_open(cx.now)).then_some(request);
+        let held = lock
+            .held
+            .as_mut()
+            .filter(|_| matches!(request, LockRequest::Next(_)));
+        let held = held.and_then(|it| {
+            Some((
+                it.ids(),
+                it.read(&cx.props.rules, &mut Reads::default()).ok()?.0,
+            ))
+        });
+        lock.waiting.is_none().then_some(held)
+    })?;
+    let target = match request {
+        LockRequest::Best => choose(node, Chooser::best),
+        LockRequest::Next(direction) => held.and_then(|(held, from)| {
+            choose(node, |chooser, search| {
+                chooser.next(search, held, from, direction)
+            })
+        }),
     };
-    let mut node = node.clone().upcast::<Node3D>();
-    if !node.is_set_as_top_level() {
-        // It then stays on the point whatever its parent does, and is drawn just where it is put.
-        node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-        node.set_as_top_level(true);
-    }
-    if node.is_instance_valid() && node.get_position() != point.convert() {
-        node.set_position(point.convert());
-        late::flush_if_redoing(&NodeRef::new(node));
-    }
+    node.run(|lock, cx| lock.take(target, cx))
+        .then(|| node_by_id(target?.actor))?
 }
 
-/// At the very end of the frame. There is no skeleton to pose again.
-fn follow_late(id: InstanceId) -> Option<Gd<Skeleton3D>> {
-    let mut node = node_by_id::<LockOnAimAssist>(id)?;
-    node.run(|lock, cx| {
-        if lock.held.is_some() && lock.target().is_none() && !lock.clock.is_stepped() {
+/// Every target, best first.
+pub fn list(node: &Gd<LockOnAimAssist>) -> Array<Gd<Node3D>> {
+    let targets = choose(node, |chooser, search| Some(chooser.all(search)));
+    targets
+        .into_iter()
+        .flatten()
+        .filter(Gd::is_instance_valid)
+        .collect()
+}
+
+fn choose<T>(
+    node: &Gd<LockOnAimAssist>,
+    choose: impl FnOnce(&Chooser, &mut Search) -> Option<T>,
+) -> Option<T> {
+    let prepare = |lock: &mut LockRuntime, cx: &mut Cx| {
+        let mut query = lock.query(cx).filter(|it| it.space.is_some())?;
+        query.explains = cx.draws(cx.props.debug_draw);
+        let screen = lock.rig.get()?.screen(query.stance.center)?;
+        Some((query, Chooser::new(cx.props, screen)))
+    };
+    search::search(node, prepare, |search, chooser| {
+        chooser.scan(search);
+        let choice = choose(&chooser, search);
+        if search.query.explains {
+            node.run(|lock, _| lock.shown_search = Some((lines_of(search), SHOWN_FOR)));
+        }
+        choice
+    })
+}
+
+/// Lets go of the target if the game's filter now refuses it.
+fn ask_filter(node: &mut Gd<LockOnAimAssist>) {
+    let held = |lock: &LockRuntime, cx: &Cx| Some((cx.props.rules.clone(), lock.target()?.clone()));
+    search::ask_filter(node, held, |lock, cx, refused| {
+        if lock
+            .held
+            .as_ref()
+            .is_some_and(|it| it.ids().actor == refused)
+        {
             lock.lose(LockOnAimAssist::REASON_DIED, cx);
         }
     });
-    follow(&mut node);
-    None
 }

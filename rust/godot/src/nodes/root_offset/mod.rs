@@ -1,7 +1,9 @@
 //! `RootOffsetModifier`: a model that stays behind when its body snaps.
 
-mod node;
+#[macro_use]
+mod properties;
 
+mod node;
 mod platform;
 mod rig;
 mod runtime;

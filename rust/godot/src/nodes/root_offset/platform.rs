@@ -1,19 +1,18 @@
 //! Telling a platform's motion from the body's own.
 
 use boresight_core::geometry::{is_invertible, rotation_of};
-use boresight_core::motion::went_along;
 use boresight_core::root_offset::Carried;
 use glam::{Affine3A, Vec3};
 use godot::classes::{Area3D, CharacterBody3D, RigidBody3D, Skeleton3D, StaticBody3D};
 use godot::prelude::*;
 
-use crate::scene::convert::Convert;
+use crate::physics::floor::{Deck, platform_velocity};
 use crate::scene::frame::{Now, tick};
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
+use crate::scene::reads::Reads;
 use crate::scene::tree::{ancestors, is};
 
-/// A body can ride a platform as its child, or by standing on it.
 pub struct Platform {
     /// What the character is a child of. Its space is the one in which the body's motion counts.
     carrier: Option<InterpolatedNode>,
@@ -22,10 +21,7 @@ pub struct Platform {
     rides: Option<(u64, Ride, Ride)>,
     /// Whether the body has been seen to move in a frame that had no tick.
     moves_in_frames: bool,
-    /// Where the carrier last was.
-    origin: Vec3,
-    /// By how much the world has been shifted since.
-    pub shifted: Vec3,
+    pub deck: Deck,
 }
 
 /// The floor's velocity, as of a physics tick.
@@ -58,17 +54,16 @@ impl Platform {
             body: body.and_then(|body| body.try_cast().ok()).map(NodeRef::new),
             rides: None,
             moves_in_frames: false,
-            origin: Vec3::ZERO,
-            shifted: Vec3::ZERO,
+            deck: Deck::default(),
         }
     }
 
     /// The carrier's place and rotation in the world, without its scale.
-    pub fn space(&mut self, now: Now) -> Affine3A {
+    pub fn space(&mut self, reads: &mut Reads) -> Affine3A {
         let transform = self
             .carrier
             .as_mut()
-            .and_then(|carrier| carrier.transform(now).ok());
+            .and_then(|carrier| reads.drawn(carrier).ok());
         transform
             .filter(|transform| *transform != Affine3A::IDENTITY && is_invertible(transform))
             .map_or(Affine3A::IDENTITY, |transform| {
@@ -79,13 +74,11 @@ impl Platform {
 
     /// What a shift of the world has done to the body in `space`, unless that went along with it.
     pub fn take_shift(&mut self, space: &Affine3A) -> Option<Vec3> {
-        let (origin, shifted) = (
-            Vec3::from(space.translation),
-            std::mem::take(&mut self.shifted),
-        );
-        let moved = origin - std::mem::replace(&mut self.origin, origin);
-        (shifted != Vec3::ZERO && !went_along(moved, shifted))
-            .then(|| space.matrix3.transpose() * shifted)
+        let origin = space.translation.into();
+        let shift = std::mem::replace(&mut self.deck, Deck::at(origin))
+            .shift(origin)
+            .err()?;
+        Some(space.matrix3.transpose() * shift)
     }
 
     /// What the floor has done to a body that `has_moved` in a step of `dt` seconds: the shift at its
@@ -105,16 +98,13 @@ impl Platform {
         let Some(Ok(body)) = self.body.as_ref().map(NodeRef::get) else {
             return Default::default();
         };
-        let (velocity, spin) = (
-            body.get_platform_velocity().convert(),
-            body.get_platform_angular_velocity().convert(),
-        );
+        let (velocity, spin) = platform_velocity(body);
         let before = (self.rides.take())
             .map(|(frame, before, latest)| if frame == now.frame { before } else { latest });
         let is_still = velocity == Vec3::ZERO
             && spin == Vec3::ZERO
             && before.is_none_or(|it| it.velocity == Vec3::ZERO);
-        if is_still || !(velocity.is_finite() && spin.is_finite()) {
+        if is_still {
             return Default::default();
         }
         // Bodies move in whole ticks, however short the frame.

@@ -3,10 +3,12 @@
 use boresight_core::geometry::Axes;
 use boresight_core::ik::Joint;
 use glam::{Affine3A, Vec3};
+use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use smallvec::SmallVec;
 
 use super::platform::Platform;
+use super::properties::Properties;
 use crate::runtime::problems::{Problem, Problems};
 use crate::scene::watch::Watch;
 use crate::skeleton::axes::find_axes;
@@ -25,13 +27,6 @@ const MUST_COME_LATER: [&str; 7] = [
     "SpringBoneSimulator3D",
 ];
 
-/// The properties that a rig is found from.
-#[derive(Default, PartialEq)]
-pub struct RigConfig {
-    pub root_bone: GString,
-    pub up_axis: Vector3,
-}
-
 pub struct Rig {
     pub skeleton: SkeletonRef,
     pub axes: Axes,
@@ -40,18 +35,18 @@ pub struct Rig {
 }
 
 impl Rig {
-    pub fn find(host: &Node, config: &RigConfig, watch: &mut Watch) -> Result<Self, Problems> {
+    pub fn bind(host: &Node, props: &Properties, watch: &mut Watch) -> Result<Self, Problems> {
         let skeleton_ref = SkeletonRef::find(host, watch)?;
         let skeleton = skeleton_ref.node.get()?;
         check_order(host, skeleton, &MUST_COME_LATER, watch)?;
-        let axes = find_axes(skeleton, Vector3::ZERO, config.up_axis).map_err(|_| {
+        let axes = find_axes(skeleton, Vector3::ZERO, props.up_axis).map_err(|_| {
             Problem::new(
                 "up_axis is not finite. Set it to the way that the model stands, or to zero.",
             )
         })?;
-        let roots = match config.root_bone.is_empty() {
+        let roots = match props.root_bone.is_empty() {
             true => skeleton.get_parentless_bones().to_vec(),
-            false => vec![find_bone(skeleton, "root_bone", &config.root_bone)?],
+            false => vec![find_bone(skeleton, "root_bone", &props.root_bone)?],
         };
         Ok(Self {
             axes,
@@ -66,7 +61,7 @@ impl Rig {
 
     /// Moves the roots by `motion`, whose rotation is `turn`. Both are in the skeleton's space.
     pub fn write(&mut self, motion: &Affine3A, turn: Vec3) -> Result<(), Problems> {
-        let skeleton = self.skeleton.node.get_mut()?;
+        let skeleton: &mut Skeleton3D = self.skeleton.node.get_mut()?;
         let read = |root: &Bone| root.read(skeleton, 1.0, None);
         let poses: SmallVec<[(Joint, Affine3A); 2]> = self.roots.iter().map(read).collect::<Result<_, _>>().map_err(|_| {
             Problem::new("The root bone has a NaN in its pose, or its parent a zero scale. Mend the clip or script that sets it.")

@@ -2,39 +2,28 @@
 
 use boresight_core::Timeline;
 use boresight_core::geometry::{Axes, Stance, to_local, wrap_angle};
-use boresight_core::root_offset::{RootOffsetSettings, RootOffsetState};
+use boresight_core::root_offset::RootOffsetState;
 use glam::{Affine3A, Quat, Vec3};
 use godot::prelude::*;
 
-use super::node::RootOffsetModifier;
-use super::rig::{Rig, RigConfig};
+use super::properties::{Properties, RootOffsetModifier};
+use super::rig::Rig;
 use crate::debug::lines::DebugLines;
 use crate::debug::monitors;
+use crate::runtime::class::differs;
+use crate::runtime::driver::Phase;
 use crate::runtime::problems::Problems;
 use crate::runtime::switches::CORRECTION_ENABLED;
-use crate::runtime::{Context, Runtime};
+use crate::runtime::{Context, Pace, Runtime};
 use crate::scene::frame::tick;
-use crate::scene::watch::{Cached, DirtyHandle};
-use crate::skeleton::bones::Posing;
-use crate::skeleton::late::NOTICEABLE;
-use crate::skeleton::modifier::{Modifier, current_rig};
+use crate::scene::watch::Cached;
+use crate::skeleton::modifier::{Modifier, NOTICEABLE, redo_pass};
 use crate::skeleton::root_shift::RootShift;
-
-/// The node's properties.
-#[derive(Default)]
-pub struct Config {
-    pub settings: RootOffsetSettings,
-    /// What is wrong with them.
-    pub problems: Problems,
-    pub debug_draw: bool,
-    pub rig: RigConfig,
-}
 
 type Cx<'a> = Context<'a, RootOffsetModifier>;
 
 #[derive(Default)]
 pub struct RootOffsetRuntime {
-    config: Config,
     rig: Cached<Rig>,
     pub timeline: Timeline<RootOffsetState>,
     /// What the last pass showed. Between a game's own steps, that is ahead of the timeline.
@@ -43,7 +32,7 @@ pub struct RootOffsetRuntime {
     ran_in: (u64, u64),
     /// The skeleton's axes in the world, as of the last pass.
     body: Option<Stance>,
-    posing: Posing,
+    is_posing: bool,
 }
 
 /// A step's result, and the scene that it is for.
@@ -57,11 +46,11 @@ impl Runtime for RootOffsetRuntime {
     type Node = RootOffsetModifier;
     type State = RootOffsetState;
 
-    const IS_MODIFIER: bool = true;
+    const PACE: Pace = Pace::Passes;
 
-    fn configure(&mut self, node: &RootOffsetModifier, changed: &DirtyHandle) {
-        let old = std::mem::replace(&mut self.config, node.config(changed));
-        if old.rig != self.config.rig {
+    fn configure(&mut self, new: &mut Properties, old: &Properties, _problems: &mut Problems) {
+        new.settings.enabled = CORRECTION_ENABLED.is_on();
+        if differs!(old, new; root_bone, up_axis) {
             self.rig.expire();
         }
     }
@@ -82,7 +71,7 @@ impl Runtime for RootOffsetRuntime {
 
     fn shift_origin(&mut self, offset: Vec3) {
         if let Some(rig) = self.rig.get_mut() {
-            rig.platform.shifted += offset;
+            rig.platform.deck.shift_origin(offset);
         }
     }
 
@@ -94,14 +83,23 @@ impl Runtime for RootOffsetRuntime {
         self.ran_in = (cx.now.frame, tick());
     }
 
-    fn needs_tick(&mut self, _cx: &mut Cx) -> bool {
-        false
+    fn tick(&mut self, cx: &mut Cx) {
+        cx.set_driven(Phase::Tick, false);
+    }
+
+    fn late(&mut self, cx: &mut Cx) {
+        let Ok(Stepped { state, .. }) = self.step(cx) else {
+            return;
+        };
+        // A shift counts as the angle that it makes from a metre away.
+        let turn = wrap_angle(state.yaw() - self.shown.yaw()).abs();
+        if turn.max(state.shift().distance(self.shown.shift())) > NOTICEABLE {
+            redo_pass(cx);
+        }
     }
 }
 
 impl Modifier for RootOffsetRuntime {
-    type PassOutput = ();
-
     /// A model that trails the editor's own gizmo would only be in the way.
     const PREVIEWS: bool = false;
 
@@ -131,23 +129,16 @@ impl Modifier for RootOffsetRuntime {
         if let Some(rig) = self.rig.get() {
             RootShift::post(shift.flatten(), rig.skeleton.node.id(), cx.now.frame);
         }
-        self.posing.note(shift.flatten().is_some(), cx.host());
+        self.is_posing = shift.flatten().is_some();
         cx.report(&problems);
     }
 
-    fn is_pose_stale(&mut self, cx: &mut Cx) -> bool {
-        let shown = self.shown;
-        // A shift counts as the angle that it makes from a metre away.
-        self.step(cx).is_ok_and(|Stepped { state, .. }| {
-            wrap_angle(state.yaw() - shown.yaw())
-                .abs()
-                .max(state.shift().distance(shown.shift()))
-                > NOTICEABLE
-        })
+    fn is_posing(&self) -> bool {
+        self.is_posing
     }
 
     fn draw(&mut self, cx: &mut Cx) -> Option<()> {
-        let body = self.body.filter(|_| cx.draws(self.config.debug_draw))?;
+        let body = self.body.filter(|_| cx.draws(cx.props.debug_draw))?;
         let (yaw, up) = (self.shown.yaw(), body.axes.up());
         let mut lines = DebugLines::default();
         let mut arrow = |from: Vec3, yaw: f32, color| {
@@ -200,23 +191,21 @@ impl RootOffsetRuntime {
 
     /// This frame's step, for where the body is just now. It leaves the history as it is.
     fn step(&mut self, cx: &mut Cx) -> Result<Stepped, Problems> {
-        let mut problems = self.config.problems.clone();
-        let find = |watch: &mut _| Rig::find(cx.host(), &self.config.rig, watch);
-        let rig = problems.note(current_rig(
-            &mut self.rig,
-            cx,
-            |rig| rig.skeleton.is_outdated(),
-            find,
-        ));
-        let Some(rig) = rig.filter(|_| problems.is_empty()) else {
-            return Err(problems);
-        };
-        let skeleton = rig.skeleton.transform(cx.now)?;
+        let mut problems = cx.bad_values.clone();
+        self.rig.expire_if(|rig| rig.skeleton.bones().is_err());
+        let bind = |watch: &mut _| Rig::bind(cx.host(), cx.props, watch);
+        let rig = cx
+            .is_in_tree()
+            .then(|| problems.note(self.rig.get_or_find(bind)))
+            .flatten();
+        let rig = rig.filter(|_| problems.is_empty()).ok_or(problems)?;
+
+        let skeleton = rig.skeleton.transform(cx.reads)?;
         let body = Stance {
             center: skeleton.translation.into(),
             axes: rig.axes.transformed(&skeleton.matrix3),
         };
-        let space = rig.platform.space(cx.now);
+        let space = rig.platform.space(cx.reads);
         if let Some(shift) = rig.platform.take_shift(&space) {
             self.timeline.rewrite(|state| state.carry(shift));
         }
@@ -234,8 +223,7 @@ impl RootOffsetRuntime {
         let (shift, carried) =
             (rig.platform).carried(&space, in_space.axes.up(), dt, has_moved, is_even, cx.now);
         state.carry(shift);
-        self.config.settings.enabled = CORRECTION_ENABLED.is_on();
-        let state = self.config.settings.step(&state, &in_space, carried, dt);
+        let state = cx.props.settings.step(&state, &in_space, carried, dt);
         Ok(Stepped {
             state,
             skeleton,

@@ -5,28 +5,29 @@ use std::f32::consts::TAU;
 use boresight_core::stick::{StickAssist, View};
 use godot::prelude::*;
 
-use super::survey::Survey;
 use crate::debug::lines::DebugLines;
-use crate::physics::rules::Rejection;
+use crate::targeting::search::Search;
 
-pub fn lines_of(survey: &Survey, assist: &StickAssist, target: Option<InstanceId>) -> DebugLines {
-    let view = &survey.view;
+pub fn lines_of(
+    search: &Search,
+    view: &View,
+    assist: &StickAssist,
+    target: Option<InstanceId>,
+) -> DebugLines {
     let mut lines = DebugLines::default();
     let mut depth = assist.max_range;
-    for &(index, glimpse) in &survey.sightings.glimpses {
-        let candidate = &survey.sightings.scanner.candidates[index];
-        let (verdict, color) = match candidate.verdict.and_then(Result::err) {
-            Some(Rejection::Ignored) => continue,
-            Some(reason) => (reason.label(), Color::TOMATO),
-            None if target == Some(candidate.target.id) => {
-                depth = glimpse.distance;
+    for (candidate, bearing, verdict) in search.verdicts() {
+        let (verdict, color) = match verdict {
+            Err(reason) => (reason.label(), Color::TOMATO),
+            Ok(()) if target == Some(candidate.target.id) => {
+                depth = bearing.distance;
                 ("TARGET", Color::GREEN)
             }
-            None => ("candidate", Color::YELLOW),
+            Ok(()) => ("candidate", Color::YELLOW),
         };
-        let text = format!("{verdict}\n{:.1}°", glimpse.angle.to_degrees());
-        lines.cross(glimpse.point, 0.15, color);
-        lines.label(glimpse.middle + view.up, text, color);
+        let text = format!("{verdict}\n{:.1}°", bearing.angle.to_degrees());
+        lines.cross(bearing.nearest, 0.15, color);
+        lines.label(bearing.point + view.up, text, color);
     }
     draw_ring(&mut lines, view, assist.inner_angle, depth, Color::CYAN);
     draw_ring(&mut lines, view, assist.outer_angle, depth, Color::BLUE);

@@ -1,10 +1,12 @@
 //! Aim assist for a gamepad: `StickAimAssist`.
 
+#[macro_use]
+mod properties;
+
+mod choice;
 mod debug_lines;
 mod node;
+mod rig;
 mod runtime;
-mod survey;
-mod viewer;
 
-#[cfg(feature = "editor")]
-pub use node::StickAimAssist;
+pub use properties::StickAimAssist;

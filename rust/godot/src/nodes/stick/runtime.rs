@@ -1,86 +1,69 @@
 //! What a `StickAimAssist` does.
 
-use boresight_core::stick::{StickAssist, StickInput, StickState};
+use boresight_core::stick::{StickInput, StickState};
 use glam::Vec2;
 use godot::prelude::*;
 
+use super::choice::{Chooser, FAST_TURN};
 use super::debug_lines::lines_of;
-use super::node::StickAimAssist;
-use super::survey::{FAST_TURN, Sightings, Survey};
-use super::viewer::Viewer;
-use crate::physics::candidate::Candidate;
-use crate::physics::rules::TargetRules;
+use super::properties::{Properties, StickAimAssist};
+use super::rig::Rig;
+use crate::runtime::class::differs;
 use crate::runtime::link::saved_node;
 use crate::runtime::problems::{Problem, Problems};
 use crate::runtime::switches::CORRECTION_ENABLED;
-use crate::runtime::{Context, Run, Runtime};
+use crate::runtime::{Context, Pace, Run, Runtime};
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::tree::node_by_id;
-use crate::scene::watch::{Cached, DirtyHandle};
-
-/// The node's properties.
-#[derive(Default)]
-pub struct Config {
-    pub aim_node: NodePath,
-    pub assist: StickAssist,
-    pub rules: TargetRules,
-    pub debug_draw: bool,
-}
+use crate::scene::watch::Cached;
+use crate::targeting::candidate::Candidate;
+use crate::targeting::query::Query;
+use crate::targeting::search::{Assist, Search, Searcher, search};
 
 type Cx<'a> = Context<'a, StickAimAssist>;
 
 #[derive(Default)]
 pub struct StickRuntime {
-    config: Config,
-    viewer: Cached<Viewer>,
-    sightings: Option<Box<Sightings>>,
+    rig: Cached<Rig>,
+    searcher: Searcher,
     state: StickState<InstanceId>,
     /// The target that `target_changed` last named.
     announced: Option<InstanceId>,
-    /// Set while the game's filter or a signal's handler runs, so that a call from there can't go
-    /// round for ever.
-    is_busy: bool,
     /// Whether the last call could query the physics for itself.
     is_called_in_ticks: bool,
+}
+
+impl Assist for StickRuntime {
+    fn searcher(&mut self) -> &mut Searcher {
+        &mut self.searcher
+    }
 }
 
 impl Runtime for StickRuntime {
     type Node = StickAimAssist;
     type State = StickState<String>;
 
-    fn configure(&mut self, node: &StickAimAssist, changed: &DirtyHandle) {
-        let old = std::mem::replace(&mut self.config, node.config(changed));
-        if old.aim_node != self.config.aim_node {
-            self.viewer.expire();
+    const PACE: Pace = Pace::Calls;
+
+    fn configure(&mut self, new: &mut Properties, old: &Properties, problems: &mut Problems) {
+        if problems.is_empty() && new.assist.inner_angle > new.assist.outer_angle {
+            problems.add("inner_angle is larger than outer_angle. Make it the smaller one.");
+        }
+        if differs!(old, new; aim_node) {
+            self.rig.expire();
         }
     }
 
     fn problems(&mut self, cx: &mut Cx) -> Problems {
-        let Config {
-            aim_node,
-            assist,
-            rules,
-            ..
-        } = &self.config;
         let mut problems = Problems::default();
         if cx.is_in_tree() {
             problems.note(
-                self.viewer
-                    .get_or_find(|watch| Viewer::find(cx.host(), aim_node, watch)),
+                self.rig
+                    .get_or_find(|watch| Rig::bind(cx.host(), &cx.props.aim_node, watch)),
             );
         }
-        rules.check(&mut problems);
-        problems.check_amounts(&[
-            ("max_range", assist.max_range),
-            ("inner_angle", assist.inner_angle),
-            ("outer_angle", assist.outer_angle),
-            ("slowdown", assist.slowdown),
-            ("tracking", assist.tracking),
-            ("strength", assist.strength),
-        ]);
-        if problems.is_empty() && assist.inner_angle > assist.outer_angle {
-            problems.add("inner_angle is larger than outer_angle. Make it the smaller one.");
-        }
+        cx.props.rules.check(&mut problems);
+        problems.extend(cx.bad_values);
         problems
     }
 
@@ -93,43 +76,54 @@ impl Runtime for StickRuntime {
         self.state = state.renamed(|path| {
             let target: Gd<Node3D> = saved_node(cx.host(), &path)?;
             // With threaded physics, the next call may come before the next scan.
-            let (id, scanner) = (
-                target.instance_id(),
-                &mut self.sightings.get_or_insert_default().scanner,
-            );
-            if !scanner.candidates.iter().any(|it| it.target.id == id) {
-                let rules = &self.config.rules;
-                scanner.candidates.push(match target.clone().try_cast() {
-                    Ok(collider) if !rules.actors => {
-                        Candidate::lone(collider, InterpolatedNode::new)
-                    }
-                    _ => Candidate::whole(target, rules, InterpolatedNode::new),
-                });
+            let candidates = &mut self.searcher.kept.get_or_insert_default().scan.candidates;
+            let (id, rules) = (target.instance_id(), &cx.props.rules);
+            if !candidates.iter().any(|it| it.target.id == id) {
+                let lone = Candidate::lone(target.clone(), InterpolatedNode::new)
+                    .filter(|_| !rules.actors);
+                candidates.push(
+                    lone.unwrap_or_else(|| Candidate::whole(target, rules, InterpolatedNode::new)),
+                );
             }
             Some(id)
         });
     }
 
     fn leave_tree(&mut self, _cx: &mut Cx) {
-        self.viewer.clear();
-        self.sightings = None;
+        self.rig.clear();
+        self.searcher.kept = None;
     }
 
-    fn needs_tick(&mut self, _cx: &mut Cx) -> bool {
-        !self.is_called_in_ticks
-    }
-
-    fn end_tick(&mut self, cx: &mut Cx) {
-        if let Some(mut survey) = self.survey(FAST_TURN, cx) {
-            survey.inspect_likeliest();
-            self.sightings = Some(survey.sightings);
+    fn tick(&mut self, cx: &mut Cx) {
+        if !self.is_called_in_ticks {
+            cx.later(|node| {
+                search(node, Self::read, |search, chooser| {
+                    chooser.scan(search, FAST_TURN);
+                    chooser.test_likeliest(search);
+                    Some(())
+                });
+            });
         }
     }
 }
 
+/// The turn to make. `None` if the look is to stay as it is.
+pub fn adjust_look(node: &Gd<StickAimAssist>, input: StickInput, delta: f32) -> Option<Vec2> {
+    let begin = |stick: &mut StickRuntime, cx: &mut Cx| stick.begin(input, delta, cx);
+    search(node, begin, |search, chooser| {
+        chooser.scan(search, input.look.length());
+        let chosen = chooser.choose(search);
+        node.run(|stick, cx| stick.step(search, &chooser, chosen, input, delta, cx))
+    })
+}
+
 impl StickRuntime {
-    /// The first half of `adjust_look()`. `None` if the look is to stay as it is.
-    pub fn begin(&mut self, input: StickInput, delta: f32, cx: &mut Cx) -> Option<Survey> {
+    pub fn target(&self) -> Option<Gd<Node3D>> {
+        node_by_id::<Node3D>(*self.state.target()?).filter(|target| target.is_inside_tree())
+    }
+
+    /// Checks the arguments of `adjust_look()`, and reads the view.
+    fn begin(&mut self, input: StickInput, delta: f32, cx: &mut Cx) -> Option<(Query, Chooser)> {
         if !(input.look.is_finite()
             && input.movement.is_finite()
             && (0.0..=f32::MAX).contains(&delta))
@@ -139,42 +133,78 @@ impl StickRuntime {
                  Mend the script that works out its arguments.",
             ));
             return None;
-        }
-        if delta == 0.0 || self.is_busy {
+        } else if delta == 0.0 || cx.is_in_handler {
             return None;
         }
         self.is_called_in_ticks = cx.now.in_tick;
-        let survey = self.survey(input.look.length(), cx);
-        self.is_busy = survey.is_some();
-        if survey.is_none() {
+        let read = self.read(cx);
+        if read.is_none() {
             self.set_state(StickState::default(), cx);
         }
-        survey
+        read
     }
 
-    /// The second half of `adjust_look()`, once the game's filter has run. Returns the turn to make.
-    pub fn finish(&mut self, survey: Survey, input: StickInput, delta: f32, cx: &mut Cx) -> Vec2 {
-        self.is_busy = false;
-        if survey.sightings.scanner.filter_failed {
-            cx.report_call(TargetRules::unanswered());
+    /// `None` while the assist is off, or its set-up is wrong.
+    fn read(&mut self, cx: &mut Cx) -> Option<(Query, Chooser)> {
+        let assist = cx.props.assist;
+        if !(assist.strength != 0.0
+            && CORRECTION_ENABLED.is_on()
+            && cx.is_in_tree()
+            && self.check(cx))
+        {
+            self.searcher.kept = None;
+            return None;
         }
-        // The filter may have changed the settings.
-        if !self.check(cx) {
+        let rig = self.rig.get_mut()?;
+        let view = rig.view(cx.now)?;
+        let query = rig.query(
+            &view,
+            &cx.props.rules,
+            cx.draws(cx.props.debug_draw),
+            cx.now,
+        )?;
+        Some((
+            query,
+            Chooser {
+                view,
+                assist,
+                held: self.state.target().copied(),
+            },
+        ))
+    }
+
+    /// Steps the core with the `chosen` candidates, once the game's filter has run.
+    fn step(
+        &mut self,
+        search: &Search,
+        chooser: &Chooser,
+        chosen: [Option<usize>; 2],
+        input: StickInput,
+        delta: f32,
+        cx: &mut Cx,
+    ) -> Option<Vec2> {
+        // The filter may have changed the settings, or freed a target.
+        if search.query.rules.filter.is_some() && !self.check(cx) {
             self.set_state(StickState::default(), cx);
-            return input.look;
+            return None;
         }
-        let assist = &self.config.assist;
-        let (state, turn) = assist.step(&self.state, &survey.view, input, survey.targets(), delta);
-        if cx.draws(self.config.debug_draw) {
-            cx.draw(lines_of(&survey, assist, state.target().copied()));
+        let chosen = chosen
+            .into_iter()
+            .flatten()
+            .map(|index| &search.candidates()[index]);
+        let targets = chosen.filter(|it| it.node().is_ok()).map(|it| &it.target);
+        let assist = &cx.props.assist;
+        let (state, turn) = assist.step(&self.state, &chooser.view, input, targets, delta);
+        if search.query.explains {
+            cx.draw(lines_of(
+                search,
+                &chooser.view,
+                assist,
+                state.target().copied(),
+            ));
         }
-        self.sightings = cx.is_in_tree().then_some(survey.sightings);
         self.set_state(state, cx);
-        turn
-    }
-
-    pub fn target(&self) -> Option<Gd<Node3D>> {
-        node_by_id::<Node3D>(*self.state.target()?).filter(|target| target.is_inside_tree())
+        Some(turn)
     }
 
     /// Also emits `target_changed`, if it has.
@@ -182,12 +212,10 @@ impl StickRuntime {
         self.state = state;
         let id = state.target().copied();
         if std::mem::replace(&mut self.announced, id) != id {
-            self.is_busy = true;
-            cx.later(move |node| {
+            cx.emit(move |node| {
                 node.signals()
                     .target_changed()
-                    .emit(id.and_then(node_by_id::<Node3D>).as_ref());
-                node.run(|stick, _| stick.is_busy = false);
+                    .emit(id.and_then(node_by_id::<Node3D>).as_ref())
             });
         }
     }
@@ -197,27 +225,5 @@ impl StickRuntime {
         let problems = self.problems(cx);
         cx.report(&problems);
         problems.is_empty()
-    }
-
-    /// Finds the candidates for a `turn` of the view.
-    fn survey(&mut self, turn: f32, cx: &mut Cx) -> Option<Survey> {
-        let sightings = self.sightings.take();
-        let is_on = self.config.assist.strength != 0.0 && CORRECTION_ENABLED.is_on();
-        if !(is_on && cx.is_in_tree() && self.check(cx)) {
-            return None;
-        }
-        let (viewer, explains) = (self.viewer.get_mut()?, cx.draws(self.config.debug_draw));
-        let view = viewer.view(cx.now)?;
-        let mut survey = Survey::new(
-            sightings.unwrap_or_default(),
-            viewer,
-            view,
-            &self.config,
-            explains,
-            cx.now,
-        )?;
-        survey.held = self.state.target().copied();
-        survey.scan(&self.config.assist, turn, cx.now);
-        Some(survey)
     }
 }

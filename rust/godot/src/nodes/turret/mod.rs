@@ -1,17 +1,19 @@
 //! `TurretAimDrive` aims a gun that is built of plain nodes.
 
-mod config;
-mod floor;
+#[macro_use]
+mod properties;
+
 mod node;
 #[cfg(feature = "editor")]
 mod outline;
 mod part;
+mod pitch_floor;
 mod queries;
 mod rig;
 mod route;
 mod runtime;
+mod traces;
 
 #[cfg(feature = "editor")]
-pub use node::TurretAimDrive;
-#[cfg(feature = "editor")]
 pub use outline::Outline;
+pub use properties::TurretAimDrive;

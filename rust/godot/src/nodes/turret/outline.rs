@@ -4,7 +4,7 @@ use boresight_core::turret::{Mount, TurretLimits};
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
-use super::node::TurretAimDrive;
+use super::properties::TurretAimDrive;
 use crate::runtime::Run;
 use crate::runtime::problems::Problems;
 
@@ -21,12 +21,12 @@ impl Outline {
     pub fn of(node: &Gd<Node>) -> Option<Self> {
         let drive = node.clone().try_cast::<TurretAimDrive>().ok()?;
         drive.run(|turret, cx| {
-            let (_, scene) = turret.read(cx, &mut Problems::default())?;
+            let (_, input) = turret.read(cx, &mut Problems::default())?;
             Some(Self {
-                mount: scene.mount,
-                hull: scene.hull,
-                arcs: turret.config.settings.limits.clone(),
-                target: scene.target,
+                mount: input.mount,
+                hull: input.hull,
+                arcs: cx.props.settings.limits.clone(),
+                target: input.target,
             })
         })
     }

@@ -21,33 +21,39 @@ pub struct Part {
     /// The way that it recoils, if it does so apart from the ring.
     pub recoil_axis: Option<Vec3>,
     /// The transform that it has now.
-    shown: Affine3A,
+    pub shown: Affine3A,
 }
 
 /// A part has a zero scale or a NaN.
 pub struct Broken;
 
 impl Part {
-    pub fn new(node: &Node3D, id: InstanceId) -> Result<Self, Broken> {
-        let rest = Some(node.get_transform().convert())
-            .filter(is_invertible)
-            .ok_or(Broken)?;
-        Ok(Self {
+    /// The count of numbers in a [`Self::pose`].
+    pub const POSE_SIZE: usize = 24;
+
+    /// For the node with this `id`, whose transform is `shown`. If it is a copy, `pose` is the
+    /// [`Self::pose`] of its original, which holds unless the game has posed the copy anew.
+    pub fn new(id: InstanceId, shown: Affine3A, pose: Option<&[f32]>) -> Result<Self, Broken> {
+        let pose = pose.map(|it| [&it[..12], &it[12..]].map(Affine3A::from_cols_slice));
+        let rest = match pose {
+            Some([rest, left]) if left.abs_diff_eq(shown, 1e-5) && is_invertible(&rest) => rest,
+            _ => shown,
+        };
+        let mut part = Self {
             id,
             rest,
             seat: rest.translation.into(),
             recoil_axis: None,
-            shown: rest,
-        })
+            shown,
+        };
+        is_invertible(&shown).then_some(()).ok_or(Broken)?;
+        part.follow_scale(&shown.matrix3);
+        Ok(part)
     }
 
-    pub fn is_untouched(&self, node: &Node3D) -> bool {
-        node.get_transform().convert() == self.shown
-    }
-
-    /// Takes in what the game has done to `node`.
-    pub fn follow(&mut self, node: &Node3D) -> Result<(), Broken> {
-        let found = node.get_transform().convert();
+    /// Takes in what the game has done to the node, whose transform is now `found`.
+    #[inline]
+    pub fn follow(&mut self, found: Affine3A) -> Result<(), Broken> {
         if found == self.shown {
             return Ok(());
         }
@@ -65,9 +71,21 @@ impl Part {
     }
 
     /// The transform to give it for this `turn`, unless it has that already.
+    #[inline]
     pub fn show(&mut self, turn: Affine3A) -> Option<Affine3A> {
         let transform = turn * self.rest;
         (std::mem::replace(&mut self.shown, transform) != transform).then_some(transform)
+    }
+
+    /// Its rest with no recoil, and the transform that it has, for a copy to begin with.
+    pub fn pose(&self) -> impl Iterator<Item = f32> {
+        let seated = Affine3A {
+            translation: self.seat.into(),
+            ..self.rest
+        };
+        [seated, self.shown]
+            .into_iter()
+            .flat_map(|it| it.to_cols_array())
     }
 
     /// What the editor sets, as for an undo, is meant for the part as placed, and not as previewed.
@@ -125,7 +143,7 @@ impl Drop for Part {
     fn drop(&mut self) {
         if is_editor_hint()
             && let Some(mut node) = node_by_id::<Node3D>(self.id)
-            && self.follow(&node).is_ok()
+            && self.follow(node.get_transform().convert()).is_ok()
             && let Some(rest) = self.show(Affine3A::IDENTITY)
         {
             node.set_transform(rest.convert());

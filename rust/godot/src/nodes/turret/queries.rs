@@ -9,13 +9,11 @@ use godot::prelude::*;
 
 use super::runtime::{Cx, TurretRuntime};
 use crate::debug::lines::DebugLines;
-use crate::physics::blocker::{Blocker, Mark, ShotPath};
+use crate::physics::blocker::{AimedAt, Blocker, ShotPath};
 use crate::physics::projectile::Flight;
-use crate::physics::ray_caster::RayCaster;
 use crate::physics::space::Space;
 use crate::runtime::problems::{Problem, Problems};
 use crate::scene::convert::Convert;
-use crate::scene::frame::tick;
 
 /// A shot that hits nothing is followed for this many seconds.
 const LONGEST_FLIGHT: f32 = 20.0;
@@ -25,74 +23,52 @@ const HIT_SCAN: Projectile = Projectile {
     gravity: Vec3::ZERO,
     damping: 0.0,
 };
-/// With threaded physics, a turret that has never been asked between ticks traces once in this many.
-const UNASKED_INTERVAL: u64 = 8;
 
 /// The turret at the moment of a question.
-pub struct Glance {
+pub struct CurrentAim {
     pub miss: f32,
-    scene: TurretInput,
+    input: TurretInput,
     angles: Vec2,
     /// In the world.
     muzzle: Affine3A,
 }
 
-/// What the two queries that cast rays keep.
-#[derive(Default)]
-pub struct Traces {
-    /// It never hits the vehicle.
-    outward: RayCaster,
-    /// It hits all but the turret.
-    inward: RayCaster,
-    /// After how many seconds the shot lands.
-    impact: Option<f32>,
-    blocker: Option<Blocker>,
-    asked_between_ticks: bool,
-}
-
-impl Traces {
-    /// Whether this tick must prepare the answers for those who ask after it.
-    pub fn is_due(&self) -> bool {
-        self.asked_between_ticks || self.impact.is_none() || tick().is_multiple_of(UNASKED_INTERVAL)
-    }
-}
-
 impl TurretRuntime {
     /// Brings the parts up to date with a hull and a target that have moved since the last frame, so
     /// that a shot from the real muzzle goes where the answer says. It leaves no trace in the history.
-    pub fn glance(&mut self, cx: &mut Cx) -> Option<Glance> {
-        let (reading, scene) = self.read(cx, &mut Problems::default())?;
-        let (settings, state) = (&self.config.settings, self.timeline.state());
-        let (angles, miss) = if !self.config.enabled {
-            let angles = state.angles().unwrap_or(scene.mount.placed());
-            (angles, settings.miss_at(state, &scene, angles))
+    pub fn current_aim(&mut self, cx: &mut Cx) -> Option<CurrentAim> {
+        let (reading, input) = self.read(cx, &mut Problems::default())?;
+        let (settings, state) = (&cx.props.settings, self.timeline.state());
+        let (angles, miss) = if !cx.props.enabled {
+            let angles = self.standing_angles(&reading, cx);
+            (angles, settings.miss_at(state, &input, angles))
         } else {
             // Under interpolation, the last frame was drawn up to a tick behind the one before this.
             let horizon =
                 cx.node.get_process_delta_time() + 2.0 * cx.node.get_physics_process_delta_time();
             let has_moved_on =
-                !self.timeline.is_ticked() && self.seen != Some((scene.hull, scene.target));
+                !self.timeline.is_ticked() && self.seen != Some((input.hull, input.target));
             settings.extrapolate(
                 state,
-                &scene,
+                &input,
                 horizon as f32 * f32::from(has_moved_on && cx.node.can_process()),
             )
         };
-        if self.config.enabled && !is_editor_hint() {
-            self.show(&reading, angles, cx);
+        if !is_editor_hint() {
+            self.write(&reading, angles, cx);
         }
-        Some(Glance {
+        Some(CurrentAim {
             miss,
-            scene,
+            input,
             angles,
-            muzzle: scene.hull * scene.mount.pose(angles) * reading.muzzle,
+            muzzle: input.hull * input.mount.pose(angles) * reading.muzzle,
         })
     }
 
     pub fn angles(&mut self, cx: &mut Cx) -> Vec2 {
         let angles = self.timeline.state().angles();
         angles
-            .or_else(|| Some(self.glance(cx)?.angles))
+            .or_else(|| Some(self.current_aim(cx)?.angles))
             .unwrap_or_default()
     }
 
@@ -100,16 +76,16 @@ impl TurretRuntime {
         let point = cx.checked(Some(point).filter(|it| it.is_finite()).ok_or(Problem::new(
             "can_reach() was given a NaN or an infinity. Pass a point in the world.",
         )))?;
-        let (_, scene) = self.read(cx, &mut Problems::default())?;
+        let (_, input) = self.read(cx, &mut Problems::default())?;
         Some(
-            self.config
+            cx.props
                 .settings
-                .can_reach(self.timeline.state(), &scene, point),
+                .can_reach(self.timeline.state(), &input, point),
         )
     }
 
     pub fn muzzle_in_world(&mut self, cx: &mut Cx) -> Affine3A {
-        let muzzle = self.glance(cx).map(|it| it.muzzle);
+        let muzzle = self.current_aim(cx).map(|it| it.muzzle);
         let own = || {
             cx.is_in_tree()
                 .then(|| cx.node.get_global_transform().convert())
@@ -121,72 +97,72 @@ impl TurretRuntime {
     }
 
     pub fn launch_velocity(&mut self, cx: &mut Cx) -> Option<Vec3> {
-        let glance = self.glance(cx)?;
-        let (projectile, barrel) = self.launch(&glance);
-        Some(
-            barrel.direction
-                * self
-                    .config
-                    .settings
-                    .projectile
-                    .map_or(1.0, |_| projectile.speed),
-        )
+        let aim = self.current_aim(cx)?;
+        let (projectile, barrel) = self.launch(cx, &aim);
+        let speed = cx
+            .props
+            .settings
+            .projectile
+            .map_or(1.0, |_| projectile.speed);
+        Some(barrel.direction * speed)
     }
 
     pub fn barrel_point(&mut self, cx: &mut Cx) -> Vec3 {
-        let Some(glance) = self.glance(cx) else {
+        let Some(aim) = self.current_aim(cx) else {
             return self.muzzle_in_world(cx).translation.into();
         };
         if let Some(space) = self.space_for_script(cx) {
-            self.trace_impact(&glance, &space);
+            self.trace_impact(cx, &aim, &space);
         }
-        let flight = self.flight(&glance, LONGEST_FLIGHT);
+        let flight = self.flight(cx, &aim, LONGEST_FLIGHT);
         let point = flight.at(self.traces.impact.unwrap_or(LONGEST_FLIGHT));
         if point.is_finite() {
             point
         } else {
-            glance.muzzle.translation.into()
+            aim.muzzle.translation.into()
         }
     }
 
     pub fn blocker(&mut self, cx: &mut Cx) -> VarDictionary {
-        let Some(glance) = self.glance(cx) else {
+        let Some(aim) = self.current_aim(cx) else {
             return VarDictionary::new();
         };
         if let Some(space) = self.space_for_script(cx) {
-            self.traces.blocker = self.trace_blocker(&glance, &space);
+            self.traces.blocker = self.trace_blocker(cx, &aim, &space);
         }
         Blocker::report(self.traces.blocker.as_ref())
     }
 
-    /// Makes both traces, in a physics tick.
+    /// Makes both traces in a physics tick, if they are due.
     pub fn trace(&mut self, cx: &mut Cx) {
-        if let Some((glance, space)) = self.glance(cx).zip(Space::of(cx.node, cx.now)) {
-            self.trace_impact(&glance, &space);
-            self.traces.blocker = self.trace_blocker(&glance, &space);
+        if self.traces.is_due()
+            && let Some((aim, space)) = self.current_aim(cx).zip(Space::of(cx.node, cx.now))
+        {
+            self.trace_impact(cx, &aim, &space);
+            self.traces.blocker = self.trace_blocker(cx, &aim, &space);
         }
     }
 
     /// The debug drawing, if one is wanted.
     pub fn draw(&mut self, cx: &mut Cx) -> Option<()> {
-        let glance = cx
-            .draws(self.config.debug_draw)
-            .then(|| self.glance(cx))??;
-        let (muzzle, state) = (glance.muzzle.translation.into(), self.timeline.state());
+        let aim = cx
+            .draws(cx.props.debug_draw)
+            .then(|| self.current_aim(cx))??;
+        let (muzzle, state) = (aim.muzzle.translation.into(), self.timeline.state());
         let mut lines = DebugLines::default();
         let mut time = 0.2;
-        if let Some(point) = self.config.settings.aim_point(state, &glance.scene) {
+        if let Some(point) = cx.props.settings.aim_point(state, &aim.input) {
             lines.line(muzzle, point, Color::GREEN);
             lines.cross(point, point.distance(muzzle) * 0.01, Color::GREEN);
-            time = self.flight_time(&glance, point);
+            time = self.flight_time(cx, &aim, point);
         }
-        lines.path(self.flight(&glance, time).points(48), Color::RED);
+        lines.path(self.flight(cx, &aim, time).points(48), Color::RED);
         let word = if state.is_on_target() {
             "on target"
         } else {
             "off target"
         };
-        let Vec2 { x: yaw, y: pitch } = glance.angles.map(f32::to_degrees);
+        let Vec2 { x: yaw, y: pitch } = aim.angles.map(f32::to_degrees);
         lines.label(
             muzzle,
             format!("{yaw:.0}° {pitch:.0}° {word}"),
@@ -202,14 +178,14 @@ impl TurretRuntime {
     }
 
     /// The shot and the line that it leaves along, in the world, with any velocity that it inherits.
-    fn launch(&self, glance: &Glance) -> (Projectile, Ray) {
-        let (settings, scene) = (&self.config.settings, &glance.scene);
-        let barrel = scene.mount.barrel(glance.angles).transformed(&scene.hull);
+    fn launch(&self, cx: &Cx, aim: &CurrentAim) -> (Projectile, Ray) {
+        let (settings, input) = (&cx.props.settings, &aim.input);
+        let barrel = input.mount.barrel(aim.angles).transformed(&input.hull);
         let Some(projectile) = settings.projectile else {
             return (HIT_SCAN, barrel);
         };
         let inherited = settings
-            .fire_control(self.timeline.state(), scene)
+            .fire_control(self.timeline.state(), input)
             .muzzle_velocity;
         let (direction, speed) =
             (barrel.direction * projectile.speed + inherited).normalize_and_length();
@@ -225,63 +201,73 @@ impl TurretRuntime {
         )
     }
 
-    fn flight(&self, glance: &Glance, time: f32) -> Flight {
-        let (projectile, barrel) = self.launch(glance);
+    fn flight(&self, cx: &Cx, aim: &CurrentAim, time: f32) -> Flight {
+        let (projectile, barrel) = self.launch(cx, aim);
         Flight::new(projectile, barrel, time)
     }
 
     /// How long a shot takes to `point`, or out of range, would take in a straight line.
-    fn flight_time(&self, glance: &Glance, point: Vec3) -> f32 {
-        let (settings, muzzle) = (&self.config.settings, glance.muzzle.translation.into());
+    fn flight_time(&self, cx: &Cx, aim: &CurrentAim, point: Vec3) -> f32 {
+        let (settings, muzzle) = (&cx.props.settings, aim.muzzle.translation.into());
         let time = settings
-            .fire_control(self.timeline.state(), &glance.scene)
+            .fire_control(self.timeline.state(), &aim.input)
             .flight_time(muzzle, point);
         time.unwrap_or(point.distance(muzzle) / settings.projectile.unwrap_or(HIT_SCAN).speed)
     }
 
-    fn trace_impact(&mut self, glance: &Glance, space: &Space) {
+    fn trace_impact(&mut self, cx: &Cx, aim: &CurrentAim, space: &Space) {
         let Some(rig) = self.rig.cached.get() else {
             return;
         };
         let (flight, caster) = (
-            self.flight(glance, LONGEST_FLIGHT),
+            self.flight(cx, aim, LONGEST_FLIGHT),
             &mut self.traces.outward,
         );
         caster.set_character(rig.vehicle);
-        let cast = |from, to| Some(caster.cast(space, from, to, self.config.filter)?.position);
+        let cast = |from, to| Some(caster.cast(space, from, to, cx.props.filter)?.position);
         self.traces.impact = Some(flight.time_of_impact(cast));
     }
 
     /// With no point to aim at, the way is that to where the shot would land.
-    fn trace_blocker(&mut self, glance: &Glance, space: &Space) -> Option<Blocker> {
-        let (state, scene) = (*self.timeline.state(), &glance.scene);
+    fn trace_blocker(&mut self, cx: &mut Cx, aim: &CurrentAim, space: &Space) -> Option<Blocker> {
+        let (state, input) = (*self.timeline.state(), &aim.input);
         let (vehicle, shooter) = self
             .rig
             .cached
             .get()
             .map(|rig| (rig.vehicle, rig.shooter()))?;
-        let point = self.config.settings.aim_point(&state, scene);
+        let point = cx.props.settings.aim_point(&state, input);
         let time = match point {
-            Some(point) => self.flight_time(glance, point),
+            Some(point) => self.flight_time(cx, aim, point),
             None => {
-                self.trace_impact(glance, space);
+                self.trace_impact(cx, aim, space);
                 self.traces.impact?
             }
         };
-        let flight = self.flight(glance, time);
+        let flight = self.flight(cx, aim, time);
         let path = ShotPath {
-            barrel: scene.mount.barrel(glance.angles).transformed(&scene.hull),
-            chest: scene
-                .hull
-                .transform_point3(scene.mount.pivot(glance.angles.x)),
+            barrel: input.mount.barrel(aim.angles).transformed(&input.hull),
+            chest: input.hull.transform_point3(input.mount.pivot(aim.angles.x)),
             aim_point: point.unwrap_or(flight.at(time)),
-            flight: self.config.settings.projectile.map(|_| flight),
+            flight: cx.props.settings.projectile.map(|_| flight),
         };
-        let target = self.target.get().filter(|_| state.command.is_none());
-        let mark = target
-            .and_then(|it| it.mark(vehicle))
-            .unwrap_or(Mark::Place);
+        let path_to_target = cx
+            .props
+            .aim_node
+            .as_ref()
+            .filter(|_| state.command.is_none());
+        let reading = self
+            .target
+            .read_optional(path_to_target, vehicle, cx)
+            .ok()
+            .flatten();
+        let aimed_at = reading.and_then(|it| self.target.cached.get()?.aimed_at(&it));
         self.traces.inward.set_character(shooter);
-        path.blocker(&mut self.traces.inward, space, self.config.filter, &mark)
+        path.blocker(
+            &mut self.traces.inward,
+            space,
+            cx.props.filter,
+            &aimed_at.unwrap_or(AimedAt::Place),
+        )
     }
 }

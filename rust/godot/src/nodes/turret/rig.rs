@@ -5,15 +5,16 @@ use boresight_core::turret::Mount;
 use glam::{Affine3A, Vec2, Vec3};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
+use smallvec::SmallVec;
 
 use super::part::{Broken, Part};
+use super::properties::Properties;
 use super::route::Route;
 use crate::runtime::link::Link;
 use crate::runtime::problems::{Problem, Problems};
-
-use crate::scene::frame::Now;
 use crate::scene::interpolation::InterpolatedNode;
-use crate::scene::node_ref::{Gone, NodeRef};
+use crate::scene::node_ref::NodeRef;
+use crate::scene::reads::Reads;
 use crate::scene::tree::{body_of, carriers};
 use crate::scene::watch::Watch;
 
@@ -34,16 +35,6 @@ const MUZZLE_NODE: Link = Link {
     wanted: "a marker at the tip of the barrel",
 };
 
-/// The properties that a rig is found from.
-#[derive(Default, PartialEq)]
-pub struct RigConfig {
-    pub yaw_node: NodePath,
-    pub pitch_node: Option<NodePath>,
-    pub pitch_pivot_node: Option<NodePath>,
-    pub muzzle_node: Option<NodePath>,
-    pub muzzle_axis: Vector3,
-}
-
 /// Where the gun is, from the part that traverses.
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {
@@ -54,16 +45,19 @@ enum Layout {
     Beside,
 }
 
+/// What traverses and the gun, and then any that the game has put aside and may come back to.
+pub type Parts = SmallVec<[Part; 2]>;
+
 /// The *hull* is the parent of what traverses, and the *cradle* that of the gun.
 pub struct Rig {
     /// What traverses, and then the gun, if that is another node.
-    pub nodes: Vec<NodeRef<Node3D>>,
+    pub nodes: SmallVec<[NodeRef<Node3D>; 2]>,
     layout: Layout,
     hull: Option<InterpolatedNode>,
     drive_to_hull: Route,
     cradle_to_hull: Route,
     muzzle_to_cradle: Route,
-    pivot_to_cradle: Option<Route>,
+    pivot_to_cradle: Option<Box<Route>>,
     /// Every collider at or under this node is the vehicle's own.
     pub vehicle: InstanceId,
 }
@@ -80,21 +74,21 @@ pub struct Reading {
 }
 
 impl Rig {
-    pub fn find(
+    pub fn bind(
         drive: &Gd<Node3D>,
-        config: &RigConfig,
+        props: &Properties,
         watch: &mut Watch,
     ) -> Result<Self, Problem> {
-        let ring: Gd<Node3D> = YAW_NODE.find(drive, &config.yaw_node, watch)?;
+        let ring: Gd<Node3D> = YAW_NODE.find(drive, &props.yaw_node, watch)?;
         let mut find = |link: Link, path: &Option<NodePath>| {
             (path.as_ref())
                 .map(|path| link.find::<Node3D>(drive, path, watch))
                 .transpose()
         };
-        let pitch = find(PITCH_NODE, &config.pitch_node)?;
-        let pivot = find(PIVOT_NODE, &config.pitch_pivot_node)?;
+        let pitch = find(PITCH_NODE, &props.pitch_node)?;
+        let pivot = find(PIVOT_NODE, &props.pitch_pivot_node)?;
         let gun = pitch.as_ref().unwrap_or(&ring);
-        let muzzle = find(MUZZLE_NODE, &config.muzzle_node)?.unwrap_or_else(|| gun.clone());
+        let muzzle = find(MUZZLE_NODE, &props.muzzle_node)?.unwrap_or_else(|| gun.clone());
 
         let carries =
             |above: &Gd<Node3D>, node: &Gd<Node3D>| carriers(node.clone()).any(|it| it == *above);
@@ -110,14 +104,13 @@ impl Rig {
             Some(_) => Layout::Beside,
         };
         if !carries(gun, &muzzle) {
-            let (property, name) = (
-                if pitch.is_some() {
-                    "pitch_node"
-                } else {
-                    "yaw_node"
-                },
-                gun.get_name(),
-            );
+            let property = if pitch.is_some() {
+                PITCH_NODE
+            } else {
+                YAW_NODE
+            }
+            .property;
+            let name = gun.get_name();
             return Err(Problem::new(format!(
                 "muzzle_node is not on the gun, so aiming would not move it. Put it under {property} \"{name}\"."
             )));
@@ -135,7 +128,7 @@ impl Rig {
             drive_to_hull: Route::new(Some(drive), hull.as_ref()),
             cradle_to_hull: Route::new(cradle.as_ref(), hull.as_ref()),
             muzzle_to_cradle: Route::new(Some(&muzzle), cradle.as_ref()),
-            pivot_to_cradle: pivot.map(|pivot| Route::new(Some(&pivot), cradle.as_ref())),
+            pivot_to_cradle: pivot.map(|pivot| Box::new(Route::new(Some(&pivot), cradle.as_ref()))),
             vehicle: vehicle_of(drive).map_or(ring.instance_id(), |it| it.instance_id()),
             hull: hull.map(InterpolatedNode::with_listener),
         })
@@ -146,45 +139,41 @@ impl Rig {
         self.nodes[usize::from(self.layout == Layout::Beside)].id()
     }
 
-    pub fn hull(&mut self, now: Now) -> Result<Affine3A, Gone> {
-        (self.hull.as_mut()).map_or(Ok(Affine3A::IDENTITY), |hull| hull.transform(now))
-    }
-
     /// `parts` is brought up to date, and then begins with one for each of [`Self::nodes`].
+    #[inline]
     pub fn read(
         &mut self,
-        parts: &mut Vec<Part>,
-        muzzle_axis: Vec3,
-        now: Now,
+        parts: &mut Parts,
+        props: &Properties,
+        reads: &mut Reads,
     ) -> Result<Reading, Problems> {
-        self.follow(parts)?;
+        self.follow(parts, &props.part_poses, reads)?;
         let parts = &mut parts[..self.nodes.len()];
-        let hull = self.hull(now)?;
-        let cradle = self.cradle_to_hull.transform(parts)?;
-        let muzzle = self.muzzle_to_cradle.transform(parts)?;
+        let at_rest = |id| Some(parts.iter().find(|part| part.id == id)?.rest);
+        let hull = (self.hull.as_mut()).map_or(Ok(Affine3A::IDENTITY), |hull| reads.drawn(hull))?;
+        let cradle = self.cradle_to_hull.transform(at_rest)?;
+        let muzzle = self.muzzle_to_cradle.transform(at_rest)?;
         let pivot = match &self.pivot_to_cradle {
-            Some(route) => route.transform(parts)?.translation.into(),
+            Some(route) => route.transform(at_rest)?.translation.into(),
             None => parts[parts.len() - 1].seat,
         };
-        let up = Ray::along(&self.drive_to_hull.transform(parts)?, Vec3::Y);
+        let up = Ray::along(&self.drive_to_hull.transform(at_rest)?, Vec3::Y);
         let is_sound = is_invertible(&hull)
             && is_invertible(&cradle)
             && is_invertible(&muzzle)
             && pivot.length() < 1e12;
         let (up, barrel) = up
-            .zip(Ray::along(&muzzle, muzzle_axis))
+            .zip(Ray::along(&muzzle, props.muzzle_axis))
             .filter(|_| is_sound)
             .ok_or(Broken)?;
         if let [_, gun] = parts {
             gun.recoil_axis = Some(barrel.direction);
         }
-        let (ring, is_mirrored) = (
-            Ray {
-                origin: parts[0].seat,
-                ..up
-            },
-            hull.matrix3.determinant() < 0.0,
-        );
+        let ring = Ray {
+            origin: parts[0].seat,
+            ..up
+        };
+        let is_mirrored = hull.matrix3.determinant() < 0.0;
         let pivot = (self.layout != Layout::Fixed).then_some(pivot);
         let mount = Mount::new(ring, is_mirrored, cradle, pivot, barrel).ok_or(Problem::new(
             "The barrel lies along the axis of traverse, which is this node's +Y. Set muzzle_axis to \
@@ -209,20 +198,44 @@ impl Rig {
         }
     }
 
-    fn follow(&self, parts: &mut Vec<Part>) -> Result<(), Problems> {
-        for (index, node) in self.nodes.iter().enumerate() {
-            match parts.iter().position(|part| part.id == node.id()) {
-                Some(found) => parts.swap(index, found),
-                None => parts.insert(index, Part::new(node.get()?, node.id())?),
+    /// The angles at which the parts stand, for a turret whose history does not say.
+    pub fn standing_angles(&self, parts: &[Part], reading: &Reading, muzzle_axis: Vec3) -> Vec2 {
+        let [cradle, muzzle] =
+            [&self.cradle_to_hull, &self.muzzle_to_cradle].map(|it| it.transform(|_| None).ok());
+        let barrel = cradle
+            .zip(muzzle)
+            .and_then(|(cradle, muzzle)| Ray::along(&(cradle * muzzle), muzzle_axis));
+        match barrel.filter(|_| parts.iter().any(|part| part.shown != part.rest)) {
+            Some(barrel) => {
+                reading
+                    .mount
+                    .angles_to(barrel.at(barrel.origin.length() * 100.0 + 1.0), 0.0, 0.0)
             }
-            parts[index].follow(node.get()?)?;
+            None => reading.mount.placed(),
+        }
+    }
+
+    fn follow(
+        &self,
+        parts: &mut Parts,
+        poses: &PackedFloat32Array,
+        reads: &mut Reads,
+    ) -> Result<(), Problems> {
+        for (index, node) in self.nodes.iter().enumerate() {
+            let found = reads.local(node)?;
+            match parts.iter().position(|part| part.id == node.id()) {
+                Some(place) if place == index => {}
+                Some(place) => parts.swap(index, place),
+                None => {
+                    let pose = poses.as_slice().chunks_exact(Part::POSE_SIZE).nth(index);
+                    parts.insert(index, Part::new(node.id(), found, pose)?);
+                }
+            }
+            parts[index].follow(found)?;
         }
         if parts.len() > self.nodes.len() {
-            // A game may come back to a gun that it has put aside.
-            let is_kept = |part: &Part| !is_editor_hint() && part.id.lookup_validity();
-            parts
-                .extract_if(self.nodes.len().., |part| !is_kept(part))
-                .for_each(drop);
+            let is_in_use = |part: &Part| self.nodes.iter().any(|node| node.id() == part.id);
+            parts.retain(|part| is_in_use(part) || !is_editor_hint() && part.id.lookup_validity());
         }
         Ok(())
     }

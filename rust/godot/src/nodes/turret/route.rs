@@ -1,49 +1,53 @@
-//! The way from one node's space to another's, with a turret's parts as they were placed.
+//! The way from one node's space to another's, through a turret's parts.
 
 use glam::Affine3A;
 use godot::prelude::*;
+use smallvec::SmallVec;
 
-use super::part::Part;
 use crate::scene::convert::Convert;
 use crate::scene::node_ref::{Gone, NodeRef};
 use crate::scene::tree::carriers;
 
 /// It is made of local transforms, so it is as exact 5 km from the origin as at it.
 pub struct Route {
-    /// From each end up to the node that carries both.
-    ends: [Box<[NodeRef<Node3D>]>; 2],
+    /// From the start up to the node that carries both ends, and then likewise from the end.
+    nodes: SmallVec<[NodeRef<Node3D>; 2]>,
+    /// How many of them are on the way up.
+    up: usize,
 }
 
 impl Route {
     /// `None` is the world.
     pub fn new(from: Option<&Gd<Node3D>>, to: Option<&Gd<Node3D>>) -> Self {
-        let [mut up, mut down] = [from, to].map(|end| {
-            end.cloned()
-                .into_iter()
-                .flat_map(carriers)
-                .collect::<Vec<_>>()
-        });
+        let [mut up, mut down] =
+            [from, to].map(|end| Vec::from_iter(end.cloned().into_iter().flat_map(carriers)));
         while !up.is_empty() && up.last() == down.last() {
             up.pop();
             down.pop();
         }
         Self {
-            ends: [up, down].map(|end| end.into_iter().map(NodeRef::new).collect()),
+            up: up.len(),
+            nodes: up.into_iter().chain(down).map(NodeRef::new).collect(),
         }
     }
 
-    pub fn transform(&self, parts: &[Part]) -> Result<Affine3A, Gone> {
+    /// `known` gives the transform to take for a node, in place of the one that it has.
+    #[inline]
+    pub fn transform(
+        &self,
+        known: impl Fn(InstanceId) -> Option<Affine3A>,
+    ) -> Result<Affine3A, Gone> {
         let product = |nodes: &[NodeRef<Node3D>]| {
-            nodes.iter().try_fold(Affine3A::IDENTITY, |below, node| {
-                Ok(match parts.iter().find(|part| part.id == node.id()) {
-                    Some(part) => part.rest * below,
-                    None => node.get()?.get_transform().convert() * below,
+            nodes
+                .iter()
+                .try_fold(Affine3A::IDENTITY, |below, node| match known(node.id()) {
+                    Some(transform) => Ok(transform * below),
+                    None => Ok(node.local_transform()?.convert() * below),
                 })
-            })
         };
-        match &self.ends {
-            [up, down] if down.is_empty() => product(up),
-            [up, down] => Ok(product(down)?.inverse() * product(up)?),
+        match self.nodes.split_at(self.up) {
+            (up, []) => product(up),
+            (up, down) => Ok(product(down)?.inverse() * product(up)?),
         }
     }
 }

@@ -10,29 +10,28 @@ use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 
-use super::arm::WalkerArm;
+use super::properties::Arms;
 use super::rig::Rig;
-use crate::physics::projectile::projectile_of;
+use crate::physics::projectile::check_projectile;
 use crate::runtime::problems::{Problem, Problems};
+use crate::runtime::property::Property;
 use crate::scene::convert::Convert;
 use crate::scene::watch::Watch;
 use crate::skeleton::bones::{Bone, broken_pose, carries, find_bone};
-use crate::skeleton::muzzle::{Muzzle, check_muzzle_axis};
-
-pub type Arms = Array<Option<Gd<WalkerArm>>>;
+use crate::skeleton::muzzle::{Muzzle, MuzzleAxis};
 
 pub struct Limb {
     bone: Bone,
     gimbal: Option<Gimbal>,
     pub muzzle: Muzzle,
-    pub muzzle_axis: Vector3,
+    pub muzzle_axis: Vec3,
     pub projectile: Option<Projectile>,
     /// The muzzle as last aimed, in the skeleton's space.
     pub aimed: Option<Affine3A>,
 }
 
 /// What every arm is to do, in the skeleton's space with the torso as animated.
-pub struct Order {
+pub struct ArmGoal {
     /// The torso's bone and pose.
     pub torso: (i32, Affine3A),
     pub target: Vec3,
@@ -55,7 +54,7 @@ struct Gimbal {
 }
 
 impl Limb {
-    pub fn find(
+    pub fn bind(
         host: &Node,
         rig: &Rig,
         arms: &Arms,
@@ -101,7 +100,7 @@ impl Limb {
             Muzzle::find(host, &arm.muzzle_node, skeleton, watch)?
         };
         let mut problems = Problems::default();
-        check_muzzle_axis(arm.muzzle_axis, &mut problems);
+        let muzzle_axis = MuzzleAxis::load(arm.muzzle_axis, "muzzle_axis", &mut problems);
         if !carries(skeleton, bone.index, muzzle.bone) {
             problems.add(format!(
                 "muzzle_node is on the bone \"{}\", which is not under the arm's bone \"{}\". \
@@ -110,26 +109,26 @@ impl Limb {
                 arm.bone
             ));
         }
-        let projectile = projectile_of(
-            arm.projectile_speed,
-            arm.projectile_gravity,
-            arm.projectile_damping,
-            &mut problems,
-        );
+        let projectile = Projectile {
+            speed: arm.projectile_speed,
+            gravity: arm.projectile_gravity.convert(),
+            damping: arm.projectile_damping,
+        };
+        let projectile = check_projectile(projectile, &mut problems);
         problems.into_result()?;
         Ok(Self {
             bone,
             gimbal: yaw_bone.map(|yaw_bone| Gimbal::new(skeleton, rig.axes, yaw_bone, bone)),
             muzzle,
-            muzzle_axis: arm.muzzle_axis,
+            muzzle_axis,
             projectile,
             aimed: None,
         })
     }
 
     /// Turns the arm, and returns its muzzle in the skeleton's space.
-    pub fn aim(&self, skeleton: &mut Skeleton3D, order: &Order) -> Result<Affine3A, Problems> {
-        let mut above = order.torso;
+    pub fn aim(&self, skeleton: &mut Skeleton3D, goal: &ArmGoal) -> Result<Affine3A, Problems> {
+        let mut above = goal.torso;
         let mut ring = None;
         if let Some(gimbal) = &self.gimbal {
             let (joint, pose) = gimbal.yaw_bone.read(skeleton, 1.0, Some(above))?;
@@ -150,20 +149,21 @@ impl Limb {
             None => {
                 let mut joints = [gun];
                 let mut arm = Chain::new(&mut joints, muzzle.barrel);
-                aim_free_arm(&mut arm, target, order.sight, share);
+                aim_free_arm(&mut arm, target, goal.sight, share);
                 (Quat::IDENTITY, joints[0].rotation(), joints[0].own_motion())
             }
         };
-        let mark = self.projectile.map_or(order.target, |projectile| {
-            let origin = muzzle.barrel.origin;
-            let aimed = |mark| solve(mark, 1.0).2.transform_point3(origin);
-            let (legs, least, most) = order.pitch_limits;
-            let led = Ballistics::new(projectile, order.target_velocity, order.to_world)
-                .with_limits(legs, Vec2::new(-PI, least), Vec2::new(PI, most));
-            let ballistics = led.if_outrun(origin, order.target).unwrap_or(led);
-            ballistics.settle(origin, order.target, aimed)
-        });
-        let (yaw, turn, motion) = solve(mark, order.share);
+        let mark =
+            self.projectile.map_or(goal.target, |projectile| {
+                let origin = muzzle.barrel.origin;
+                let aimed = |mark| solve(mark, 1.0).2.transform_point3(origin);
+                let (legs, least, most) = goal.pitch_limits;
+                let led = Ballistics::new(projectile, goal.target_velocity, goal.to_world)
+                    .with_limits(legs, Vec2::new(-PI, least), Vec2::new(PI, most));
+                let ballistics = led.if_outrun(origin, goal.target).unwrap_or(led);
+                ballistics.settle(origin, goal.target, aimed)
+            });
+        let (yaw, turn, motion) = solve(mark, goal.share);
         if !motion.is_finite() {
             return Err(broken_pose().into());
         }

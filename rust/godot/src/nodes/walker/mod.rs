@@ -1,7 +1,9 @@
 //! A walker's upper body: `WalkerTorsoStabilizer` and its `WalkerArm`s.
 
+#[macro_use]
+mod properties;
+
 mod arm;
-mod config;
 mod limb;
 mod node;
 mod queries;
@@ -9,7 +11,5 @@ mod rig;
 mod runtime;
 mod sight_mount;
 
-#[cfg(feature = "editor")]
 pub use arm::WalkerArm;
-#[cfg(feature = "editor")]
-pub use node::WalkerTorsoStabilizer;
+pub use properties::WalkerTorsoStabilizer;

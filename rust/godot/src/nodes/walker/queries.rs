@@ -34,12 +34,7 @@ impl WalkerRuntime {
         self.pose.filter(|_| is_running(cx.node)).or_else(|| {
             let (body, _) = self.read(cx).ok()?;
             let (state, build) = (self.timeline.state(), &self.rig.get()?.build);
-            Some(
-                self.config
-                    .settings
-                    .step(state, build, &body, 0.0, |_| None)
-                    .1,
-            )
+            Some(cx.props.settings.step(state, build, &body, 0.0, |_| None).1)
         })
     }
 
@@ -60,7 +55,7 @@ impl WalkerRuntime {
     pub fn muzzle_in_world(&mut self, arm: i64, cx: &mut Cx) -> Affine3A {
         let index = usize::try_from(arm)
             .ok()
-            .filter(|&index| index < self.config.arms.len());
+            .filter(|&index| index < cx.props.arms.len());
         if index.is_none() {
             cx.report_call(Problem::new(
                 "get_muzzle_transform() was asked for an arm that is not there. Pass an index into arms.",
@@ -70,15 +65,15 @@ impl WalkerRuntime {
         muzzle.unwrap_or_else(|| self.sight_in_world(cx))
     }
 
-    fn muzzle_of(&mut self, index: usize, cx: &Cx) -> Option<Affine3A> {
+    fn muzzle_of(&mut self, index: usize, cx: &mut Cx) -> Option<Affine3A> {
         let (body, _) = self.read(cx).ok()?;
-        self.each_limb(cx, &mut Problems::default(), |_, _| Ok(()));
+        self.check_limbs(cx, &mut Problems::default());
         let (limb, rig) = (self.limbs.get(index)?.get()?, self.rig.get()?);
         let in_full = is_running(cx.node) && cx.node.get_influence() >= 1.0;
         let muzzle = match limb.aimed {
             Some(muzzle) if in_full => body.skeleton * muzzle,
             _ => match limb.muzzle.node() {
-                Some(node) => node.clone().get_global_transform_interpolated().convert(),
+                Some(mut node) => node.get_global_transform_interpolated().convert(),
                 None => {
                     body.skeleton * limb.muzzle.transform(rig.skeleton.node.get().ok()?).ok()?
                 }
@@ -94,18 +89,17 @@ impl WalkerRuntime {
     }
 
     /// The debug drawing for the last pass, if one is wanted.
-    pub fn debug_lines(&mut self, cx: &Cx) -> Option<DebugLines> {
-        if !cx.draws(self.config.debug_draw) {
+    pub fn debug_lines(&mut self, cx: &mut Cx) -> Option<DebugLines> {
+        if !cx.draws(cx.props.debug_draw) {
             return None;
         }
-        let skeleton = self.rig.get_mut()?.skeleton.transform(cx.now).ok()?;
+        let skeleton = self.rig.get_mut()?.skeleton.transform(cx.reads).ok()?;
         let pose = self.pose?;
         let mut lines = DebugLines::default();
         lines.line(pose.line.origin, pose.aim_point, Color::GREEN);
         let target = pose.line.at(pose.distance);
         for limb in self.limbs.iter().filter_map(Cached::get) {
-            let barrel =
-                |muzzle: Affine3A| Ray::along(&(skeleton * muzzle), limb.muzzle_axis.convert());
+            let barrel = |muzzle: Affine3A| Ray::along(&(skeleton * muzzle), limb.muzzle_axis);
             if let Some(barrel) = limb.aimed.and_then(barrel) {
                 draw_shot(
                     &mut lines,
@@ -119,7 +113,7 @@ impl WalkerRuntime {
 
         let middle =
             self.line_at(&pose, self.state().torso_yaw()).direction * pose.distance.min(10.0);
-        let window = self.config.settings.follow.arm_window;
+        let window = cx.props.settings.follow.arm_window;
         lines.fan(
             pose.line.origin,
             middle,

@@ -8,34 +8,30 @@ use boresight_core::walker::{WalkerInput, WalkerPose, WalkerState};
 use glam::{Affine3A, Mat3A, Vec3};
 use godot::init::is_editor_hint;
 
-use super::config::Config;
-use super::limb::{Limb, Order};
-use super::node::WalkerTorsoStabilizer;
+use super::limb::{ArmGoal, Limb};
+use super::properties::{Properties, WalkerTorsoStabilizer};
 use super::rig::Rig;
-use super::sight_mount::Placement;
 use crate::debug::monitors;
-use crate::nodes::target::OptionalTarget;
+use crate::nodes::target::AimTarget;
 use crate::physics::space::{Settling, Space};
 use crate::physics::stagger::next_phase;
+use crate::runtime::class::differs;
+use crate::runtime::link::{Transient, read_bound};
 use crate::runtime::problems::Problems;
-use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::runtime::uninterpolated::Uninterpolated;
-use crate::runtime::{Context, Runtime};
+use crate::runtime::{Context, Pace, Runtime};
 use crate::scene::frame::{Now, TickCounter};
-use crate::scene::watch::{Cached, DirtyHandle, Watch};
-use crate::skeleton::bones::Posing;
-use crate::skeleton::late::NOTICEABLE;
-use crate::skeleton::modifier::{Modifier, current_rig};
+use crate::scene::watch::{Cached, Watch};
+use crate::skeleton::modifier::{Modifier, NOTICEABLE, redo_pass};
 use crate::skeleton::root_shift::RootShift;
 
 pub type Cx<'a> = Context<'a, WalkerTorsoStabilizer>;
 
 #[derive(Default)]
 pub struct WalkerRuntime {
-    pub config: Config,
     pub rig: Cached<Rig>,
     pub limbs: Vec<Cached<Limb>>,
-    target: OptionalTarget,
+    target: Transient<AimTarget>,
     ticks: TickCounter,
     /// Of the array that `limbs` come from, which a script can change in place.
     arms_hash: Option<u32>,
@@ -49,7 +45,6 @@ pub struct WalkerRuntime {
     settling: Settling,
     /// Where in each `range_interval` this walker measures, as a share of it.
     stagger: Option<f32>,
-    posing: Posing,
     uninterpolated: Uninterpolated,
 }
 
@@ -57,26 +52,23 @@ impl Runtime for WalkerRuntime {
     type Node = WalkerTorsoStabilizer;
     type State = WalkerState;
 
-    const IS_MODIFIER: bool = true;
+    const PACE: Pace = Pace::Passes;
 
-    fn configure(&mut self, node: &WalkerTorsoStabilizer, changed: &DirtyHandle) {
-        let old = std::mem::replace(&mut self.config, node.config(changed));
-        if old.rig != self.config.rig {
+    fn configure(&mut self, new: &mut Properties, old: &Properties, problems: &mut Problems) {
+        new.complete(problems);
+        if differs!(old, new; pelvis_bone, torso_bone, forward_axis, up_axis, posture_node, sight_node)
+        {
             self.rig.expire();
         }
-        if old.aim_node != self.config.aim_node {
-            self.target.forget();
+        if differs!(old, new; aim_node) {
+            self.target.cached.clear();
         }
-        // The end of the frame must not go over the last pass again with numbers that are unsound.
-        self.posed_at.take_if(|_| !self.config.problems.is_empty());
     }
 
     fn problems(&mut self, cx: &mut Cx) -> Problems {
         let mut problems = Problems::default();
         if problems.note(self.read(cx)).is_some() {
-            self.each_limb(cx, &mut problems, |limb, rig| {
-                limb.check(rig.skeleton.node.get()?)
-            });
+            self.check_limbs(cx, &mut problems);
             problems.note(self.target_point(cx));
         }
         problems
@@ -108,116 +100,69 @@ impl Runtime for WalkerRuntime {
     fn leave_tree(&mut self, cx: &mut Cx) {
         self.rig.clear();
         self.limbs.clear();
-        self.target.forget();
+        self.target.cached.clear();
         self.uninterpolated.set(None, cx);
     }
 
-    fn needs_tick(&mut self, cx: &mut Cx) -> bool {
-        // What a pass in this tick has traced does not count: the frame's last pass starts over.
-        let (state, _) = self.timeline.begin(cx.now.frame, 0.0);
-        let is_due =
-            state.sight.line().is_none() || self.config.settings.line_to_measure(state).is_some();
-        is_due && cx.node.is_active()
-    }
-
     /// Makes the trace that the next pass can't.
-    fn end_tick(&mut self, cx: &mut Cx) {
-        let now = cx.now;
-        self.timeline.begin(now.frame, 0.0);
-        if self.timeline.is_ticked() && self.steps_trace {
+    fn tick(&mut self, cx: &mut Cx) {
+        let (now, settings) = (cx.now, &cx.props.settings);
+        // What a pass in this tick has traced does not count: the frame's last pass starts over.
+        let mut state = *self.timeline.begin(now.frame, 0.0).0;
+        let is_due = state.sight.line().is_none() || settings.line_to_measure(&state).is_some();
+        if !is_due || !cx.node.is_active() || self.timeline.is_ticked() && self.steps_trace {
             return;
         }
-        let (Ok((body, _)), Some(rig)) = (self.read(cx), self.rig.get_mut()) else {
+        let (Ok((input, _)), Some(rig)) = (self.read(cx), self.rig.get_mut()) else {
             return;
         };
-        let Config {
-            settings, filter, ..
-        } = &self.config;
-        let mut state = *self.timeline.begin(now.frame, 0.0).0;
         if state.sight.line().is_none() {
             // Before the first pass there is no line yet. A trial step shows where it will be.
-            (state, _) = settings.step(&state, &rig.build, &body, 0.0, |_| None);
+            (state, _) = settings.step(&state, &rig.build, &input, 0.0, |_| None);
         }
         if let Some(line) = settings.line_to_measure(&state)
             && self.settling.is_over(now)
             && let Some(space) = Space::of(cx.node, now)
         {
-            let (sounding, _) = rig
+            let (sample, _) = rig
                 .caster
-                .measure(&space, line, settings.range.max, *filter);
+                .measure(&space, line, settings.range.max, cx.props.filter);
             (self.timeline).amend(now.frame, |state| {
-                settings.measure(state, &rig.build, sounding)
+                settings.measure(state, &rig.build, sample)
             });
+        }
+    }
+
+    fn late(&mut self, cx: &mut Cx) {
+        if cx.bad_values.is_empty() && self.is_pose_stale(cx) == Some(true) {
+            redo_pass(cx);
         }
     }
 }
 
 impl Modifier for WalkerRuntime {
-    type PassOutput = Option<Placement>;
-
-    fn run_pass(&mut self, cx: &mut Cx, delta: f32) -> Option<Placement> {
-        let now = cx.now;
+    fn run_pass(&mut self, cx: &mut Cx, delta: f32) {
         if is_editor_hint() {
             // The sight would hold its point while the walker is being placed.
             self.reset(cx);
         }
-        self.timeline.begin(now.frame, delta);
-        let mut problems = Problems::default();
+        self.timeline.begin(cx.now.frame, delta);
         self.posed_at = None;
-        if let Some((mut body, torso)) = problems.note(self.read(cx))
-            && let (state, dt) = self.begin(cx, &mut problems)
-            && let Some(rig) = self.rig.get_mut()
+        let mut problems = Problems::default();
+        if let Some((mut input, torso)) = problems.note(self.read(cx))
+            && let Some(pose) = self.step_core(&mut input, cx, &mut problems)
         {
-            body.root =
-                RootShift::read(rig.skeleton.node.id(), now.frame).map(|shift| shift.motion);
-            let Config {
-                settings, filter, ..
-            } = &mut self.config;
-            settings.posing = CORRECTION_ENABLED.is_on();
-            let trace = |line| {
-                let space = Space::of(cx.node, now).filter(|_| self.settling.is_over(now))?;
-                let range = settings.range.max;
-                Some(rig.caster.measure(&space, line, range, *filter).0)
-            };
-            let (next, pose) = settings.step(&state, &rig.build, &body, dt, trace);
-            self.timeline.finish(next);
-            self.write(
-                &body,
-                torso,
-                &pose,
-                next.target_velocity(),
-                cx,
-                &mut problems,
-            );
-            (self.pose, self.posed_at) = (Some(pose), Some(body.skeleton));
-            monitors::count(|work| work.solved += 1);
+            self.write(&input, torso, &pose, cx, &mut problems);
+            (self.pose, self.posed_at) = (Some(pose.0), Some(input.skeleton));
         }
-        let posed = self
-            .posed_at
-            .and(self.pose)
-            .is_some_and(|pose| pose.share > 0.0);
-        self.posing.note(posed, cx.host());
         cx.report(&problems);
-        self.sight_placement(cx)
+        self.place_sight(cx);
     }
 
-    fn is_pose_stale(&mut self, cx: &mut Cx) -> bool {
-        let (state, dt) = self.begin(cx, &mut Problems::default());
-        let (Some(shown), Some(posed_at), Some(rig)) =
-            (self.pose, self.posed_at, self.rig.get_mut())
-        else {
-            return false;
-        };
-        let Ok(skeleton) = rig.skeleton.transform(cx.now) else {
-            return false;
-        };
-        let motion = skeleton * posed_at.inverse();
-        let due = (self.config.settings).line_if_moved(&state, &shown, &motion, dt);
-        // A sight that does not ride on the walker stays where it was put.
-        let is_left_behind = rig.sight.as_ref().is_some_and(|mount| !mount.rides_along)
-            && shown.line.miss(due.at(shown.distance)) > NOTICEABLE;
-        let carried = motion.transform_vector3(shown.line.direction);
-        is_left_behind || angle_between(carried, due.direction) > NOTICEABLE
+    fn is_posing(&self) -> bool {
+        self.posed_at
+            .and(self.pose)
+            .is_some_and(|pose| pose.share > 0.0)
     }
 
     fn draw(&mut self, cx: &mut Cx) -> Option<()> {
@@ -235,27 +180,63 @@ impl Modifier for WalkerRuntime {
 }
 
 impl WalkerRuntime {
-    /// Checks the settings, finds the rig and reads the pose.
-    pub fn read(&mut self, cx: &Cx) -> Result<(WalkerInput, Joint), Problems> {
-        let mut problems = self.config.problems.clone();
-        let find = |watch: &mut Watch| {
-            self.limbs.clear();
-            self.arms_hash = None;
-            Rig::find(
-                cx.host(),
-                &self.config.rig,
-                self.stagger.unwrap_or(0.0),
-                watch,
+    /// Binds the rig, and reads the pose.
+    pub fn read(&mut self, cx: &mut Cx) -> Result<(WalkerInput, Joint), Problems> {
+        let mut problems = cx.bad_values.clone();
+        self.rig.expire_if(Rig::is_outdated);
+        let bind = |watch: &mut Watch| {
+            (self.limbs, self.arms_hash) = Default::default();
+            Rig::bind(cx.host(), cx.props, self.stagger.unwrap_or(0.0), watch)
+        };
+        let rig = cx
+            .is_in_tree()
+            .then(|| problems.note(self.rig.get_or_find(bind)))
+            .flatten();
+        rig.filter(|_| problems.is_empty())
+            .ok_or(problems)?
+            .read(cx.reads)
+    }
+
+    /// Returns the pose, and the velocity of what is aimed at.
+    fn step_core(
+        &mut self,
+        input: &mut WalkerInput,
+        cx: &mut Cx,
+        problems: &mut Problems,
+    ) -> Option<(WalkerPose, Vec3)> {
+        let (state, dt) = self.begin(cx, problems);
+        let (rig, settings) = (self.rig.get_mut()?, &cx.props.settings);
+        input.root =
+            RootShift::read(rig.skeleton.node.id(), cx.now.frame).map(|shift| shift.motion);
+        let trace = |line| {
+            let space = Space::of(cx.node, cx.now).filter(|_| self.settling.is_over(cx.now))?;
+            Some(
+                rig.caster
+                    .measure(&space, line, settings.range.max, cx.props.filter)
+                    .0,
             )
         };
-        match problems.note(current_rig(&mut self.rig, cx, Rig::is_outdated, find)) {
-            Some(rig) if problems.is_empty() => rig.read(cx.now),
-            _ => Err(problems),
-        }
+        let (next, pose) = settings.step(&state, &rig.build, input, dt, trace);
+        self.timeline.finish(next);
+        monitors::count(|work| work.solved += 1);
+        Some((pose, next.target_velocity()))
+    }
+
+    /// Whether the sight is noticeably off, for the walker and its target as they are now.
+    fn is_pose_stale(&mut self, cx: &mut Cx) -> Option<bool> {
+        let (state, dt) = self.begin(cx, &mut Problems::default());
+        let (shown, rig) = (self.pose?, self.rig.get_mut()?);
+        let motion = rig.skeleton.transform(cx.reads).ok()? * self.posed_at?.inverse();
+        let due = cx.props.settings.line_if_moved(&state, &shown, &motion, dt);
+        // A sight that does not ride on the walker stays where it was put.
+        let is_left_behind = rig.sight.as_ref().is_some_and(|mount| !mount.rides_along)
+            && shown.line.miss(due.at(shown.distance)) > NOTICEABLE;
+        let carried = motion.transform_vector3(shown.line.direction);
+        Some(is_left_behind || angle_between(carried, due.direction) > NOTICEABLE)
     }
 
     /// The state that this frame's step starts from, aimed at `aim_node`, and the step's length.
-    fn begin(&mut self, cx: &Cx, problems: &mut Problems) -> (WalkerState, f32) {
+    fn begin(&mut self, cx: &mut Cx, problems: &mut Problems) -> (WalkerState, f32) {
         let target = problems.note(self.target_point(cx)).flatten();
         let (&(mut state), dt) = self.timeline.begin(cx.now.frame, 0.0);
         let elapsed = match target.is_none() || self.timeline.is_ticked() {
@@ -266,21 +247,20 @@ impl WalkerRuntime {
         (state, dt)
     }
 
-    fn target_point(&mut self, cx: &Cx) -> Result<Option<Vec3>, Problems> {
+    fn target_point(&mut self, cx: &mut Cx) -> Result<Option<Vec3>, Problems> {
         let Some(rig) = self.rig.get() else {
             return Ok(None);
         };
-        let path = self.config.aim_node.as_ref();
-        let found = (self.target).point(cx.host(), path, rig.skeleton.character, cx.now)?;
-        Ok(found.map(|(point, _)| point))
+        let aim =
+            (self.target).read_optional(cx.props.aim_node.as_ref(), rig.skeleton.character, cx)?;
+        Ok(aim.map(|aim| aim.point))
     }
 
     fn write(
         &mut self,
-        body: &WalkerInput,
+        input: &WalkerInput,
         torso: Joint,
-        pose: &WalkerPose,
-        target_velocity: Vec3,
+        &(ref pose, target_velocity): &(WalkerPose, Vec3),
         cx: &Cx,
         problems: &mut Problems,
     ) {
@@ -289,19 +269,19 @@ impl WalkerRuntime {
         let torso = torso.rotated(pose.torso_rotation);
         let carried = Affine3A::from_translation(pose.torso_shift) * torso.own_motion();
         let Some(rig) = self.rig.get() else { return };
-        let to_world = body.skeleton.matrix3 * carried.matrix3;
+        let to_world = input.skeleton.matrix3 * carried.matrix3;
         let (lock, legs) = (
-            &self.config.settings.lock,
+            &cx.props.settings.lock,
             to_world.inverse() * Mat3A::from_quat(pose.legs),
         );
-        let order = Order {
+        let goal = ArmGoal {
             target_velocity,
             pitch_limits: (
                 Axes::MODEL.transformed(&legs),
                 lock.min_pitch,
                 lock.max_pitch,
             ),
-            torso: (rig.torso.index, body.torso),
+            torso: (rig.torso.index, input.torso),
             target: carried.inverse().transform_point3(pose.convergence),
             sight: to_world.inverse() * pose.line.direction,
             to_world,
@@ -310,8 +290,7 @@ impl WalkerRuntime {
         self.each_limb(cx, problems, |limb, rig| {
             limb.aimed = None;
             if pose.share > 0.0 {
-                let muzzle = limb.aim(rig.skeleton.node.get_mut()?, &order)?;
-                limb.aimed = Some(carried * muzzle);
+                limb.aimed = Some(carried * limb.aim(rig.skeleton.node.get_mut()?, &goal)?);
             }
             Ok(())
         });
@@ -320,20 +299,27 @@ impl WalkerRuntime {
         }
     }
 
-    /// Where the last pass puts `sight_node`. In the editor it stays, since the scene would store it.
-    fn sight_placement(&mut self, cx: &mut Cx) -> Option<Placement> {
+    /// Puts `sight_node` at the eye. In the editor it stays, since the scene would store it.
+    fn place_sight(&mut self, cx: &mut Cx) -> Option<()> {
         let rig = self.rig.get_mut().filter(|_| !is_editor_hint());
         let sight = rig.as_ref().and_then(|rig| rig.sight.as_ref());
         self.uninterpolated.set(sight.map(|sight| &sight.node), cx);
         let (rig, posed_at, pose) = (rig?, self.posed_at?, self.pose.as_ref()?);
-        let (eye, skeleton) = (pose.line.origin, rig.skeleton.node.get().ok()?);
-        (rig.sight.as_mut()?)
-            .placement(eye, pose.view, skeleton, &posed_at, cx.now)
-            .ok()?
+        let (sight, skeleton) = (rig.sight.as_mut()?, rig.skeleton.node.get().ok()?);
+        let local = sight.placement(pose.line.origin, pose.view, skeleton, &posed_at, cx.now)?;
+        cx.move_node(&sight.node, local);
+        Some(())
+    }
+
+    /// Binds each arm, and notes the problems of those that can't be aimed.
+    pub fn check_limbs(&mut self, cx: &Cx, problems: &mut Problems) {
+        self.each_limb(cx, problems, |limb, rig| {
+            limb.check(rig.skeleton.node.get()?)
+        });
     }
 
     /// Visits each arm that is set up well, and notes the problems of the others.
-    pub fn each_limb(
+    fn each_limb(
         &mut self,
         cx: &Cx,
         problems: &mut Problems,
@@ -342,15 +328,17 @@ impl WalkerRuntime {
         let Some(rig) = self.rig.get_mut() else {
             return;
         };
-        let arms = &self.config.arms;
+        let arms = &cx.props.arms;
         let hash = Some(arms.hash_u32());
         if std::mem::replace(&mut self.arms_hash, hash) != hash {
             self.limbs = (0..arms.len()).map(|_| Cached::default()).collect();
         }
         for (index, limb) in self.limbs.iter_mut().enumerate() {
-            limb.expire_if(|limb| limb.muzzle.is_cut_loose());
-            let limb = limb.get_or_find(|watch| Limb::find(cx.host(), rig, arms, index, watch));
-            let result = limb.and_then(|limb| visit(limb, rig));
+            let result = read_bound(limb, |limb| visit(limb, rig)).unwrap_or_else(|| {
+                let limb =
+                    limb.get_or_find(|watch| Limb::bind(cx.host(), rig, arms, index, watch))?;
+                visit(limb, rig)
+            });
             problems.note(result.map_err(|faults| faults.within(&format!("arms[{index}]"))));
         }
     }

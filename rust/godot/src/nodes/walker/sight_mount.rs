@@ -8,13 +8,11 @@ use godot::prelude::*;
 
 use crate::runtime::link::Link;
 use crate::runtime::problems::Problem;
-use crate::scene::convert::Convert;
 use crate::scene::frame::Now;
 use crate::scene::interpolation::InterpolatedNode;
-use crate::scene::node_ref::{Gone, NodeRef};
+use crate::scene::node_ref::NodeRef;
 use crate::scene::tree::{body_of, carriers, is_within};
 use crate::scene::watch::Watch;
-use crate::skeleton::late;
 use crate::skeleton::muzzle::Muzzle;
 
 const SIGHT_NODE: Link = Link {
@@ -40,14 +38,14 @@ enum Parent {
 }
 
 impl SightMount {
-    pub fn find(
+    pub fn bind(
         host: &Node,
         path: &NodePath,
         skeleton: &Gd<Skeleton3D>,
         watch: &mut Watch,
     ) -> Result<Self, Problem> {
         let node: Gd<Node3D> = SIGHT_NODE.find(host, path, watch)?;
-        if is_within(&host.get_node_as("."), &node.clone().upcast()) {
+        if is_within(&host.get_node_as::<Node>("."), &node) {
             return Err(Problem::new(
                 "sight_node is part of what it would move: this node, or one above it. \
                  Set it to a camera or marker of its own.",
@@ -83,7 +81,8 @@ impl SightMount {
             || matches!(&self.parent, Parent::OnBone(cockpit) if cockpit.is_cut_loose())
     }
 
-    /// Call it once the pose is written. `transform` is the skeleton's.
+    /// The local transform that puts it at `eye`, facing along `view`. Call it once the pose is
+    /// written. `transform` is the skeleton's.
     pub fn placement(
         &mut self,
         eye: Vec3,
@@ -91,34 +90,15 @@ impl SightMount {
         skeleton: &Skeleton3D,
         transform: &Affine3A,
         now: Now,
-    ) -> Result<Option<Placement>, Gone> {
+    ) -> Option<Affine3A> {
         let parent = match &mut self.parent {
             Parent::World => Affine3A::IDENTITY,
-            Parent::Node(drawn) => drawn.transform(now)?,
-            Parent::OnBone(mount) => *transform * mount.transform(skeleton)?,
+            Parent::Node(drawn) => drawn.transform(now).ok()?,
+            Parent::OnBone(mount) => *transform * mount.transform(skeleton).ok()?,
         };
-        let node = NodeRef::new(self.node.get()?.clone());
-        Ok(is_invertible(&parent).then(|| Placement {
-            node,
-            local: Affine3A {
-                matrix3: parent.matrix3.inverse() * Mat3A::from_quat(view),
-                translation: to_local(&parent, eye).into(),
-            },
-        }))
-    }
-}
-
-/// Where the sight is to go. Moving it can run its script, so that is done once the pass is over.
-pub struct Placement {
-    node: NodeRef<Node3D>,
-    local: Affine3A,
-}
-
-impl Placement {
-    pub fn apply(mut self) {
-        if let Ok(node) = self.node.get_mut() {
-            node.set_transform(self.local.convert());
-            late::flush_if_redoing(&self.node);
-        }
+        is_invertible(&parent).then(|| Affine3A {
+            matrix3: parent.matrix3.inverse() * Mat3A::from_quat(view),
+            translation: to_local(&parent, eye).into(),
+        })
     }
 }

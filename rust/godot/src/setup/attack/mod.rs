@@ -14,8 +14,8 @@ use super::place::{in_world, tidy};
 use super::property::property;
 use crate::nodes::attack::AttackAimAssist;
 use crate::nodes::lock_on::LockOnAimAssist;
-use crate::physics::shapes::center_of;
 use crate::scene::convert::Convert;
+use crate::targeting::collider::center_of;
 use fighter::Fighter;
 
 /// The properties by which either assist tells a target.

@@ -17,6 +17,7 @@ use crate::nodes::lock_on::LockOnAimAssist;
 use crate::nodes::turret::TurretAimDrive;
 use crate::scene::convert::Convert;
 use crate::scene::tree::{children, subtree};
+use crate::skeleton::barrel;
 use crate::skeleton::weapon::{self, marker_along, nearest_axis};
 use parts::{TurretParts, names_of};
 
@@ -143,7 +144,7 @@ struct PartMesh {
 impl PartMesh {
     fn of(part: &Gd<Node3D>, mount: &Affine3A) -> Self {
         let place = mount.inverse() * in_world(part);
-        let triangles = weapon::triangles(part).into_iter();
+        let triangles = barrel::triangles(part).into_iter();
         Self {
             triangles: (triangles.map(|face| face.map(|it| place.transform_point3(it)))).collect(),
             place,

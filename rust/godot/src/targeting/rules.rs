@@ -1,10 +1,14 @@
 //! What counts as a target.
 
-use godot::classes::{Area3D, CollisionObject3D};
+use boresight_core::targeting::Priority;
 use godot::prelude::*;
 
-use super::segment::Filter;
+use super::collider::Collider;
+use crate::physics::segment::Filter;
 use crate::runtime::problems::{Problem, Problems};
+use crate::runtime::property::choice;
+
+choice!(Priority { Distance = PRIORITY_DISTANCE, Alignment = PRIORITY_ALIGNMENT });
 
 /// Why a collider is not a candidate.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,21 +57,20 @@ pub struct TargetRules {
     pub obstacle_mask: u32,
     pub hurtbox_path: Option<NodePath>,
     pub group: Option<StringName>,
-    pub filter: Callable,
+    pub filter: Option<Callable>,
 }
 
 impl Default for TargetRules {
-    /// Nothing is a target.
     fn default() -> Self {
         Self {
-            mask: 0,
-            areas: false,
+            mask: 1,
+            areas: true,
             bodies: false,
             actors: false,
-            obstacle_mask: 0,
+            obstacle_mask: 1,
             hurtbox_path: None,
             group: None,
-            filter: Callable::invalid(),
+            filter: None,
         }
     }
 }
@@ -80,20 +83,21 @@ impl TargetRules {
         if !(self.areas || self.bodies) {
             problems.add("collide_with_areas and collide_with_bodies are both off, so nothing can be a target. Turn one on.");
         }
-        if !(self.filter.is_null() || self.filter.is_valid()) {
+        if self.filter.as_ref().is_some_and(|it| !it.is_valid()) {
             problems.add("target_filter can't be called: its object may have been freed. Set it anew, or to Callable().");
         }
     }
 
     /// Fails unless `collider` is of a kind that can be a target, or part of one.
-    pub fn matches_query(&self, collider: &Gd<CollisionObject3D>) -> Result<(), Rejection> {
-        if collider.get_collision_layer() & self.mask == 0 {
-            return Err(Rejection::OffMask);
-        }
-        match collider.clone().try_cast::<Area3D>() {
-            Ok(_) if !self.areas => Err(Rejection::AreasOff),
-            Ok(area) if !area.is_monitorable() => Err(Rejection::NotMonitorable),
-            Err(_) if !self.bodies => Err(Rejection::BodiesOff),
+    pub fn matches_query(&self, collider: &Collider) -> Result<(), Rejection> {
+        let layers = collider.node.get().map_or(0, |it| it.get_collision_layer());
+        match &collider.area {
+            _ if layers & self.mask == 0 => Err(Rejection::OffMask),
+            Some(_) if !self.areas => Err(Rejection::AreasOff),
+            Some(area) if !area.get().is_ok_and(|it| it.is_monitorable()) => {
+                Err(Rejection::NotMonitorable)
+            }
+            None if !self.bodies => Err(Rejection::BodiesOff),
             _ => Ok(()),
         }
     }
@@ -117,22 +121,19 @@ impl TargetRules {
         }
     }
 
-    /// Runs the game's filter, which may free anything, so nothing may be borrowed meanwhile. `None`
-    /// if it gave no answer.
-    pub fn passes_filter(&self, target: &Gd<Node3D>) -> Option<bool> {
-        if self.filter.is_null() || !self.filter.is_valid() {
-            return Some(self.filter.is_null());
-        }
-        let answer = self.filter.callv(&varray![target]);
-        (!answer.is_nil()).then(|| answer.booleanize())
-    }
-
-    /// What to tell when [`Self::passes_filter`] gets no answer.
-    pub fn unanswered() -> Problem {
-        Problem::new(
-            "target_filter gave no answer, so the target was passed over. \
+    /// Whether the game's filter keeps `target`. That may free anything, so nothing may be borrowed
+    /// meanwhile. It fails if the filter gives no answer.
+    pub fn passes_filter(&self, target: &Gd<Node3D>) -> Result<bool, Problem> {
+        let Some(filter) = self.filter.as_ref().filter(|it| it.is_valid()) else {
+            return Ok(self.filter.is_none());
+        };
+        let answer = filter.callv(&varray![target]);
+        (!answer.is_nil())
+            .then(|| answer.booleanize())
+            .ok_or(Problem::new(
+                "target_filter gave no answer, so the target was passed over. \
              Have it take one argument, the target, and return true or false.",
-        )
+            ))
     }
 
     /// Whether targets have to be marked as such, so that scenery is never taken for one.

@@ -7,9 +7,7 @@ use godot::classes::Camera3D;
 use godot::classes::camera_3d::ProjectionType;
 use godot::prelude::*;
 
-use super::runtime::Config;
-use crate::physics::scanner::{Search, SeeThrough};
-use crate::physics::shapes::center_of;
+use super::properties::Properties;
 use crate::physics::space::Space;
 use crate::runtime::link::Link;
 use crate::runtime::problems::Problem;
@@ -19,6 +17,8 @@ use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
 use crate::scene::tree::{is_within, own_root};
 use crate::scene::watch::Watch;
+use crate::targeting::collider::center_of;
+use crate::targeting::query::{Query, SeeThrough};
 
 const ORIGIN_NODE: Link = Link {
     property: "origin_node",
@@ -29,45 +29,43 @@ const CAMERA_NODE: Link = Link {
     wanted: "the player's camera, or clear it",
 };
 
-pub struct Watcher {
+pub struct Rig {
     origin: NodeRef<Node3D>,
-    camera: NodeRef<Node3D>,
+    /// With none, the view is from the origin's centre.
+    camera: Option<NodeRef<Node3D>>,
     /// Nothing at or under this node is a target or an obstacle.
     character: NodeRef<Node>,
-    /// Whether the view is from the origin's centre, for want of a camera.
-    has_camera: bool,
 }
 
-impl Watcher {
-    pub fn find(host: &Gd<Node>, config: &Config, watch: &mut Watch) -> Result<Self, Problem> {
+impl Rig {
+    pub fn bind(host: &Gd<Node>, props: &Properties, watch: &mut Watch) -> Result<Self, Problem> {
         let parent = NodePath::from("..");
         let origin: Gd<Node3D> =
-            ORIGIN_NODE.find(host, config.origin_node.as_ref().unwrap_or(&parent), watch)?;
-        if is_within(&origin.clone().upcast(), host) {
+            ORIGIN_NODE.find(host, props.origin_node.as_ref().unwrap_or(&parent), watch)?;
+        if is_within(&origin, host) {
             return Err(Problem::new(
                 "origin_node is this node or one under it, which moves to the target. Set it to the character.",
             ));
         }
-        let camera = (config.camera_node.as_ref())
-            .map(|path| CAMERA_NODE.find(host, path, watch))
-            .transpose()?;
+        let camera = (props.camera_node.as_ref()).map(|path| CAMERA_NODE.find(host, path, watch));
         Ok(Self {
-            has_camera: camera.is_some(),
-            camera: NodeRef::new(camera.unwrap_or_else(|| origin.clone())),
+            camera: camera.transpose()?.map(NodeRef::new),
             character: NodeRef::new(own_root(&origin)),
             origin: NodeRef::new(origin),
         })
     }
 
     /// `None` while the origin has no sound transform, as when it is scaled to nothing.
-    pub fn search(&self, config: &Config, now: Now) -> Option<Search> {
-        let origin = self.origin.in_tree().ok()?;
+    pub fn query(&self, props: &Properties, now: Now) -> Option<Query> {
+        let origin = self.origin.placed().ok()?;
         let world = Some(origin.get_global_transform().convert()).filter(is_invertible)?;
-        let center = Some(center_of(origin, &world)).filter(|it| it.is_finite())?;
-        Some(Search {
-            rules: config.rules.clone(),
+        let center =
+            Some(center_of(self.origin.get().ok()?, &world)).filter(|it| it.is_finite())?;
+        Some(Query {
+            rules: props.rules.clone(),
+            now: now.in_physics(),
             space: Space::of(origin, now),
-            character: NodeRef::new(self.character.get().ok()?.clone()),
+            character: self.character.try_clone().ok()?,
             stance: Stance {
                 center,
                 axes: Axes::new(Vec3::NEG_Z, Vec3::Y)?.transformed(&world.matrix3),
@@ -75,18 +73,19 @@ impl Watcher {
             viewpoint: Some(center),
             sees_through: SeeThrough::Characters,
             follow: InterpolatedNode::unfollowed,
+            filters_first: true,
             explains: false,
         })
     }
 
     /// The view, for an origin whose centre is `center`.
     pub fn screen(&self, center: Vec3) -> Option<Screen> {
-        let node = self.camera.in_tree().ok()?;
-        let mut world = Some(node.get_global_transform().convert()).filter(is_invertible)?;
-        if !self.has_camera {
+        let node = self.camera.as_ref().unwrap_or(&self.origin);
+        let mut world = Some(node.global_transform().ok()?.convert()).filter(is_invertible)?;
+        if self.camera.is_none() {
             world.translation = center.into();
         }
-        let camera = node.clone().try_cast::<Camera3D>();
+        let camera = node.get().ok()?.clone().try_cast::<Camera3D>();
         Some(Screen::new(
             &world,
             camera.is_ok_and(|it| it.get_projection() == ProjectionType::ORTHOGONAL),

@@ -1,5 +1,6 @@
 //! The player who looks.
 
+use boresight_core::geometry::{Axes, Stance};
 use boresight_core::stick::View;
 use glam::Vec3;
 use godot::classes::Camera3D;
@@ -16,6 +17,8 @@ use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
 use crate::scene::tree::body_of;
 use crate::scene::watch::Watch;
+use crate::targeting::query::{Query, SeeThrough};
+use crate::targeting::rules::TargetRules;
 
 const AIM_NODE: Link = Link {
     property: "aim_node",
@@ -26,16 +29,16 @@ const AIM_NODE: Link = Link {
 const USUAL_FOV: f32 = 75.0;
 
 /// An `AimRay` and its character, for as long as they stay where they are in the tree.
-pub struct Viewer {
+pub struct Rig {
     ray: NodeRef<AimRay>,
     eyes: InterpolatedNode,
     /// Nothing at or under this node is a target.
-    pub character: NodeRef<Node>,
+    character: NodeRef<Node>,
     body: Option<InterpolatedNode>,
 }
 
-impl Viewer {
-    pub fn find(host: &Node, path: &NodePath, watch: &mut Watch) -> Result<Self, Problem> {
+impl Rig {
+    pub fn bind(host: &Node, path: &NodePath, watch: &mut Watch) -> Result<Self, Problem> {
         let ray: Gd<AimRay> = AIM_NODE.find(host, path, watch)?;
         let body = body_of(&ray);
         Ok(Self {
@@ -66,8 +69,30 @@ impl Viewer {
         })
     }
 
-    pub fn space(&self, now: Now) -> Option<Space> {
-        Space::of(self.ray.in_tree().ok()?, now)
+    pub fn query(
+        &self,
+        view: &View,
+        rules: &TargetRules,
+        explains: bool,
+        now: Now,
+    ) -> Option<Query> {
+        let axes = Axes::new(view.up.any_orthogonal_vector(), view.up).unwrap_or(Axes::MODEL);
+        Some(Query {
+            rules: rules.clone(),
+            now,
+            space: Space::of(self.ray.in_tree().ok()?, now),
+            character: self.character.try_clone().ok()?,
+            stance: Stance {
+                center: view.eyes,
+                axes,
+            },
+            viewpoint: Some(view.sight.origin),
+            // Otherwise one that crossed in front would steal the assist.
+            sees_through: SeeThrough::Targets,
+            follow: InterpolatedNode::new,
+            filters_first: false,
+            explains,
+        })
     }
 }
 

@@ -1,0 +1,250 @@
+//! All that a corrector has found in the scene, and reading it.
+
+use boresight_core::aim::Facing;
+use glam::{Affine3A, Vec3};
+
+use super::armament::{Armament, Gun, bind_grip, off_the_gun};
+use super::properties::{AimCorrector, Properties};
+use super::rig::Rig;
+use super::shot::{Input, InputAim};
+use crate::nodes::target::AimTarget;
+use crate::physics::cached_ray::Freshness;
+use crate::runtime::Context;
+use crate::runtime::class::differs;
+use crate::runtime::link::{Transient, read_bound};
+use crate::runtime::problems::{Problem, Problems};
+use crate::scene::node_ref::Gone;
+use crate::scene::watch::Cached;
+use crate::skeleton::bones::{carries, parent_skeleton};
+use crate::skeleton::muzzle::Muzzle;
+
+pub type Cx<'a> = Context<'a, AimCorrector>;
+
+/// Each part is bound anew by itself, since guns and targets come and go in a game.
+#[derive(Default)]
+pub struct Binding {
+    pub rig: Cached<Rig>,
+    pub armament: Transient<Armament>,
+    /// The bone that last carried the gun.
+    hand: Option<i32>,
+    grip: Transient<Muzzle>,
+    /// What is wrong with `grip_node`, as of the last read.
+    pub grip_problems: Problems,
+    pub target: Transient<AimTarget>,
+}
+
+impl Binding {
+    /// Drops what has been bound from properties that have changed.
+    pub fn configure(&mut self, new: &Properties, old: &Properties) {
+        if differs!(old, new; bones, bone_weights, forward_axis, up_axis) {
+            self.rig.expire();
+        }
+        if differs!(old, new; muzzle_node, muzzle_bone, muzzle_axis, weapon_node) {
+            self.armament.cached.expire();
+        }
+        if differs!(old, new; grip_node) {
+            self.grip.cached.expire();
+        }
+        if differs!(old, new; aim_node) {
+            self.target.cached.expire();
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.rig.clear();
+        self.armament.cached.clear();
+        self.grip.cached.clear();
+        self.target.cached.clear();
+        self.hand = None;
+    }
+
+    /// Drops what has changed with no signal, and returns whether anything had. A pass needs this only
+    /// after a read has failed.
+    pub fn verify(&self) -> bool {
+        let has_new_bones = self.rig.verify(|rig| rig.skeleton.bones().is_err());
+        has_new_bones
+            | self
+                .armament
+                .cached
+                .verify(|it| has_new_bones || it.is_cut_loose())
+            | self
+                .grip
+                .cached
+                .verify(|it| has_new_bones || it.is_cut_loose())
+            | self.target.cached.verify(|_| false)
+    }
+
+    /// Binds what is not bound. The rig is bound even if the gun or the target has gone, so that the
+    /// pose can fade out.
+    #[inline]
+    pub fn bind(&mut self, needs_target: bool, cx: &Cx) -> Result<(), Problems> {
+        let mut problems = cx.bad_values.clone();
+        if !cx.is_in_tree() {
+            return Err(problems);
+        }
+        problems.note(self.bind_gun(cx));
+        self.rig.expire_if(|rig| Some(rig.hand) != self.hand);
+        let has_rig = self.rig.get().is_some()
+            || problems
+                .note(
+                    self.rig
+                        .get_or_find(|watch| Rig::bind(cx.host(), cx.props, self.hand, watch)),
+                )
+                .is_some();
+        if needs_target && self.target.cached.get().is_none() {
+            let path = &cx.props.aim_node;
+            problems.note(
+                self.target
+                    .get_or_find(path, |watch| AimTarget::bind(cx.host(), path, watch)),
+            );
+        }
+        if has_rig {
+            problems.into_result()
+        } else {
+            Err(problems)
+        }
+    }
+
+    /// A missing skeleton is left for the rig to tell of.
+    #[inline]
+    pub fn bind_gun(&mut self, cx: &Cx) -> Result<(), Problem> {
+        self.armament.cached.expire_if(Armament::is_outdated);
+        if self.armament.cached.get().is_none()
+            && let Some(skeleton) = parent_skeleton(cx.host()).filter(|_| cx.is_in_tree())
+        {
+            let path = cx
+                .props
+                .muzzle_node
+                .as_ref()
+                .or(cx.props.weapon_node.as_ref());
+            let bind = |watch: &mut _| Armament::bind(cx.host(), cx.props, &skeleton, watch);
+            self.hand = Some(
+                self.armament
+                    .get_or_find(&path.cloned().unwrap_or_default(), bind)?
+                    .hand,
+            );
+        }
+        Ok(())
+    }
+
+    pub fn gun(&self) -> Option<&Gun> {
+        self.armament.cached.get()?.gun.as_ref()
+    }
+
+    /// Reads the pose, and the aim if `with_aim` says how. `transform` is the skeleton's, and
+    /// `moves_arms` says that an arm is still on its way back.
+    #[inline]
+    pub fn read(
+        &mut self,
+        transform: &Affine3A,
+        with_aim: Option<Freshness>,
+        moves_arms: bool,
+        cx: &mut Cx,
+    ) -> Result<Input, Problems> {
+        let grip = match self.read_grip(cx) {
+            Err(problems) if problems.is_empty() => return Err(problems),
+            grip => grip,
+        };
+        self.grip_problems = grip.as_ref().err().cloned().unwrap_or_default();
+        let (grip, settings) = (grip.unwrap_or_default(), &cx.props.settings);
+        let uses_arms =
+            settings.arm_share > 0.0 || cx.props.avoid_walls || grip.is_some() || moves_arms;
+
+        let rig = self.rig.get_mut().ok_or(Gone)?;
+        let gun = self.armament.cached.get().and_then(|it| it.gun.as_ref());
+        if gun.is_none() && with_aim.is_some() {
+            return Err(Gone.into());
+        }
+        let muzzle = rig.read(gun, uses_arms, settings.head_follow > 0.0)?;
+        let facing = Facing {
+            to_world: transform.matrix3,
+            ..rig.axes.into()
+        };
+        let aim = with_aim
+            .map(|freshness| self.read_aim(transform, freshness, cx))
+            .transpose()?;
+        Ok(Input {
+            muzzle,
+            aim: aim.flatten(),
+            facing,
+            origin: transform.translation.into(),
+            grip,
+        })
+    }
+
+    /// The aim, for a skeleton at `transform`. `None` for a lock-on that has just lost its target.
+    #[inline]
+    pub fn read_aim(
+        &mut self,
+        transform: &Affine3A,
+        freshness: Freshness,
+        cx: &mut Cx,
+    ) -> Result<Option<InputAim>, Problems> {
+        let (rig, target) = self
+            .rig
+            .get()
+            .zip(self.target.cached.get_mut())
+            .ok_or(Gone)?;
+        let Some(reading) = target.read(rig.skeleton.character, freshness, cx.reads)? else {
+            return if target.ray().is_some() {
+                Err(Gone.into())
+            } else {
+                Ok(None)
+            };
+        };
+        let (aim, point) = reading.in_space(transform);
+        if !point.length_squared().is_finite() {
+            return Err(too_far().into());
+        }
+        Ok(Some(InputAim {
+            aim,
+            point,
+            source: reading.source,
+        }))
+    }
+
+    /// Where the other hand goes, in the skeleton's space.
+    fn read_grip(&mut self, cx: &Cx) -> Result<Option<Vec3>, Problems> {
+        let gun = self.armament.cached.get().and_then(|it| it.gun.as_ref());
+        let (Some(gun), Some(rig)) = (gun, self.rig.get_mut()) else {
+            return Ok(None);
+        };
+        let Some(path) = &cx.props.grip_node else {
+            return gun
+                .grip
+                .as_ref()
+                .map_or(Ok(None), |own| place_of(own, gun, rig));
+        };
+        read_bound(&mut self.grip.cached, |grip| place_of(grip, gun, rig)).unwrap_or_else(|| {
+            let skeleton = rig.skeleton.node.get()?;
+            let grip = self
+                .grip
+                .get_or_find(path, |watch| bind_grip(cx.host(), path, skeleton, watch))?;
+            place_of(grip, gun, rig)
+        })
+    }
+}
+
+/// Where the `grip` of `gun` is, unless it is hidden.
+fn place_of(grip: &Muzzle, gun: &Gun, rig: &mut Rig) -> Result<Option<Vec3>, Problems> {
+    if grip.bone != gun.muzzle.bone {
+        let wrist = rig
+            .upper_limbs()?
+            .gun_arm
+            .bones
+            .last()
+            .map_or(gun.muzzle.bone, |it| it.index);
+        if !carries(rig.skeleton.bones()?, wrist, grip.bone) {
+            return Err(off_the_gun().into());
+        }
+    }
+    let place = Vec3::from(grip.transform(rig.skeleton.bones()?)?.translation);
+    Ok((place.is_finite() && !grip.is_hidden()).then_some(place))
+}
+
+pub fn too_far() -> Problem {
+    Problem::new(
+        "The skeleton or the aim point is too large or too far out to work with. \
+         Check their scale and position.",
+    )
+}

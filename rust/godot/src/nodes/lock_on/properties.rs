@@ -1,0 +1,82 @@
+//! The `LockOnAimAssist` class, and its properties.
+
+use boresight_core::targeting::Priority;
+use godot::prelude::*;
+
+use crate::runtime::class::class;
+use crate::runtime::property::{Amount, Layers};
+use crate::targeting::rules::TargetRules;
+
+class! {
+    /// Holds one target for as long as the player wants it, and switches to its neighbour on a flick.
+    ///
+    /// It puts itself on the locked point in every frame. So it can be another node's `aim_node`, the
+    /// parent of a reticle, or what a camera looks at. It moves no camera and no body.
+    ///
+    /// A target is an actor: the nearest body above its hurtboxes, or else the nearest node in
+    /// [member target_group], or else the root of their scene. The locked point is a node in the group
+    /// `lock_point` under it, or else the middle of its hurtboxes.
+    #[class(base = Node3D, parts = (rules: TargetRules))]
+    pub struct LockOnAimAssist {
+        /// Where range and sight are measured from: the middle of its first collision shape, or else
+        /// its origin. Empty: this node's parent.
+        #[export(node_path = ("Node3D"))]
+        origin_node: Option<NodePath> = None,
+        /// The view that angles and sides are taken in. Empty: the origin's -Z.
+        #[export(node_path = ("Node3D"))]
+        camera_node: Option<NodePath> = None,
+        /// Draws the way to the locked point, and shows why each candidate of a search lost.
+        #[export]
+        debug_draw: bool = false,
+
+        /// A lock is taken within this of the target's nearest hurtbox.
+        #[export_group(name = "Taking a lock")]
+        #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+        max_range: Amount = 20.0,
+        /// A lock is taken within this of the middle of the view. 180° for a tower.
+        #[export(range = (0.0, 180.0, 0.1, radians_as_degrees))]
+        max_angle: Amount = 60_f32.to_radians(),
+        /// What counts most: [constant PRIORITY_DISTANCE] or [constant PRIORITY_ALIGNMENT].
+        #[export(enum = (Distance, Alignment))]
+        priority: Priority = Priority::Alignment,
+        /// If set, it is called with each target, and returns a number. The highest wins, and
+        /// [member priority] only breaks ties.
+        #[var]
+        target_score: Option<Callable> = None,
+        /// Takes a target whenever it has none, for towers and bots. It searches ten times a second.
+        #[export]
+        auto_lock: bool = false,
+
+        /// The lock is lost beyond this, or beyond [member max_range] if that is larger.
+        #[export_group(name = "Losing it")]
+        #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+        break_range: Amount = 25.0,
+        /// How long the target may be hidden.
+        #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
+        lost_sight_time: Amount = 1.0,
+        /// When the target dies, the best other one is taken.
+        #[export]
+        auto_switch: bool = true,
+
+        /// The physics layers that hurtboxes are on.
+        #[export_group(name = "Targets")]
+        #[export(flags_3d_physics)]
+        collision_mask: Layers => rules.mask,
+        /// Whether an [Area3D] can be a hurtbox. One that is not `monitorable` never is.
+        #[export]
+        collide_with_areas: bool => rules.areas,
+        /// Whether a body can be a target. The ground and the level's meshes never are.
+        #[export]
+        collide_with_bodies: bool => rules.bodies,
+        /// The physics layers of bodies that block sight. Characters and the target's own body don't.
+        #[export(flags_3d_physics)]
+        obstacle_mask: Layers => rules.obstacle_mask,
+        /// If set, a target must be in this group.
+        #[export]
+        target_group: Option<StringName> => rules.group,
+        /// If set, it is called with a target, and returns whether to keep it. It is asked about the
+        /// locked one in every frame, and one that it refuses counts as dead.
+        #[var]
+        target_filter: Option<Callable> => rules.filter,
+    }
+}

@@ -1,0 +1,264 @@
+//! What is known of a collider for as long as it stays where it is in the tree.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use boresight_core::targeting::{PlacedShape, Solid};
+use glam::Affine3A;
+use godot::classes::{
+    AnimatableBody3D, Area3D, CollisionObject3D, PhysicalBone3D, Shape3D, Skeleton3D, StaticBody3D,
+};
+use godot::prelude::*;
+
+use super::shapes::with_solid;
+use crate::scene::convert::Convert;
+use crate::scene::memo::Memo;
+use crate::scene::node_ref::{Gone, NodeRef};
+use crate::scene::tree::{is, lineage, node_by_id};
+
+/// Every search shares it.
+pub struct Collider {
+    pub node: NodeRef<CollisionObject3D>,
+    pub area: Option<NodeRef<Area3D>>,
+    /// The collider and its ancestors, nearest first. A *depth* is an index into this.
+    lineage: Box<[Relative]>,
+    /// The depth of the node that owns it in its scene.
+    owner: Option<usize>,
+    is_own_scene: bool,
+    /// Whether it is a static body that never moves, whose mesh or height map is the level.
+    is_level: bool,
+}
+
+struct Relative {
+    id: InstanceId,
+    /// `None` unless it is a `Node3D`.
+    node: Option<NodeRef<Node3D>>,
+    role: Role,
+    is_current_scene: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Area,
+    RagdollBone,
+    StaticBody,
+    OtherBody,
+    Skeleton,
+    None,
+}
+
+thread_local! {
+    static COLLIDERS: RefCell<Memo<Option<Arc<Collider>>>> = RefCell::default();
+}
+
+impl Collider {
+    /// `None` unless `id` is that of a `CollisionObject3D` in the tree.
+    #[inline]
+    pub fn of(id: InstanceId) -> Option<Arc<Self>> {
+        COLLIDERS.with_borrow_mut(|all| {
+            let collider = all.get_or_find(id, |watch| {
+                let node: Gd<CollisionObject3D> = node_by_id(id)?;
+                watch.signals(&node, &["tree_entered"]);
+                Self::bind(node).map(Arc::new)
+            });
+            collider.clone()
+        })
+    }
+
+    /// Has it looked at anew, for one that has been moved in the tree with its signals blocked.
+    pub fn forget(&self) {
+        COLLIDERS.with_borrow_mut(|all| all.forget(self.node.id()));
+    }
+
+    #[cold]
+    fn bind(node: Gd<CollisionObject3D>) -> Option<Self> {
+        let current_scene = node.get_tree_or_null()?.get_current_scene();
+        let relative = |node: Gd<Node>| Relative {
+            id: node.instance_id(),
+            role: role_of(&node),
+            is_current_scene: current_scene.as_ref() == Some(&node),
+            node: node.try_cast().ok().map(NodeRef::new),
+        };
+        let lineage: Box<[_]> = lineage(&node).map(relative).collect();
+        let owner = node.get_owner().map(|it| it.instance_id());
+        Some(Self {
+            area: node.clone().try_cast().ok().map(NodeRef::new),
+            owner: lineage.iter().position(|it| Some(it.id) == owner),
+            is_own_scene: !node.get_scene_file_path().is_empty(),
+            is_level: lineage[0].role == Role::StaticBody
+                && !is::<AnimatableBody3D>(&node.clone().upcast()),
+            node: NodeRef::new(node),
+            lineage,
+        })
+    }
+
+    /// The depth of the node with this id, if the collider is that or lies under it.
+    pub fn depth_of_node(&self, id: InstanceId) -> Option<usize> {
+        self.lineage.iter().position(|it| it.id == id)
+    }
+
+    pub fn id_at(&self, depth: usize) -> InstanceId {
+        self.lineage[depth].id
+    }
+
+    pub fn node_at(&self, depth: usize) -> Result<&Gd<Node3D>, Gone> {
+        self.lineage[depth].node.as_ref().ok_or(Gone)?.get()
+    }
+
+    pub fn is_static_at(&self, depth: usize) -> bool {
+        self.lineage[depth].role == Role::StaticBody
+    }
+
+    /// The depth of the enemy that it is part of: the nearest body at or above it. Failing that, the
+    /// nearest node in `group`, or else the root of its scene.
+    ///
+    /// `searcher` has the character that searches, and its ancestors. What holds that is a level or a
+    /// deck, and so is a static body that merely carries the collider's scene, or a member of the group.
+    pub fn actor(&self, searcher: &[InstanceId], group: Option<&StringName>) -> usize {
+        let own = self
+            .lineage
+            .iter()
+            .take_while(|it| !searcher.contains(&it.id))
+            .count();
+        let is_member = |&depth: &usize| {
+            group.is_some_and(|group| self.node_at(depth).is_ok_and(|it| it.is_in_group(group)))
+        };
+        let member = || (0..own).find(is_member);
+        let is_actor = |&depth: &usize| {
+            let carries = |below: Option<usize>| below.is_some_and(|it| it < depth);
+            match self.lineage[depth].role {
+                Role::StaticBody => {
+                    !carries(self.owner) && (is_member(&depth) || !carries(member()))
+                }
+                role => role == Role::OtherBody,
+            }
+        };
+        let actor = (0..own)
+            .find(is_actor)
+            .or_else(member)
+            .or_else(|| self.scene_root(own));
+        actor
+            .filter(|&depth| self.lineage[depth].node.is_some())
+            .unwrap_or(0)
+    }
+
+    /// The depth of its scene's root, or else of its skeleton's parent, among the first `own` of its lineage.
+    fn scene_root(&self, own: usize) -> Option<usize> {
+        let own = self.lineage[..own]
+            .iter()
+            .take_while(|it| !it.is_current_scene)
+            .count();
+        let skeleton = self.depth_of(Role::Skeleton, 0..own);
+        let owner = if self.is_own_scene && skeleton.is_none() {
+            Some(0)
+        } else {
+            self.owner
+        };
+        owner
+            .filter(|&depth| depth < own)
+            .or(skeleton.map(|depth| (depth + 1).min(own - 1)))
+    }
+
+    /// The depth of what moves with the actor at `depth` as a whole. The root of a scene may stay put
+    /// while a part of it travels, and a hurtbox on a bone swings about.
+    pub fn anchor(&self, depth: usize) -> usize {
+        match self.lineage[depth].role {
+            Role::Skeleton | Role::None => (self.depth_of(Role::Skeleton, 1..depth)).unwrap_or(
+                if self.lineage[1].node.is_some() {
+                    1
+                } else {
+                    depth
+                },
+            ),
+            _ => depth,
+        }
+    }
+
+    /// The node under which every collider is part of the target at `depth`: for an area, its body.
+    pub fn owner_of(&self, depth: usize) -> InstanceId {
+        let above = || depth + 1..self.lineage.len();
+        let body = || {
+            let is_body =
+                |&it: &usize| matches!(self.lineage[it].role, Role::StaticBody | Role::OtherBody);
+            above()
+                .find(is_body)
+                .or_else(|| self.depth_of(Role::Area, above()))
+        };
+        self.id_at(
+            (self.lineage[depth].role == Role::Area)
+                .then(body)
+                .flatten()
+                .unwrap_or(depth),
+        )
+    }
+
+    fn depth_of(&self, role: Role, mut among: std::ops::Range<usize>) -> Option<usize> {
+        among.find(|&depth| self.lineage[depth].role == role)
+    }
+
+    /// Visits each shape that is switched on, with an id that finds it again, for the collider at
+    /// `world`. The level's mesh, height map or plane is left out.
+    ///
+    /// No signal tells of a shape that is moved, swapped or switched off, so that is read each time.
+    #[inline]
+    pub fn for_each_shape(
+        &self,
+        world: &Affine3A,
+        mut visit: impl FnMut(u32, &Gd<Shape3D>, PlacedShape),
+    ) {
+        let Ok(node) = self.node.get() else { return };
+        let node: &CollisionObject3D = node;
+        for &owner in node.get_shape_owners().as_slice() {
+            let owner = owner as u32;
+            if node.is_shape_owner_disabled(owner) {
+                continue;
+            }
+            let transform = *world * node.shape_owner_get_transform(owner).convert();
+            for index in 0..node.shape_owner_get_shape_count(owner) {
+                if let Some(shape) = node.shape_owner_get_shape(owner, index)
+                    && let Some(solid) = with_solid(&shape, self.is_level, Solid::clone)
+                {
+                    let id = (owner << 8).wrapping_add(index as u32);
+                    visit(id, &shape, PlacedShape { solid, transform });
+                }
+            }
+        }
+    }
+
+    /// Its first shape, for the collider at `world`.
+    pub fn first_shape(&self, world: &Affine3A) -> Option<(Gd<Shape3D>, PlacedShape)> {
+        let mut first = None;
+        self.for_each_shape(world, |_, shape, placed| {
+            _ = first.get_or_insert_with(|| (shape.clone(), placed))
+        });
+        first
+    }
+}
+
+/// The middle of the first collision shape of a `character` at `world`, or else its origin.
+pub fn center_of(character: &Gd<Node3D>, world: &Affine3A) -> glam::Vec3 {
+    let shape =
+        Collider::of(character.instance_id_unchecked()).and_then(|it| it.first_shape(world));
+    shape.map_or(world.translation.into(), |(_, shape)| shape.middle())
+}
+
+fn role_of(node: &Gd<Node>) -> Role {
+    if !is::<CollisionObject3D>(node) {
+        return if is::<Skeleton3D>(node) {
+            Role::Skeleton
+        } else {
+            Role::None
+        };
+    }
+    match_class! { node.clone(),
+        _ @ Area3D => Role::Area,
+        _ @ PhysicalBone3D => Role::RagdollBone,
+        _ @ StaticBody3D => Role::StaticBody,
+        _ => Role::OtherBody,
+    }
+}
+
+/// Lets go of the engine, before it ends or the library is unloaded.
+pub fn shut_down() {
+    COLLIDERS.take();
+}

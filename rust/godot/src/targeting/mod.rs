@@ -1,0 +1,12 @@
+//! The one search for targets, which every assist uses, and the targets that it finds.
+
+pub mod candidate;
+pub mod collider;
+pub mod lock_points;
+mod overlap;
+pub mod query;
+pub mod rules;
+pub mod scan;
+pub mod search;
+pub mod shapes;
+pub mod volume;

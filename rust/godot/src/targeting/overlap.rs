@@ -1,0 +1,102 @@
+//! Every collider in a shape.
+
+use glam::Affine3A;
+use godot::classes::{PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters3D, Shape3D};
+use godot::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::physics::space::wait_for_shape;
+use crate::scene::convert::Convert;
+
+/// A search looks at no more colliders than this.
+pub const MOST_COLLIDERS: usize = 16_384;
+const SMALLEST_PAGE: usize = 128;
+/// Godot Physics returns no more than this, whatever is asked for.
+const LARGEST_PAGE: usize = 2048;
+
+/// A query that can be asked again and again without allocating.
+pub struct Overlap {
+    query: Gd<PhysicsShapeQueryParameters3D>,
+    keys: [Variant; 2],
+    /// The colliders that have been found since [`Self::begin`].
+    seen: FxHashSet<InstanceId>,
+    /// The RIDs that the next page leaves out.
+    excluded: FxHashSet<u64>,
+    /// How many results to ask for first. It has room for all that the last search found.
+    page: usize,
+}
+
+impl Default for Overlap {
+    fn default() -> Self {
+        Self {
+            query: PhysicsShapeQueryParameters3D::new_gd(),
+            keys: ["rid", "collider_id"].map(|key| key.to_variant()),
+            seen: FxHashSet::default(),
+            excluded: FxHashSet::default(),
+            page: SMALLEST_PAGE,
+        }
+    }
+}
+
+impl Overlap {
+    /// Starts a search. `areas` and `bodies` say which kinds of collider count.
+    pub fn begin(&mut self, mask: u32, areas: bool, bodies: bool) {
+        let query: &mut PhysicsShapeQueryParameters3D = &mut self.query;
+        query.set_collision_mask(mask);
+        query.set_collide_with_areas(areas);
+        query.set_collide_with_bodies(bodies);
+        self.page = (self.seen.len() * 2).clamp(SMALLEST_PAGE, LARGEST_PAGE);
+        self.seen.clear();
+    }
+
+    /// Whether this search has met [`MOST_COLLIDERS`], and so may have left some out.
+    pub fn is_full(&self) -> bool {
+        self.seen.len() >= MOST_COLLIDERS
+    }
+
+    /// Visits the id of each collider in `shape` that this search has not yet found, in no order.
+    ///
+    /// The engine returns a limited number of results, and a mesh floor or a many-shaped target can
+    /// fill them all. So while a page comes back full, it is asked again without what it has found.
+    pub fn for_each(
+        &mut self,
+        space: &mut PhysicsDirectSpaceState3D,
+        shape: &Gd<Shape3D>,
+        place: &Affine3A,
+        mut visit: impl FnMut(InstanceId),
+    ) {
+        wait_for_shape(shape);
+        self.query.set_shape(shape);
+        self.query.set_transform(place.convert());
+        let mut page = self.page;
+        while !self.is_full() {
+            let [rid, collider] = &self.keys;
+            let results = (space
+                .intersect_shape_ex(&self.query)
+                .max_results(page as i32))
+            .done();
+            let (is_cut_short, excluded) = (results.len() >= page, self.excluded.len());
+            for result in results.iter_shared() {
+                if let Ok(id) = result.get_or_nil(collider).try_to()
+                    && self.seen.insert(id)
+                {
+                    visit(id);
+                }
+                if is_cut_short {
+                    self.excluded
+                        .extend(result.get_or_nil(rid).try_to().map(Rid::to_u64));
+                }
+            }
+            if self.excluded.len() == excluded {
+                break;
+            }
+            self.query
+                .set_exclude(&self.excluded.iter().copied().map(Rid::new).collect());
+            page = (page * 4).min(LARGEST_PAGE);
+        }
+        if !self.excluded.is_empty() {
+            self.excluded.clear();
+            self.query.set_exclude(&Array::new());
+        }
+    }
+}

@@ -1,0 +1,79 @@
+extends TestCase
+## What one more node costs in a steady frame with one physics tick, as counts that never vary.
+
+## The most calls into the engine, and the most checks that a node is alive. The second pair is with
+## physics interpolation. Lower a budget when a node gets cheaper.
+const BUDGETS := {
+	"corrector": [[33, 47], [59, 103]],
+	"corrector and ray": [[44, 60], [72, 120]],
+	"root offset": [[16, 28], [38, 76]],
+	"walker": [[43, 68], [67, 120]],
+	"turret": [[21, 32], [39, 72]],
+	"held lock": [[65, 93], [72, 109]],
+	"lock with no target": [[2, 4], [2, 4]],
+	"fighter between attacks": [[6, 12], [6, 12]],
+	"stick": [[79, 128], [115, 208]],
+}
+const FRAMES := 12
+
+
+func test_each_node_keeps_to_its_count_of_engine_calls_and_node_checks():
+	if not Performance.has_custom_monitor("Boresight/Engine calls"):
+		skip("only a debug build of the addon counts its calls")
+		return
+	if is_threaded():
+		skip("threaded physics adds queries in ticks")
+		return
+	set_rates(60, 60)
+	for kind in BUDGETS:
+		var stage = add(Node3D.new())
+		Fighter.dummy(stage, 10)
+		_add(kind, stage)
+		var one = await _count()
+		_add(kind, stage)
+		var added = await _count() - one
+		var budget = BUDGETS[kind][int(get_tree().physics_interpolation)]
+		check_at_most(added.x, budget[0], "engine calls of a " + kind)
+		check_at_most(added.y, budget[1], "node checks of a " + kind)
+		await strike(stage)
+
+
+func _add(kind, stage):
+	match kind:
+		"corrector":
+			var gunner = Gunner.new(stage)
+			gunner.ray.free()
+		"corrector and ray":
+			var gunner = Gunner.new(stage)
+			gunner.aim_at(gunner.ray)
+		"root offset":
+			var gunner = Gunner.new(stage).with_offset()
+			gunner.corrector.free()
+			gunner.ray.free()
+		"walker":
+			Mech.new(stage).stabilizer.aim_at(Vector3(9, 6, -30))
+		"turret":
+			Tank.new(stage).put_target(20, 5)
+		"held lock":
+			Foe.lock_on(Fighter.new(stage)).lock_to(stage.get_child(0))
+		"lock with no target":
+			Foe.lock_on(add(Node3D.new(), stage))
+		"fighter between attacks":
+			Fighter.new(stage)
+		"stick":
+			PadPlayer.new(stage).position = Fighter.CENTER
+
+
+## The mean calls (x) and checks (y) of a frame, once all has settled.
+func _count():
+	await seconds(2.0)
+	var before = _totals()
+	await frames(FRAMES)
+	return ((_totals() - before) / float(FRAMES)).round()
+
+
+func _totals():
+	return Vector2i(
+		Performance.get_custom_monitor("Boresight/Engine calls"),
+		Performance.get_custom_monitor("Boresight/Node checks")
+	)
