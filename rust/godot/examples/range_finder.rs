@@ -91,17 +91,8 @@ impl Finder {
     fn read(&mut self, cx: &mut Context<RangeFinder>) -> Option<RayReading> {
         cx.report(cx.bad_values);
         let line = Ray::along(&cx.node.get_global_transform().convert(), Vec3::NEG_Z);
-        let (line, range) = (
-            line.filter(|_| cx.bad_values.is_empty())?,
-            cx.props.max_range,
-        );
-        Some(self.ray.read(
-            cx.node,
-            line,
-            range,
-            Default::default(),
-            Freshness::Now,
-            cx.now,
-        ))
+        let line = line.filter(|_| cx.bad_values.is_empty())?;
+        let (ray, range, filter) = (&mut self.ray, cx.props.max_range, Default::default());
+        Some(ray.read(cx.node, line, range, filter, Freshness::Now, cx.now))
     }
 }

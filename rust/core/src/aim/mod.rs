@@ -23,6 +23,7 @@ mod body;
 mod depth;
 mod double_aim;
 mod grip;
+pub mod line_of_sight;
 mod posture;
 mod settings;
 mod sight_state;

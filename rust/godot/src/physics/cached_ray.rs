@@ -55,6 +55,12 @@ pub enum Freshness {
     Recent,
 }
 
+impl Freshness {
+    pub fn now_if(is_due: bool) -> Self {
+        if is_due { Self::Now } else { Self::Recent }
+    }
+}
+
 /// Everything that a trace's result depends on.
 #[derive(Clone, Copy, PartialEq)]
 struct Question {

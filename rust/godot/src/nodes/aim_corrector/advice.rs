@@ -66,10 +66,9 @@ impl Advisor {
                 delta,
             );
         }
-        if let Some(rig) = bound
-            .rig
-            .get()
-            .filter(|_| is_final && self.layout.get().is_none())
+        if is_final
+            && self.layout.get().is_none()
+            && let Some(rig) = bound.rig.get()
         {
             _ = self.layout.get_or_find(|watch| {
                 check_layout(cx.host(), rig, aim.source, input.grip.is_some(), watch)
@@ -80,18 +79,15 @@ impl Advisor {
     #[inline]
     pub fn advise(&self, bound: &Binding, props: &Properties, problems: &mut Problems) {
         problems.extend(&props.advice);
-        bound
-            .armament
-            .cached
-            .get()
-            .inspect(|armament| problems.extend(&armament.advice));
+        if let Some(armament) = bound.armament.cached.get() {
+            problems.extend(&armament.advice);
+        }
         let Some(gun) = bound.gun() else { return };
         problems.extend(&bound.grip_problems);
         self.layout.get().inspect(|layout| problems.extend(layout));
-        bound
-            .rig
-            .get()
-            .inspect(|rig| check_limbs(rig, gun, props, problems));
+        if let Some(rig) = bound.rig.get() {
+            check_limbs(rig, gun, props, problems);
+        }
         if props.settings.pose == AimPose::Procedural && self.double_aim.is_doubled() {
             problems.add(
                 "The animation already follows the aim, and POSE_PROCEDURAL adds its pitch a \
@@ -114,10 +110,8 @@ impl Advisor {
 
 fn check_limbs(rig: &Rig, gun: &Gun, props: &Properties, problems: &mut Problems) {
     let Some(limbs) = &rig.upper else { return };
-    let (settings, has_grip) = (
-        &props.settings,
-        props.grip_node.is_some() || gun.grip.is_some(),
-    );
+    let settings = &props.settings;
+    let has_grip = props.grip_node.is_some() || gun.grip.is_some();
     let has_arm = !limbs.gun_arm.bones.is_empty();
     if !has_arm && (settings.arm_share > 0.0 || props.avoid_walls) {
         problems.add(

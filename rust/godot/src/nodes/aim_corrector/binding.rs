@@ -62,15 +62,10 @@ impl Binding {
     /// after a read has failed.
     pub fn verify(&self) -> bool {
         let has_new_bones = self.rig.verify(|rig| rig.skeleton.bones().is_err());
+        let (armament, grip) = (&self.armament.cached, &self.grip.cached);
         has_new_bones
-            | self
-                .armament
-                .cached
-                .verify(|it| has_new_bones || it.is_cut_loose())
-            | self
-                .grip
-                .cached
-                .verify(|it| has_new_bones || it.is_cut_loose())
+            | armament.verify(|it| has_new_bones || it.is_cut_loose())
+            | grip.verify(|it| has_new_bones || it.is_cut_loose())
             | self.target.cached.verify(|_| false)
     }
 
@@ -84,19 +79,13 @@ impl Binding {
         }
         problems.note(self.bind_gun(cx));
         self.rig.expire_if(|rig| Some(rig.hand) != self.hand);
-        let has_rig = self.rig.get().is_some()
-            || problems
-                .note(
-                    self.rig
-                        .get_or_find(|watch| Rig::bind(cx.host(), cx.props, self.hand, watch)),
-                )
-                .is_some();
+        let bind = |watch: &mut _| Rig::bind(cx.host(), cx.props, self.hand, watch);
+        let has_rig =
+            self.rig.get().is_some() || problems.note(self.rig.get_or_find(bind)).is_some();
         if needs_target && self.target.cached.get().is_none() {
             let path = &cx.props.aim_node;
-            problems.note(
-                self.target
-                    .get_or_find(path, |watch| AimTarget::bind(cx.host(), path, watch)),
-            );
+            let bind = |watch: &mut _| AimTarget::bind(cx.host(), path, watch);
+            problems.note(self.target.get_or_find(path, bind));
         }
         if has_rig {
             problems.into_result()
@@ -112,19 +101,21 @@ impl Binding {
         if self.armament.cached.get().is_none()
             && let Some(skeleton) = parent_skeleton(cx.host()).filter(|_| cx.is_in_tree())
         {
-            let path = cx
-                .props
-                .muzzle_node
-                .as_ref()
-                .or(cx.props.weapon_node.as_ref());
+            let path = cx.props.muzzle_node.clone();
+            let path = path.or(cx.props.weapon_node.clone()).unwrap_or_default();
             let bind = |watch: &mut _| Armament::bind(cx.host(), cx.props, &skeleton, watch);
-            self.hand = Some(
-                self.armament
-                    .get_or_find(&path.cloned().unwrap_or_default(), bind)?
-                    .hand,
-            );
+            self.hand = Some(self.armament.get_or_find(&path, bind)?.hand);
         }
         Ok(())
+    }
+
+    pub fn target(&self) -> Option<&AimTarget> {
+        self.target.cached.get()
+    }
+
+    /// The skeleton's transform, as it will be drawn.
+    pub fn place(&mut self, cx: &mut Cx) -> Result<Affine3A, Problems> {
+        self.rig.get_mut().ok_or(Gone)?.skeleton.transform(cx.reads)
     }
 
     pub fn gun(&self) -> Option<&Gun> {
@@ -180,27 +171,17 @@ impl Binding {
         freshness: Freshness,
         cx: &mut Cx,
     ) -> Result<Option<InputAim>, Problems> {
-        let (rig, target) = self
-            .rig
-            .get()
-            .zip(self.target.cached.get_mut())
-            .ok_or(Gone)?;
-        let Some(reading) = target.read(rig.skeleton.character, freshness, cx.reads)? else {
-            return if target.ray().is_some() {
-                Err(Gone.into())
-            } else {
-                Ok(None)
-            };
+        let character = self.rig.get().ok_or(Gone)?.skeleton.character;
+        let target = self.target.cached.get_mut().ok_or(Gone)?;
+        let Some(reading) = target.read(character, freshness, cx.reads)? else {
+            return target.ray().map_or(Ok(None), |_| Err(Gone.into()));
         };
         let (aim, point) = reading.in_space(transform);
         if !point.length_squared().is_finite() {
             return Err(too_far().into());
         }
-        Ok(Some(InputAim {
-            aim,
-            point,
-            source: reading.source,
-        }))
+        let source = reading.source;
+        Ok(Some(InputAim { aim, point, source }))
     }
 
     /// Where the other hand goes, in the skeleton's space.
@@ -210,17 +191,13 @@ impl Binding {
             return Ok(None);
         };
         let Some(path) = &cx.props.grip_node else {
-            return gun
-                .grip
-                .as_ref()
-                .map_or(Ok(None), |own| place_of(own, gun, rig));
+            let own = gun.grip.as_ref();
+            return own.map_or(Ok(None), |own| place_of(own, gun, rig));
         };
         read_bound(&mut self.grip.cached, |grip| place_of(grip, gun, rig)).unwrap_or_else(|| {
             let skeleton = rig.skeleton.node.get()?;
-            let grip = self
-                .grip
-                .get_or_find(path, |watch| bind_grip(cx.host(), path, skeleton, watch))?;
-            place_of(grip, gun, rig)
+            let bind = |watch: &mut _| bind_grip(cx.host(), path, skeleton, watch);
+            place_of(self.grip.get_or_find(path, bind)?, gun, rig)
         })
     }
 }
@@ -228,12 +205,8 @@ impl Binding {
 /// Where the `grip` of `gun` is, unless it is hidden.
 fn place_of(grip: &Muzzle, gun: &Gun, rig: &mut Rig) -> Result<Option<Vec3>, Problems> {
     if grip.bone != gun.muzzle.bone {
-        let wrist = rig
-            .upper_limbs()?
-            .gun_arm
-            .bones
-            .last()
-            .map_or(gun.muzzle.bone, |it| it.index);
+        let wrist = rig.upper_limbs()?.gun_arm.bones.last();
+        let wrist = wrist.map_or(gun.muzzle.bone, |it| it.index);
         if !carries(rig.skeleton.bones()?, wrist, grip.bone) {
             return Err(off_the_gun().into());
         }

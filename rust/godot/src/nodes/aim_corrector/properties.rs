@@ -175,42 +175,26 @@ impl Properties {
     /// Works out what takes more than one property. A bad number that is about only one part of the
     /// pose gets its default, and is told of as `advice`.
     pub fn complete(&mut self, problems: &mut Problems) {
-        let (settings, defaults) = (&mut self.settings, AimSettings::default());
-        for (property, value, default, most) in [
-            (
-                "arm_share",
-                &mut settings.arm_share,
-                defaults.arm_share,
-                1.0,
-            ),
-            (
-                "head_follow",
-                &mut settings.head_follow,
-                defaults.head_follow,
-                1.0,
-            ),
-            (
-                "barrel_weight",
-                &mut settings.barrel_weight,
-                defaults.barrel_weight,
-                1.0,
-            ),
-            (
-                "grip_weight",
-                &mut settings.grip_weight,
-                defaults.grip_weight,
-                1.0,
-            ),
-            (
-                "max_turn_speed",
-                &mut settings.max_turn_speed,
-                defaults.max_turn_speed,
-                f32::MAX,
-            ),
-        ] {
+        let settings = &mut self.settings;
+        let mut check = |property, value: &mut f32, default, most| {
             let is_sound = self.advice.check_amount(property, *value);
             *value = if is_sound { value.min(most) } else { default };
-        }
+        };
+        let AimSettings {
+            arm_share,
+            head_follow,
+            ..
+        } = AimSettings::default();
+        check("arm_share", &mut settings.arm_share, arm_share, 1.0);
+        check("head_follow", &mut settings.head_follow, head_follow, 1.0);
+        check("barrel_weight", &mut settings.barrel_weight, 1.0, 1.0);
+        check("grip_weight", &mut settings.grip_weight, 1.0, 1.0);
+        check(
+            "max_turn_speed",
+            &mut settings.max_turn_speed,
+            0.0,
+            f32::MAX,
+        );
         settings.projectile = check_projectile(self.projectile, problems);
         if !settings.target_velocity.is_finite() {
             problems.add("target_velocity is not finite. Set it to the target's, or to zero.");

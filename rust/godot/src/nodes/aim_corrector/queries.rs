@@ -50,12 +50,8 @@ impl CorrectorRuntime {
         let mut shot = self.measure(cx)?;
         let skeleton = self.prepare(true, cx).ok()?;
         self.gun()?;
-        shot.aim_point = Some(
-            self.bound
-                .read_aim(&skeleton, Freshness::Now, cx)
-                .ok()??
-                .point,
-        );
+        let aim = self.bound.read_aim(&skeleton, Freshness::Now, cx).ok()??;
+        shot.aim_point = Some(aim.point);
         Some(shot.miss(&cx.props.settings) <= tolerance && shot.can_hit(&cx.props.settings))
     }
 
@@ -71,7 +67,7 @@ impl CorrectorRuntime {
         if !cx.node.is_inside_tree() {
             return Affine3A::IDENTITY;
         }
-        let corrected = self.current_shot(cx).zip(self.skeleton_transform(cx));
+        let corrected = self.current_shot(cx).zip(self.bound.place(cx).ok());
         corrected
             .map(|(shot, skeleton)| skeleton * shot.motion * shot.muzzle.transform)
             .or_else(|| self.uncorrected_muzzle(cx))
@@ -92,10 +88,6 @@ impl CorrectorRuntime {
         Some(skeleton * muzzle.transform(rig.skeleton.bones().ok()?).ok()?)
     }
 
-    fn skeleton_transform(&mut self, cx: &mut Cx) -> Option<Affine3A> {
-        self.bound.rig.get_mut()?.skeleton.transform(cx.reads).ok()
-    }
-
     pub fn blocker(&mut self, cx: &mut Cx) -> VarDictionary {
         match Space::is_open(cx.now) {
             true => self.blocker = self.trace_blocker(cx),
@@ -106,14 +98,9 @@ impl CorrectorRuntime {
 
     pub fn trace_blocker(&mut self, cx: &mut Cx) -> Option<Blocker> {
         let (shot, skeleton) = (self.measure(cx)?, self.prepare(true, cx).ok()?);
-        let (character, space) = (
-            self.bound.rig.get()?.skeleton.character,
-            Space::of(cx.node, cx.now)?,
-        );
-        let (barrel, aimed) = (
-            shot.barrel().transformed(&skeleton),
-            skeleton.transform_point3(shot.aim_point?),
-        );
+        let character = self.bound.rig.get()?.skeleton.character;
+        let space = Space::of(cx.node, cx.now)?;
+        let (barrel, aimed) = shot.in_world(&skeleton)?;
         let (target, settings) = (self.bound.target.cached.get_mut()?, &cx.props.settings);
         let aim = target.read(character, Freshness::Now, cx.reads).ok()??;
         let path = ShotPath {
@@ -139,23 +126,11 @@ impl CorrectorRuntime {
             AimCorrector::STATUS_OFF => "off",
             _ => return None,
         };
-        let (shot, skeleton, settings) = (
-            self.measure(cx)?,
-            self.skeleton_transform(cx)?,
-            &cx.props.settings,
-        );
-        let (barrel, point) = (
-            shot.barrel().transformed(&skeleton),
-            skeleton.transform_point3(shot.aim_point?),
-        );
+        let (shot, settings) = (self.measure(cx)?, &cx.props.settings);
+        let (barrel, point) = shot.in_world(&self.bound.place(cx).ok()?)?;
+        let (projectile, velocity) = (settings.projectile, settings.target_velocity);
         let mut lines = DebugLines::default();
-        draw_shot(
-            &mut lines,
-            settings.projectile,
-            barrel,
-            point,
-            settings.target_velocity,
-        );
+        draw_shot(&mut lines, projectile, barrel, point, velocity);
         lines.line(barrel.origin, point, Color::GREEN);
         lines.cross(point, barrel.origin.distance(point) * 0.01, Color::GREEN);
         let needed = shot.outcome.needed_angle.to_degrees();

@@ -93,12 +93,8 @@ impl Runtime for CorrectorRuntime {
 
     fn leave_tree(&mut self, _cx: &mut Cx) {
         self.bound.clear();
-        (
-            self.advisor,
-            self.caster,
-            self.blocker,
-            self.is_asked_between_ticks,
-        ) = Default::default();
+        (self.advisor, self.caster) = Default::default();
+        (self.blocker, self.is_asked_between_ticks) = (None, false);
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
@@ -158,10 +154,10 @@ impl Modifier for CorrectorRuntime {
     }
 
     fn draw(&mut self, cx: &mut Cx) -> Option<()> {
-        let lines = cx
-            .draws(cx.props.debug_draw)
-            .then(|| self.debug_lines(cx))??;
-        cx.draw(lines);
+        if cx.draws(cx.props.debug_draw) {
+            let lines = self.debug_lines(cx)?;
+            cx.draw(lines);
+        }
         Some(())
     }
 
@@ -198,24 +194,14 @@ impl CorrectorRuntime {
         };
 
         let is_due = !self.is_far || self.trace_clock.is_due(cx.props.lod_interval, delta);
-        let freshness = if is_due || !was_aiming {
-            Freshness::Now
-        } else {
-            Freshness::Recent
-        };
+        let freshness = Freshness::now_if(is_due || !was_aiming);
         let moves_arms = self.timeline.state().moves_arms();
-        let mut input = self.bound.read(
-            &transform,
-            resting.is_none().then_some(freshness),
-            moves_arms,
-            cx,
-        )?;
+        let with_aim = resting.is_none().then_some(freshness);
+        let mut input = self.bound.read(&transform, with_aim, moves_arms, cx)?;
         let skeleton = self.bound.rig.get().ok_or(Gone)?.skeleton.node.id();
         input.facing.root_yaw = RootShift::read(skeleton, frame).map_or(0.0, |shift| shift.yaw);
-        if self
-            .subjects
-            .notice_switch(self.bound.gun(), &input, &mut self.timeline, cx)
-        {
+        let (gun, timeline) = (self.bound.gun(), &mut self.timeline);
+        if self.subjects.notice_switch(gun, &input, timeline, cx) {
             self.advisor.expire();
         }
 
@@ -225,14 +211,8 @@ impl CorrectorRuntime {
 
         self.bound.rig.get_mut().ok_or(Gone)?.write()?;
         // Scripts often finish a set-up in its first frame.
-        self.advisor.watch(
-            &self.bound,
-            &input,
-            &shot,
-            delta,
-            self.status.is_some() || delta == 0.0,
-            cx,
-        );
+        let is_final = self.status.is_some() || delta == 0.0;
+        (self.advisor).watch(&self.bound, &input, &shot, delta, is_final, cx);
         self.shot = Some(shot);
         Ok(resting.unwrap_or(match shot.outcome.status {
             AimStatus::Ok => AimCorrector::STATUS_OK,
@@ -255,13 +235,8 @@ impl CorrectorRuntime {
             Err(problems) if !problems.are_quiet() => Err(problems),
             Err(_) if is_wanted => Ok(Some(AimCorrector::STATUS_INVALID)),
             _ => {
-                let has_nothing = self.gun().is_none()
-                    || self
-                        .bound
-                        .target
-                        .cached
-                        .get()
-                        .is_some_and(AimTarget::is_empty);
+                let has_no_aim = self.bound.target().is_some_and(AimTarget::is_empty);
+                let has_nothing = self.gun().is_none() || has_no_aim;
                 Ok((!is_wanted || has_nothing).then_some(AimCorrector::STATUS_OFF))
             }
         }
@@ -274,11 +249,8 @@ impl CorrectorRuntime {
         // Nor may a bot be quicker on the draw for being unseen.
         let may_skip =
             may_spare && cx.props.skip_when_unseen && cx.props.settings.max_turn_speed == 0.0;
-        let (now, lod_distance, rig) = (
-            cx.now,
-            cx.props.lod_distance,
-            self.bound.rig.get_mut().ok_or(Gone)?,
-        );
+        let (now, lod_distance) = (cx.now, cx.props.lod_distance);
+        let rig = self.bound.rig.get_mut().ok_or(Gone)?;
         if may_skip && rig.visibility.is_unseeable(rig.skeleton.node.get()?, now) {
             return Ok(None);
         }
@@ -309,38 +281,23 @@ impl CorrectorRuntime {
             ..Body::default()
         };
         if let Some(upper) = &mut rig.upper {
-            (body.gun_arm, body.other_arm, body.neck) = (
-                upper.gun_arm.limb(),
-                upper.other_arm.limb(),
-                upper.neck.limb(),
-            );
+            body.gun_arm = upper.gun_arm.limb();
+            body.other_arm = upper.other_arm.limb();
+            body.neck = upper.neck.limb();
         }
         let mut find_wall;
-        if let Some(target) = self
-            .bound
-            .target
-            .cached
-            .get()
-            .filter(|_| cx.props.avoid_walls)
+        if cx.props.avoid_walls
+            && let Some(target) = self.bound.target.cached.get()
         {
-            let (space, walls, own) = (
-                Space::of(cx.node, cx.now),
-                self.walls.get_or_insert_default(),
-                &mut self.caster,
-            );
+            let space = Space::of(cx.node, cx.now);
+            let (walls, own) = (self.walls.get_or_insert_default(), &mut self.caster);
             own.set_character(rig.skeleton.character);
             find_wall = move |probe| walls.find(probe, space.as_ref(), target, own);
             body.find_wall = Some(&mut find_wall);
         }
         let mut chain = Chain::new(&mut rig.joints, input.muzzle.barrel);
-        let (next, outcome) = cx.props.settings.step(
-            state,
-            &mut chain,
-            &mut body,
-            input.facing,
-            input.aim.map(|it| it.aim),
-            dt,
-        );
+        let (settings, aim) = (&cx.props.settings, input.aim.map(|it| it.aim));
+        let (next, outcome) = settings.step(state, &mut chain, &mut body, input.facing, aim, dt);
         // The skeleton blends the pose by `influence` itself, and the report has to agree.
         let influence = cx.node.get_influence();
         let shot = Shot {
@@ -375,12 +332,8 @@ impl CorrectorRuntime {
         if !is_editor_hint() {
             self.subjects.announce(self.bound.gun(), cx);
         }
-        if self
-            .status
-            .replace(status)
-            .unwrap_or(AimCorrector::STATUS_OFF)
-            != status
-        {
+        let last = self.status.replace(status);
+        if last.unwrap_or(AimCorrector::STATUS_OFF) != status {
             cx.emit(move |node| node.signals().status_changed().emit(status));
         }
     }
@@ -388,20 +341,8 @@ impl CorrectorRuntime {
     /// The angle by which the aim point has moved since the last pass, as the chest sees it.
     fn aim_drift(&mut self, cx: &mut Cx) -> Option<f32> {
         let shot = self.shot.as_ref()?;
-        let (shown, transform) = (
-            shot.aim_point?,
-            self.bound
-                .rig
-                .get_mut()?
-                .skeleton
-                .transform(cx.reads)
-                .ok()?,
-        );
-        let freshness = if self.is_far {
-            Freshness::Recent
-        } else {
-            Freshness::Now
-        };
+        let (shown, transform) = (shot.aim_point?, self.bound.place(cx).ok()?);
+        let freshness = Freshness::now_if(!self.is_far);
         let aim = self.bound.read_aim(&transform, freshness, cx).ok()??;
         Some(angle_between(shown - shot.chest, aim.point - shot.chest))
     }
@@ -409,12 +350,8 @@ impl CorrectorRuntime {
     /// Solves for the scene as it is now, with no history.
     pub fn settle(&mut self, cx: &mut Cx) -> Result<(Input, Shot), Problems> {
         let transform = self.prepare(true, cx)?;
-        let input = self.bound.read(
-            &transform,
-            Some(Freshness::Now),
-            self.timeline.state().moves_arms(),
-            cx,
-        )?;
+        let (with_aim, moves_arms) = (Some(Freshness::Now), self.timeline.state().moves_arms());
+        let input = self.bound.read(&transform, with_aim, moves_arms, cx)?;
         input.aim.ok_or(Gone)?;
         let (_, shot) = self.step(&input, &AimState::default(), 0.0, cx)?;
         Ok((input, shot))
@@ -424,12 +361,7 @@ impl CorrectorRuntime {
     pub fn prepare(&mut self, needs_target: bool, cx: &mut Cx) -> Result<Affine3A, Problems> {
         self.bound.verify();
         self.bound.bind(needs_target, cx)?;
-        self.bound
-            .rig
-            .get_mut()
-            .ok_or(Gone)?
-            .skeleton
-            .transform(cx.reads)
+        self.bound.place(cx)
     }
 
     pub fn gun(&self) -> Option<&Gun> {
@@ -437,6 +369,6 @@ impl CorrectorRuntime {
     }
 
     fn ray(&self) -> Option<&Gd<AimRay>> {
-        self.bound.target.cached.get()?.ray()
+        self.bound.target()?.ray()
     }
 }

@@ -48,6 +48,12 @@ impl Shot {
         self.muzzle.barrel.transformed(&self.motion)
     }
 
+    /// The barrel and the aim point, for a skeleton with this `transform`.
+    pub fn in_world(&self, transform: &Affine3A) -> Option<(Ray, Vec3)> {
+        let point = transform.transform_point3(self.aim_point?);
+        Some((self.barrel().transformed(transform), point))
+    }
+
     /// What the barrel has to point at to hit the aim point: that itself, unless the shot is slow.
     pub fn mark(&self, settings: &AimSettings) -> Option<Vec3> {
         let (muzzle, point) = (self.barrel().origin, self.aim_point?);

@@ -1,6 +1,7 @@
 //! What an `AimRay` does.
 
 use boresight_core::Timeline;
+use boresight_core::aim::line_of_sight::{level, past};
 use boresight_core::aim::{AimSmoothing, SightState};
 use boresight_core::geometry::Ray;
 use glam::{Affine3A, Vec2, Vec3};
@@ -8,7 +9,7 @@ use godot::classes::{Camera3D, CollisionObject3D};
 use godot::prelude::*;
 
 use super::properties::{AimRay, Properties, Source};
-use super::view::{MIDDLE, camera_line, cursor_point, eye_line, level, past};
+use super::view::{MIDDLE, camera_line, cursor_point, eye_line};
 use crate::physics::cached_ray::{CachedRay, Freshness, RayReading};
 use crate::physics::ray_caster::RayCaster;
 use crate::physics::space::Space;
@@ -193,12 +194,8 @@ impl AimRayRuntime {
 
     /// The camera that the last line of sight came from, if one did.
     pub fn camera(&self) -> Option<&Gd<Camera3D>> {
-        self.camera
-            .as_ref()
-            .filter(|_| self.uses_camera)?
-            .0
-            .in_tree()
-            .ok()
+        let (camera, _) = self.camera.as_ref().filter(|_| self.uses_camera)?;
+        camera.in_tree().ok()
     }
 
     pub fn caster(&mut self) -> &mut RayCaster {
@@ -236,14 +233,8 @@ impl AimRayRuntime {
     fn sample(&mut self, line: Ray, freshness: Freshness, cx: &Cx) -> RayReading {
         let (range, filter) = (cx.props.max_range, cx.props.filter);
         let level_depth = self.level_depth.map(|depth| depth.min(range));
-        let sample = (self.ray).read(
-            cx.node,
-            line,
-            level_depth.unwrap_or(range),
-            filter,
-            freshness,
-            cx.now,
-        );
+        let range = level_depth.unwrap_or(range);
+        let sample = (self.ray).read(cx.node, line, range, filter, freshness, cx.now);
         level_depth.map_or(sample, |depth| RayReading {
             depth,
             trace: None,
@@ -271,10 +262,8 @@ impl AimRayRuntime {
                  Mend the script or clip that sets it.",
             );
         }
-        let (line, eyes) = (
-            line.filter(|_| cx.bad_values.is_empty())?,
-            eyes.translation.into(),
-        );
+        let line = line.filter(|_| cx.bad_values.is_empty())?;
+        let eyes = eyes.translation.into();
         let aimed;
         (aimed, self.level_depth) = match cx.props.aim_level {
             true => level(line, eyes),
