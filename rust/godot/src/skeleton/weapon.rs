@@ -9,6 +9,9 @@ use godot::prelude::*;
 use crate::scene::convert::Convert;
 use crate::scene::tree::{ancestors, children, is, subtree};
 
+/// The internal child that stands at the tip of a gun that has been measured. It marks nothing.
+pub const MEASURED: &str = "BoresightMuzzle";
+
 /// What is under a node that guns come and go under.
 #[derive(Default)]
 pub struct Holdings {
@@ -101,9 +104,9 @@ fn group_of(kind: Marker) -> &'static str {
 
 /// Whether `node` is a marker of this `kind`. A mesh that is called "Grip" is only a part of a gun.
 pub fn marks(node: &Gd<Node3D>, kind: Marker) -> bool {
-    node.is_in_group(group_of(kind))
-        || Marker::named(&node.get_name().to_string()) == Some(kind)
-            && !is::<VisualInstance3D>(&node.clone().upcast())
+    let name = node.get_name().to_string();
+    let is_named = Marker::named(&name) == Some(kind) && name != MEASURED;
+    node.is_in_group(group_of(kind)) || is_named && !is::<VisualInstance3D>(&node.clone().upcast())
 }
 
 /// The marker of this `kind` on a visible part of `gun`. One in its group goes before one by name.

@@ -16,7 +16,7 @@ use crate::scene::watch::Watch;
 use crate::skeleton::barrel::{ShownMeshes, tip_of};
 use crate::skeleton::bones::find_bone;
 use crate::skeleton::muzzle::Muzzle;
-use crate::skeleton::weapon::{self, Holdings};
+use crate::skeleton::weapon::{self, Holdings, MEASURED};
 
 const WEAPON_NODE: Link = Link {
     property: "weapon_node",
@@ -26,8 +26,6 @@ const GRIP_NODE: Link = Link {
     property: "grip_node",
     wanted: "a Node3D on the gun, where the other hand's wrist goes",
 };
-/// The internal child that marks the muzzle of a gun that has been measured.
-const MEASURED: &str = "BoresightMuzzle";
 
 /// A hand, and what it holds.
 pub struct Armament {
