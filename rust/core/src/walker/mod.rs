@@ -19,6 +19,7 @@
 //! assert!(pose.line.direction.x > 0.0);
 //! ```
 
+mod arm;
 mod follow;
 mod gait;
 mod input;
@@ -29,6 +30,7 @@ mod slew;
 mod state;
 mod upper_body;
 
+pub use arm::{ArmGoal, ArmPose, GunArm};
 pub use follow::TorsoFollow;
 pub use input::{RestPose, WalkerInput};
 pub use posture::PostureSettings;

@@ -89,11 +89,8 @@ impl Meter {
         let last = std::mem::replace(&mut self.frame, frame);
         if last != frame {
             let work = std::mem::take(&mut self.this_frame);
-            self.last_frame = if last + 1 == frame {
-                work
-            } else {
-                Work::default()
-            };
+            let is_next = last + 1 == frame;
+            self.last_frame = if is_next { work } else { Work::default() };
             let is_read = self.read_at.is_some_and(|at| at.elapsed() < PATIENCE);
             COUNTING.store(is_read, Ordering::Relaxed);
         }

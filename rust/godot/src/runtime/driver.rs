@@ -139,16 +139,20 @@ fn hooks() -> Option<(Connections, ProcessEnd, FrameEnd)> {
     ))
 }
 
+fn frame_length(ticks: &mut TickCounter, now: Now) -> Option<Elapsed> {
+    let root = scene_tree()?.get_root()?;
+    Some(ticks.elapsed(root.get_process_delta_time() as f32, &root, now))
+}
+
 fn run(phase: Phase) {
     let _timer = monitors::time();
     let (now, index) = (Now::get(), phase as usize);
     let (mut queue, elapsed) = DRIVER.with_borrow_mut(|driver| {
         driver.is_late = phase == Phase::Late;
-        let root = scene_tree()
-            .filter(|_| phase == Phase::Frame)
-            .and_then(|it| it.get_root());
-        let elapsed =
-            root.map(|it| (driver.ticks).elapsed(it.get_process_delta_time() as f32, &it, now));
+        let elapsed = match phase {
+            Phase::Frame => frame_length(&mut driver.ticks, now),
+            _ => None,
+        };
         (std::mem::take(&mut driver.queues[index]), elapsed)
     });
     if phase == Phase::Late {

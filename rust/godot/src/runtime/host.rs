@@ -93,7 +93,10 @@ impl<N: RuntimeNode> Run<N> for Gd<N> {
         let is_listed = listed.is_some();
         let host = listed.or_else(|| self.is_instance_valid().then(|| host_of(&*self.bind())))?;
         let host: &Host<N::Runtime> = (&*host as &dyn Any).downcast_ref()?;
-        (is_listed || host.check_thread()).then(|| host.lend(host.lock()?, now, work))?
+        if !is_listed && !host.check_thread() {
+            return None;
+        }
+        Some(host.lend(host.lock()?, now, work))
     }
 }
 
@@ -158,7 +161,7 @@ impl<R: Runtime> Host<R> {
         mut guard: MutexGuard<Hosted<R>>,
         now: Now,
         work: impl FnOnce(&mut R, &mut Context<R::Node>) -> T,
-    ) -> Option<T> {
+    ) -> T {
         let hosted = &mut *guard;
         if self.changed.is_dirty()
             || hosted.configured_for != Some(CORRECTION_ENABLED.is_on())
@@ -186,29 +189,26 @@ impl<R: Runtime> Host<R> {
             Reporter::log(&self.node.clone().upcast(), &untold);
         }
         effects.into_iter().for_each(|effect| self.apply(effect));
-        Some(result)
+        result
     }
 
     #[cold]
     fn configure(&self, hosted: &mut Hosted<R>) {
         self.changed.clean();
         let mut problems = Problems::default();
-        let mut props = self
-            .node
-            .bind()
-            .properties(Some(&self.changed), &mut problems);
+        let changed = Some(&self.changed);
+        let mut props = self.node.bind().properties(changed, &mut problems);
         hosted.configured_for = Some(CORRECTION_ENABLED.is_on());
-        hosted
-            .runtime
-            .configure(&mut props, &hosted.props, &mut problems);
+        let runtime = &mut hosted.runtime;
+        runtime.configure(&mut props, &hosted.props, &mut problems);
         (hosted.props, hosted.bad_values) = (props, problems);
     }
 
     fn apply(&self, effect: Effect<R::Node>) {
         let was_in_handler = self.is_in_handler.load(Relaxed);
-        let is_heard = !matches!(effect, Effect::Other(_));
-        self.is_in_handler
-            .store(was_in_handler || is_heard, Relaxed);
+        if !matches!(effect, Effect::Other(_)) {
+            self.is_in_handler.store(true, Relaxed);
+        }
         match effect {
             Effect::Move(mut node, transform) => {
                 _ = node.get_mut().map(|node| node.set_transform(transform));

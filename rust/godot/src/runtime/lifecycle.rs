@@ -133,10 +133,12 @@ pub(super) fn frame<R: Runtime>(runtime: &mut R, cx: &mut Context<R::Node>, elap
 
 /// All that is wrong with a node's set-up.
 pub(super) fn problems<R: Runtime>(runtime: &mut R, cx: &mut Context<R::Node>) -> Problems {
-    let bypass = (R::PACE == Pace::Passes)
-        .then(|| bypass(cx.host()))
-        .flatten();
-    bypass.map_or_else(|| runtime.problems(cx), Problems::from)
+    if R::PACE == Pace::Passes
+        && let Some(problem) = bypass(cx.host())
+    {
+        return problem.into();
+    }
+    runtime.problems(cx)
 }
 
 /// What keeps the engine from ever running a modifier's pass, if anything does.

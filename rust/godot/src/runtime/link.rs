@@ -3,6 +3,8 @@
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
+use super::class::NodeClass;
+use super::context::Context;
 use super::problems::{Problem, Problems};
 use crate::scene::watch::{Cached, Watch};
 
@@ -103,8 +105,26 @@ pub fn read_bound<T, R>(
     Some(result)
 }
 
+/// The rig in `cache`, which `bind` finds if that is needed. It fails for a node that is out of the
+/// tree, or has a bad value.
+#[inline]
+pub fn bound_rig<'a, T>(
+    cache: &'a mut Cached<T>,
+    cx: &Context<impl NodeClass>,
+    bind: impl FnOnce(&mut Watch) -> Result<T, Problems>,
+) -> Result<&'a mut T, Problems> {
+    let mut problems = cx.bad_values.clone();
+    if cx.is_in_tree()
+        && let Some(rig) = problems.note(cache.get_or_find(bind))
+        && problems.is_empty()
+    {
+        return Ok(rig);
+    }
+    Err(problems)
+}
+
 /// The node that a saved state names. `path` may be any text, since it may come from the network.
 pub fn saved_node<T: Inherits<Node>>(host: &Node, path: &str) -> Option<Gd<T>> {
     let is_path = path.starts_with('/') && !path.contains([':', '\0']) && host.is_inside_tree();
-    is_path.then(|| host.try_get_node_as(path)).flatten()
+    is_path.then(|| host.try_get_node_as(path))?
 }

@@ -48,12 +48,10 @@ impl Switch {
         settings.set_initial_value(self.setting, &default);
         settings.set_as_basic(self.setting, true);
 
-        self.set(if Os::singleton().get_cmdline_user_args().contains(flag) {
-            !self.default
-        } else {
-            settings
-                .get_setting_with_override(self.setting)
-                .booleanize()
-        });
+        let is_flipped = Os::singleton().get_cmdline_user_args().contains(flag);
+        let set = settings
+            .get_setting_with_override(self.setting)
+            .booleanize();
+        self.set(if is_flipped { !self.default } else { set });
     }
 }

@@ -126,10 +126,7 @@ pub fn note_reset(node: &Gd<Node>) {
         history.record(&history.tick_start);
     }
     // A node that was reset where it stood is no longer drawn where the engine had worked out.
-    if let Some(history) = lineage
-        .first()
-        .filter(|_| highest.is_none() && !now.in_tick)
-    {
+    if let (Some(history), None, false) = (lineage.first(), highest, now.in_tick) {
         history.was_reset_in.set(Some(now.frame));
     }
 }

@@ -10,9 +10,8 @@ pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
 
 /// `node` and its ancestors, nearest first.
 pub fn lineage<T: Inherits<Node>>(node: &Gd<T>) -> impl Iterator<Item = Gd<Node>> + use<T> {
-    std::iter::successors(Some(node.clone().upcast::<Node>()), |node| {
-        node.get_parent()
-    })
+    let first = node.clone().upcast::<Node>();
+    std::iter::successors(Some(first), |node| node.get_parent())
 }
 
 /// `node` and the `Node3D`s that it hangs from, nearest first.
@@ -30,10 +29,8 @@ pub fn children<T: Inherits<Node>>(node: &Node) -> impl Iterator<Item = Gd<T>> +
 pub fn subtree<T: Inherits<Node>>(node: &Node) -> impl Iterator<Item = Gd<T>> + use<T> {
     let class = T::class_id().to_gstring();
     let below = node.find_children_ex("*").type_(&class).owned(false).done();
-    let nodes = node
-        .get_node_or_null(".")
-        .into_iter()
-        .chain(below.iter_shared());
+    let itself = node.get_node_or_null(".");
+    let nodes = itself.into_iter().chain(below.iter_shared());
     nodes.flat_map(Gd::try_cast).collect::<Vec<_>>().into_iter()
 }
 
@@ -53,10 +50,10 @@ pub fn body_of(node: &Node) -> Option<Gd<Node>> {
 /// The node under which every collider is `character`'s own: itself if it is one, or else its body.
 pub fn own_root(character: &Gd<Node3D>) -> Gd<Node> {
     let node = character.clone().upcast();
-    (!is::<CollisionObject3D>(&node))
-        .then(|| body_of(&node))
-        .flatten()
-        .unwrap_or(node)
+    if is::<CollisionObject3D>(&node) {
+        return node;
+    }
+    body_of(&node).unwrap_or(node)
 }
 
 pub fn is<T: Inherits<Node>>(node: &Gd<Node>) -> bool {

@@ -52,18 +52,14 @@ impl Visibility {
     pub fn is_seen(&mut self, transform: &Affine3A, now: Now, dt: f32) -> bool {
         let center = transform.transform_point3(self.center).convert();
         let basis = transform.matrix3;
-        let scale = [basis.x_axis, basis.y_axis, basis.z_axis]
-            .map(|axis| axis.length_squared())
-            .into_iter()
-            .fold(0.0, f32::max)
-            .sqrt();
+        let longest = |most: f32, axis| most.max(basis.col(axis).length_squared());
+        let scale = (0..3).fold(0.0, longest).sqrt();
         let radius = self.radius * scale + MARGIN;
         let has_it = |view: &View| view.planes.iter().all(|p| p.distance_to(center) <= radius);
-        self.out_of_view_for = if self.any_view(now, has_it) {
-            0.0
-        } else {
-            self.out_of_view_for + dt
-        };
+        self.out_of_view_for += dt;
+        if self.any_view(now, has_it) {
+            self.out_of_view_for = 0.0;
+        }
         self.out_of_view_for <= MOMENT
     }
 
@@ -76,9 +72,7 @@ impl Visibility {
     fn any_view(&self, now: Now, test: impl Fn(&View) -> bool) -> bool {
         VIEWS.with_borrow_mut(|views| {
             views.gather(now);
-            let world = self
-                .viewport
-                .and_then(|viewport| views.worlds.get(&viewport));
+            let world = self.viewport.and_then(|it| views.worlds.get(&it));
             (views.views.iter()).any(|view| view.world.as_ref() == world && test(view))
         })
     }

@@ -9,7 +9,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use godot::builtin::RustCallable;
 use godot::prelude::*;
-use smallvec::SmallVec;
 
 use super::node_ref::NodeRef;
 
@@ -61,15 +60,15 @@ impl fmt::Display for DirtyHandle {
 /// The connections of one callable to some signals. They end when this is dropped.
 pub struct Connections {
     callable: Callable,
-    sources: Vec<(InstanceId, Signals)>,
+    sources: Box<[(InstanceId, Signals)]>,
 }
 
 impl Connections {
     pub fn to<T: Inherits<Object>>(source: &Gd<T>, signals: Signals, callable: Callable) -> Self {
-        Self::to_all(vec![(source.instance_id(), signals)], callable)
+        Self::to_all([(source.instance_id(), signals)].into(), callable)
     }
 
-    fn to_all(sources: Vec<(InstanceId, Signals)>, callable: Callable) -> Self {
+    fn to_all(sources: Box<[(InstanceId, Signals)]>, callable: Callable) -> Self {
         let connections = Self { callable, sources };
         connections.set_connected(true);
         connections
@@ -101,7 +100,7 @@ impl Drop for Connections {
 /// What a search of the scene has depended on.
 #[derive(Default)]
 pub struct Watch {
-    nodes: SmallVec<[NodeRef<Node>; 2]>,
+    nodes: Vec<NodeRef<Node>>,
     sources: Vec<(InstanceId, Signals)>,
 }
 
@@ -124,7 +123,7 @@ pub struct Cached<T>(Option<Found<T>>);
 struct Found<T> {
     value: T,
     flag: DirtyHandle,
-    nodes: SmallVec<[NodeRef<Node>; 2]>,
+    nodes: Box<[NodeRef<Node>]>,
     _connections: Connections,
 }
 
@@ -156,9 +155,8 @@ impl<T> Cached<T> {
 
     /// Expires a value that no longer [holds](Self::holds) or `is_outdated`. Returns whether it did.
     pub fn verify(&self, is_outdated: impl FnOnce(&T) -> bool) -> bool {
-        let has_failed = self
-            .get()
-            .is_some_and(|value| !self.holds() || is_outdated(value));
+        let fails = |value| !self.holds() || is_outdated(value);
+        let has_failed = self.get().is_some_and(fails);
         if has_failed {
             self.expire();
         }
@@ -201,8 +199,8 @@ impl<T> Cached<T> {
                 empty.insert(Found {
                     value,
                     flag,
-                    nodes: watch.nodes,
-                    _connections: Connections::to_all(watch.sources, mark),
+                    nodes: watch.nodes.into(),
+                    _connections: Connections::to_all(watch.sources.into(), mark),
                 })
             }
         };

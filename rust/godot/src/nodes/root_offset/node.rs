@@ -1,11 +1,11 @@
 //! The methods and signals of `RootOffsetModifier`, as scripts see them.
 
+use boresight_core::root_offset::RootOffsetState;
 use godot::prelude::*;
 
 use super::properties::*;
 use super::runtime::RootOffsetRuntime;
 use crate::runtime::Run;
-use crate::runtime::problems::Problem;
 use crate::scene::convert::Convert;
 use crate::skeleton::modifier::modifier_methods;
 
@@ -28,42 +28,28 @@ impl RootOffsetModifier {
     /// negative. It is as of the skeleton's last update, so it does not yet show a snap in this frame.
     #[func(gd_self)]
     pub fn get_rotation_offset(this: Gd<Self>) -> f32 {
-        this.run(|offset, _| this.is_active().then(|| offset.timeline.state().yaw()))
-            .unwrap_or(0.0)
+        this.run(|offset, cx| offset.visible_state(cx).yaw())
     }
 
     /// From the body's place to the model's, in the world.
     #[func(gd_self)]
     pub fn get_translation_offset(this: Gd<Self>) -> Vector3 {
-        let shift = this.run(|offset, _| {
-            this.is_active()
-                .then(|| offset.translation_of(offset.timeline.state()))
-        });
-        shift.unwrap_or_default().convert()
+        let shift = this.run(|offset, cx| offset.translation_of(&offset.visible_state(cx)));
+        shift.convert()
     }
 
     /// For a turn-in-place clip to hand back what it has turned. The offset shrinks by the size of
     /// `angle`, whatever its sign, and never past zero.
     #[func(gd_self)]
     pub fn consume_rotation(this: Gd<Self>, angle: f32) {
-        this.run(|offset, cx| match angle.is_finite() {
-            true => offset.timeline.amend(cx.now.frame, |state| state.consume(angle)),
-            false => cx.report_call(Problem::new(
-                "consume_rotation() was given a NaN or an infinity, and did nothing. Pass a finite angle.",
-            )),
-        });
+        this.run(|offset, cx| offset.turn("consume_rotation", angle, cx, RootOffsetState::consume));
     }
 
     /// For a clip with root motion to turn the model by `angle`, positive to the left. Unlike
     /// [method consume_rotation], it can turn the model away from the body too.
     #[func(gd_self)]
     pub fn apply_root_rotation(this: Gd<Self>, angle: f32) {
-        this.run(|offset, cx| match angle.is_finite() {
-            true => offset.timeline.amend(cx.now.frame, |state| state.turn(angle)),
-            false => cx.report_call(Problem::new(
-                "apply_root_rotation() was given a NaN or an infinity, and did nothing. Pass a finite angle.",
-            )),
-        });
+        this.run(|offset, cx| offset.turn("apply_root_rotation", angle, cx, RootOffsetState::turn));
     }
 }
 

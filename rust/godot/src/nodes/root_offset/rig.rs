@@ -1,7 +1,6 @@
 //! The bones that a root offset moves.
 
 use boresight_core::geometry::Axes;
-use boresight_core::ik::Joint;
 use glam::{Affine3A, Vec3};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
@@ -27,6 +26,9 @@ const MUST_COME_LATER: [&str; 7] = [
     "SpringBoneSimulator3D",
 ];
 
+const BROKEN_ROOT: &str = "The root bone has a NaN in its pose, or its parent a zero scale. \
+                           Mend the clip or script that sets it.";
+
 pub struct Rig {
     pub skeleton: SkeletonRef,
     pub axes: Axes,
@@ -48,13 +50,11 @@ impl Rig {
             true => skeleton.get_parentless_bones().to_vec(),
             false => vec![find_bone(skeleton, "root_bone", &props.root_bone)?],
         };
+        let bone = |index| Bone::new(skeleton, index);
         Ok(Self {
             axes,
             platform: Platform::under(skeleton),
-            roots: roots
-                .into_iter()
-                .map(|bone| Bone::new(skeleton, bone))
-                .collect(),
+            roots: roots.into_iter().map(bone).collect(),
             skeleton: skeleton_ref,
         })
     }
@@ -63,16 +63,13 @@ impl Rig {
     pub fn write(&mut self, motion: &Affine3A, turn: Vec3) -> Result<(), Problems> {
         let skeleton: &mut Skeleton3D = self.skeleton.node.get_mut()?;
         let read = |root: &Bone| root.read(skeleton, 1.0, None);
-        let poses: SmallVec<[(Joint, Affine3A); 2]> = self.roots.iter().map(read).collect::<Result<_, _>>().map_err(|_| {
-            Problem::new("The root bone has a NaN in its pose, or its parent a zero scale. Mend the clip or script that sets it.")
-        })?;
+        let poses: Result<SmallVec<[_; 2]>, _> = self.roots.iter().map(read).collect();
+        let poses = poses.or(Err(Problem::new(BROKEN_ROOT)))?;
         for (root, (joint, pose)) in self.roots.iter().zip(poses) {
             let origin = Vec3::from(pose.translation);
             root.turn(skeleton, joint.turned(turn).rotation());
-            root.shift(
-                skeleton,
-                joint.local_shift(motion.transform_point3(origin) - origin),
-            );
+            let shift = motion.transform_point3(origin) - origin;
+            root.shift(skeleton, joint.local_shift(shift));
         }
         Ok(())
     }

@@ -12,7 +12,8 @@ use crate::debug::lines::DebugLines;
 use crate::debug::monitors;
 use crate::runtime::class::differs;
 use crate::runtime::driver::Phase;
-use crate::runtime::problems::Problems;
+use crate::runtime::link::bound_rig;
+use crate::runtime::problems::{Problem, Problems};
 use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::runtime::{Context, Pace, Runtime};
 use crate::scene::frame::tick;
@@ -21,11 +22,12 @@ use crate::skeleton::modifier::{Modifier, NOTICEABLE, redo_pass};
 use crate::skeleton::root_shift::RootShift;
 
 type Cx<'a> = Context<'a, RootOffsetModifier>;
+type Turn = fn(&mut RootOffsetState, f32);
 
 #[derive(Default)]
 pub struct RootOffsetRuntime {
     rig: Cached<Rig>,
-    pub timeline: Timeline<RootOffsetState>,
+    timeline: Timeline<RootOffsetState>,
     /// What the last pass showed. Between a game's own steps, that is ahead of the timeline.
     shown: RootOffsetState,
     /// The frame and the physics tick of the last pass.
@@ -115,14 +117,11 @@ impl Modifier for RootOffsetRuntime {
         }
         self.timeline.begin(cx.now.frame, delta);
         let mut problems = Problems::default();
-        let shift = problems.note(
-            self.step(cx)
-                .and_then(|stepped| self.write(&stepped, cx.node.get_influence())),
-        );
+        let stepped = self.step(cx);
+        let shift = problems.note(stepped.and_then(|it| self.write(&it, cx.node.get_influence())));
         if shift.is_none() {
             self.shown = RootOffsetState::default();
-            self.timeline
-                .amend(cx.now.frame, |state| *state = self.shown);
+            self.timeline.amend(cx.now.frame, |it| *it = self.shown);
         } else {
             monitors::count(|work| work.solved += 1);
         }
@@ -138,37 +137,18 @@ impl Modifier for RootOffsetRuntime {
     }
 
     fn draw(&mut self, cx: &mut Cx) -> Option<()> {
-        let body = self.body.filter(|_| cx.draws(cx.props.debug_draw))?;
-        let (yaw, up) = (self.shown.yaw(), body.axes.up());
+        if !cx.draws(cx.props.debug_draw) {
+            return None;
+        }
+        let (Stance { center, axes }, yaw) = (self.body?, self.shown.yaw());
+        let root = center + self.translation_of(&self.shown);
         let mut lines = DebugLines::default();
-        let mut arrow = |from: Vec3, yaw: f32, color| {
-            let way = |angle: f32| Quat::from_axis_angle(up, yaw + angle) * body.axes.forward();
-            let (from, tip) = (from + up * 0.05, from + up * 0.05 + way(0.0));
-            lines.path(
-                [
-                    from,
-                    tip,
-                    tip - way(0.4) * 0.25,
-                    tip - way(-0.4) * 0.25,
-                    tip,
-                ],
-                color,
-            );
-            tip
-        };
-        let body_tip = arrow(body.center, 0.0, Color::CYAN);
-        let root_tip = arrow(
-            body.center + self.translation_of(&self.shown),
-            yaw,
-            Color::MAGENTA,
-        );
+        let body_tip = draw_arrow(&mut lines, center, axes, Color::CYAN);
+        let root_tip = draw_arrow(&mut lines, root, axes.turned(yaw), Color::MAGENTA);
         lines.label(body_tip, "body".into(), Color::CYAN);
         if yaw.abs() > 0.3 {
-            lines.label(
-                root_tip,
-                format!("root {:.0}°", yaw.to_degrees()),
-                Color::MAGENTA,
-            );
+            let text = format!("root {:.0}°", yaw.to_degrees());
+            lines.label(root_tip, text, Color::MAGENTA);
         }
         cx.draw(lines);
         Some(())
@@ -180,6 +160,24 @@ impl Modifier for RootOffsetRuntime {
 }
 
 impl RootOffsetRuntime {
+    /// The offset as of the last pass. A modifier that is not active shows none.
+    pub fn visible_state(&self, cx: &Cx) -> RootOffsetState {
+        match cx.node.is_active() {
+            true => *self.timeline.state(),
+            false => RootOffsetState::default(),
+        }
+    }
+
+    /// Hands `apply` the `angle` that `method` was called with, if that is finite.
+    pub fn turn(&mut self, method: &str, angle: f32, cx: &mut Cx, apply: Turn) {
+        match angle.is_finite() {
+            true => self.timeline.amend(cx.now.frame, |it| apply(it, angle)),
+            false => cx.report_call(Problem::new(format!(
+                "{method}() was given a NaN or an infinity, and did nothing. Pass a finite angle."
+            ))),
+        }
+    }
+
     /// The root's place from the body's, in the world.
     pub fn translation_of(&self, state: &RootOffsetState) -> Vec3 {
         if state.shift() == Vec3::ZERO {
@@ -191,14 +189,9 @@ impl RootOffsetRuntime {
 
     /// This frame's step, for where the body is just now. It leaves the history as it is.
     fn step(&mut self, cx: &mut Cx) -> Result<Stepped, Problems> {
-        let mut problems = cx.bad_values.clone();
         self.rig.expire_if(|rig| rig.skeleton.bones().is_err());
         let bind = |watch: &mut _| Rig::bind(cx.host(), cx.props, watch);
-        let rig = cx
-            .is_in_tree()
-            .then(|| problems.note(self.rig.get_or_find(bind)))
-            .flatten();
-        let rig = rig.filter(|_| problems.is_empty()).ok_or(problems)?;
+        let rig = bound_rig(&mut self.rig, cx, bind)?;
 
         let skeleton = rig.skeleton.transform(cx.reads)?;
         let body = Stance {
@@ -233,38 +226,34 @@ impl RootOffsetRuntime {
 
     /// Returns what the modifiers after this one will see, if there is any offset.
     fn write(&mut self, stepped: &Stepped, influence: f32) -> Result<Option<RootShift>, Problems> {
-        let Stepped {
-            state,
-            skeleton,
-            body,
-        } = stepped;
-        self.timeline.finish(*state);
-        (self.shown, self.body) = (*state, Some(*body));
-        let shift = self.translation_of(state);
-        let Some(rig) = self
-            .rig
-            .get_mut()
-            .filter(|_| state.yaw() != 0.0 || shift != Vec3::ZERO)
-        else {
+        let (state, skeleton) = (stepped.state, stepped.skeleton);
+        self.timeline.finish(state);
+        (self.shown, self.body) = (state, Some(stepped.body));
+        let shift = self.translation_of(&state);
+        let has_offset = state.yaw() != 0.0 || shift != Vec3::ZERO;
+        let (Some(rig), true) = (self.rig.get_mut(), has_offset) else {
             return Ok(None);
         };
         // Under a mirror, the world's left is the skeleton's right.
         let yaw = state.yaw() * skeleton.matrix3.determinant().signum();
         let shift = skeleton.matrix3.inverse() * shift;
+        let up = rig.axes.up();
         let at = |share: f32| {
-            let rotation = Quat::from_axis_angle(rig.axes.up(), yaw * share);
-            RootShift {
-                yaw: yaw * share,
-                motion: Affine3A::from_rotation_translation(rotation, shift * share),
-            }
+            let (yaw, shift) = (yaw * share, shift * share);
+            let motion = Affine3A::from_rotation_translation(Quat::from_axis_angle(up, yaw), shift);
+            RootShift { yaw, motion }
         };
-        let whole = at(1.0);
-        let blended = if influence < 1.0 {
-            at(influence.max(0.0))
-        } else {
-            whole
-        };
-        rig.write(&whole.motion, rig.axes.up() * yaw)?;
-        Ok(Some(blended))
+        rig.write(&at(1.0).motion, up * yaw)?;
+        let share = if influence < 1.0 { influence } else { 1.0 };
+        Ok(Some(at(share.max(0.0))))
     }
+}
+
+/// Draws the forward of `axes`, just above `foot`. Returns the arrow's tip.
+fn draw_arrow(lines: &mut DebugLines, foot: Vec3, axes: Axes, color: Color) -> Vec3 {
+    let tail = foot + axes.up() * 0.05;
+    let tip = tail + axes.forward();
+    let [left, right] = [0.4, -0.4].map(|yaw| tip - axes.turned(yaw).forward() * 0.25);
+    lines.path([tail, tip, left, right, tip], color);
+    tip
 }

@@ -83,9 +83,8 @@ impl TurretAimDrive {
     /// The velocity to give a shot that is fired now. For hit-scan, it is the barrel's direction.
     #[func(gd_self)]
     pub fn get_launch_velocity(this: Gd<Self>) -> Vector3 {
-        this.run(TurretRuntime::launch_velocity)
-            .unwrap_or_default()
-            .convert()
+        let velocity = this.run(|turret, cx| Some(turret.current_aim(cx)?.shot.velocity()));
+        velocity.unwrap_or_default().convert()
     }
 
     /// Where a shot would land now, for a second reticle. It never hits the vehicle's own bodies. If it

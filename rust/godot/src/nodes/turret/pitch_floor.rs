@@ -13,11 +13,8 @@ pub fn pitch_floor(curve: &Curve) -> Option<PitchFloor> {
     let points = (0..curve.get_point_count()).map(|index| curve.get_point_position(index));
     let tallest = points.clone().map(|point| point.y.abs()).reduce(f32::max)?;
     let degree = 1_f32.to_radians();
-    let pitch_unit = if tallest > FRAC_PI_2 + 1e-3 {
-        degree
-    } else {
-        1.0
-    };
+    let is_in_degrees = tallest > FRAC_PI_2 + 1e-3;
+    let pitch_unit = if is_in_degrees { degree } else { 1.0 };
     let (start, end) = (curve.get_min_domain(), curve.get_max_domain());
     // A point at `x` has the yaw `x * yaw_unit + first_yaw`.
     let (yaw_unit, first_yaw) = match end - start {

@@ -1,13 +1,13 @@
 //! The nodes that a turret is built of.
 
 use boresight_core::geometry::{Ray, is_invertible};
-use boresight_core::turret::Mount;
-use glam::{Affine3A, Vec2, Vec3};
+use boresight_core::turret::{Assembly, BrokenTransform, Layout, Mount, Placement};
+use glam::{Affine3A, Vec3};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::part::{Broken, Part};
+use super::part::Part;
 use super::properties::Properties;
 use super::route::Route;
 use crate::runtime::link::Link;
@@ -15,7 +15,7 @@ use crate::runtime::problems::{Problem, Problems};
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
 use crate::scene::reads::Reads;
-use crate::scene::tree::{body_of, carriers};
+use crate::scene::tree::{ancestors, body_of, carriers};
 use crate::scene::watch::Watch;
 
 const YAW_NODE: Link = Link {
@@ -35,16 +35,6 @@ const MUZZLE_NODE: Link = Link {
     wanted: "a marker at the tip of the barrel",
 };
 
-/// Where the gun is, from the part that traverses.
-#[derive(Clone, Copy, PartialEq)]
-enum Layout {
-    /// The turret only traverses.
-    Fixed,
-    OnePiece,
-    Under,
-    Beside,
-}
-
 /// What traverses and the gun, and then any that the game has put aside and may come back to.
 pub type Parts = SmallVec<[Part; 2]>;
 
@@ -62,17 +52,6 @@ pub struct Rig {
     pub vehicle: InstanceId,
 }
 
-/// A turret as it stands.
-#[derive(Clone, Copy)]
-pub struct Reading {
-    pub mount: Mount,
-    /// From the hull's space to the world.
-    pub hull: Affine3A,
-    cradle: Affine3A,
-    /// As placed, in the cradle's space.
-    pub muzzle: Affine3A,
-}
-
 impl Rig {
     pub fn bind(
         drive: &Gd<Node3D>,
@@ -81,49 +60,31 @@ impl Rig {
     ) -> Result<Self, Problem> {
         let ring: Gd<Node3D> = YAW_NODE.find(drive, &props.yaw_node, watch)?;
         let mut find = |link: Link, path: &Option<NodePath>| {
-            (path.as_ref())
-                .map(|path| link.find::<Node3D>(drive, path, watch))
-                .transpose()
+            let found = path
+                .as_ref()
+                .map(|it| link.find::<Node3D>(drive, it, watch));
+            found.transpose()
         };
         let pitch = find(PITCH_NODE, &props.pitch_node)?;
         let pivot = find(PIVOT_NODE, &props.pitch_pivot_node)?;
         let gun = pitch.as_ref().unwrap_or(&ring);
         let muzzle = find(MUZZLE_NODE, &props.muzzle_node)?.unwrap_or_else(|| gun.clone());
 
-        let carries =
-            |above: &Gd<Node3D>, node: &Gd<Node3D>| carriers(node.clone()).any(|it| it == *above);
-        let layout = match &pitch {
-            None => Layout::Fixed,
-            Some(gun) if *gun == ring => Layout::OnePiece,
-            Some(gun) if carries(&ring, gun) => Layout::Under,
-            Some(gun) if carries(gun, &ring) => {
-                return Err(Problem::new(
-                    "yaw_node is under pitch_node. Swap them: what traverses carries the gun.",
-                ));
-            }
-            Some(_) => Layout::Beside,
-        };
+        let layout = layout_of(&ring, pitch.as_ref())?;
         if !carries(gun, &muzzle) {
-            let property = if pitch.is_some() {
-                PITCH_NODE
-            } else {
-                YAW_NODE
-            }
-            .property;
+            let property = pitch.as_ref().map_or(YAW_NODE, |_| PITCH_NODE).property;
             let name = gun.get_name();
             return Err(Problem::new(format!(
                 "muzzle_node is not on the gun, so aiming would not move it. Put it under {property} \"{name}\"."
             )));
         }
         let (hull, cradle) = (ring.get_parent_node_3d(), gun.get_parent_node_3d());
-        let separate_gun = pitch.iter().filter(|&gun| *gun != ring);
+        let mut nodes = smallvec![NodeRef::new(ring.clone())];
+        if *gun != ring {
+            nodes.push(NodeRef::new(gun.clone()));
+        }
         Ok(Self {
-            nodes: [&ring]
-                .into_iter()
-                .chain(separate_gun)
-                .cloned()
-                .map(NodeRef::new)
-                .collect(),
+            nodes,
             layout,
             drive_to_hull: Route::new(Some(drive), hull.as_ref()),
             cradle_to_hull: Route::new(cradle.as_ref(), hull.as_ref()),
@@ -146,40 +107,36 @@ impl Rig {
         parts: &mut Parts,
         props: &Properties,
         reads: &mut Reads,
-    ) -> Result<Reading, Problems> {
+    ) -> Result<Assembly, Problems> {
         self.follow(parts, &props.part_poses, reads)?;
         let parts = &mut parts[..self.nodes.len()];
-        let at_rest = |id| Some(parts.iter().find(|part| part.id == id)?.rest);
+        let at_rest = |id| Some(parts.iter().find(|part| part.id == id)?.placement.rest);
         let hull = (self.hull.as_mut()).map_or(Ok(Affine3A::IDENTITY), |hull| reads.drawn(hull))?;
         let cradle = self.cradle_to_hull.transform(at_rest)?;
         let muzzle = self.muzzle_to_cradle.transform(at_rest)?;
         let pivot = match &self.pivot_to_cradle {
             Some(route) => route.transform(at_rest)?.translation.into(),
-            None => parts[parts.len() - 1].seat,
+            None => parts[parts.len() - 1].placement.seat,
         };
         let up = Ray::along(&self.drive_to_hull.transform(at_rest)?, Vec3::Y);
-        let is_sound = is_invertible(&hull)
-            && is_invertible(&cradle)
-            && is_invertible(&muzzle)
-            && pivot.length() < 1e12;
-        let (up, barrel) = up
-            .zip(Ray::along(&muzzle, props.muzzle_axis))
-            .filter(|_| is_sound)
-            .ok_or(Broken)?;
-        if let [_, gun] = parts {
-            gun.recoil_axis = Some(barrel.direction);
-        }
-        let ring = Ray {
-            origin: parts[0].seat,
-            ..up
+        let barrel = Ray::along(&muzzle, props.muzzle_axis);
+        let is_sound = [hull, cradle, muzzle].iter().all(is_invertible) && pivot.length() < 1e12;
+        let (Some(up), Some(barrel), true) = (up, barrel, is_sound) else {
+            return Err(BrokenTransform.into());
         };
+        if let [_, gun] = parts {
+            gun.placement.recoil_axis = Some(barrel.direction);
+        }
+        let origin = parts[0].placement.seat;
+        let ring = Ray { origin, ..up };
         let is_mirrored = hull.matrix3.determinant() < 0.0;
         let pivot = (self.layout != Layout::Fixed).then_some(pivot);
         let mount = Mount::new(ring, is_mirrored, cradle, pivot, barrel).ok_or(Problem::new(
             "The barrel lies along the axis of traverse, which is this node's +Y. Set muzzle_axis to \
              the way down the barrel, or place the gun less steeply.",
         ))?;
-        Ok(Reading {
+        Ok(Assembly {
+            layout: self.layout,
             mount,
             hull,
             cradle,
@@ -187,32 +144,11 @@ impl Rig {
         })
     }
 
-    /// What `angles` do to each of [`Self::nodes`], in the space of its parent.
-    pub fn turns(&self, reading: &Reading, angles: Vec2) -> [Affine3A; 2] {
-        let Reading { mount, cradle, .. } = reading;
-        let (traverse, elevate) = (mount.traverse(angles.x), mount.elevate(angles.y));
-        match self.layout {
-            Layout::Fixed | Layout::Under => [traverse, elevate],
-            Layout::OnePiece => [traverse * elevate, Affine3A::IDENTITY],
-            Layout::Beside => [traverse, cradle.inverse() * traverse * *cradle * elevate],
-        }
-    }
-
-    /// The angles at which the parts stand, for a turret whose history does not say.
-    pub fn standing_angles(&self, parts: &[Part], reading: &Reading, muzzle_axis: Vec3) -> Vec2 {
-        let [cradle, muzzle] =
-            [&self.cradle_to_hull, &self.muzzle_to_cradle].map(|it| it.transform(|_| None).ok());
-        let barrel = cradle
-            .zip(muzzle)
-            .and_then(|(cradle, muzzle)| Ray::along(&(cradle * muzzle), muzzle_axis));
-        match barrel.filter(|_| parts.iter().any(|part| part.shown != part.rest)) {
-            Some(barrel) => {
-                reading
-                    .mount
-                    .angles_to(barrel.at(barrel.origin.length() * 100.0 + 1.0), 0.0, 0.0)
-            }
-            None => reading.mount.placed(),
-        }
+    /// The barrel's line as the nodes stand, in the hull's space.
+    pub fn barrel(&self, muzzle_axis: Vec3) -> Option<Ray> {
+        let cradle = self.cradle_to_hull.transform(|_| None).ok()?;
+        let muzzle = self.muzzle_to_cradle.transform(|_| None).ok()?;
+        Ray::along(&(cradle * muzzle), muzzle_axis)
     }
 
     fn follow(
@@ -222,13 +158,14 @@ impl Rig {
         reads: &mut Reads,
     ) -> Result<(), Problems> {
         for (index, node) in self.nodes.iter().enumerate() {
-            let found = reads.local(node)?;
-            match parts.iter().position(|part| part.id == node.id()) {
+            let (id, found) = (node.id(), reads.local(node)?);
+            match parts.iter().position(|part| part.id == id) {
                 Some(place) if place == index => {}
                 Some(place) => parts.swap(index, place),
                 None => {
-                    let pose = poses.as_slice().chunks_exact(Part::POSE_SIZE).nth(index);
-                    parts.insert(index, Part::new(node.id(), found, pose)?);
+                    let pose = poses.as_slice().chunks(Placement::POSE_SIZE).nth(index);
+                    let placement = Placement::new(found, pose)?;
+                    parts.insert(index, Part { id, placement });
                 }
             }
             parts[index].follow(found)?;
@@ -241,8 +178,8 @@ impl Rig {
     }
 }
 
-impl From<Broken> for Problems {
-    fn from(_: Broken) -> Self {
+impl From<BrokenTransform> for Problems {
+    fn from(_: BrokenTransform) -> Self {
         Problem::new(
             "This node, the hull, a part or the muzzle has a zero scale or a NaN in its transform. \
              Mend the script or clip that sets it.",
@@ -251,11 +188,24 @@ impl From<Broken> for Problems {
     }
 }
 
+fn carries(above: &Gd<Node3D>, node: &Gd<Node3D>) -> bool {
+    carriers(node.clone()).any(|it| it == *above)
+}
+
+fn layout_of(ring: &Gd<Node3D>, gun: Option<&Gd<Node3D>>) -> Result<Layout, Problem> {
+    match gun {
+        None => Ok(Layout::Fixed),
+        Some(gun) if gun == ring => Ok(Layout::OnePiece),
+        Some(gun) if carries(ring, gun) => Ok(Layout::Under),
+        Some(gun) if carries(gun, ring) => Err(Problem::new(
+            "yaw_node is under pitch_node. Swap them: what traverses carries the gun.",
+        )),
+        Some(_) => Ok(Layout::Beside),
+    }
+}
+
 /// The body that `drive` is on, or else its parent, unless that is the whole level.
 fn vehicle_of(drive: &Node) -> Option<Gd<Node>> {
-    let is_level = |node: &Gd<Node>| {
-        node.get_parent()
-            .is_none_or(|above| above.get_parent().is_none())
-    };
+    let is_level = |node: &Gd<Node>| ancestors(node).nth(1).is_none();
     body_of(drive).or_else(|| drive.get_parent().filter(|parent| !is_level(parent)))
 }

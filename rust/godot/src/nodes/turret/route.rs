@@ -38,12 +38,12 @@ impl Route {
         known: impl Fn(InstanceId) -> Option<Affine3A>,
     ) -> Result<Affine3A, Gone> {
         let product = |nodes: &[NodeRef<Node3D>]| {
-            nodes
-                .iter()
-                .try_fold(Affine3A::IDENTITY, |below, node| match known(node.id()) {
-                    Some(transform) => Ok(transform * below),
-                    None => Ok(node.local_transform()?.convert() * below),
-                })
+            let mut product = Affine3A::IDENTITY;
+            for node in nodes {
+                let read = || node.local_transform().map(Convert::convert);
+                product = known(node.id()).map_or_else(read, Ok)? * product;
+            }
+            Ok(product)
         };
         match self.nodes.split_at(self.up) {
             (up, []) => product(up),

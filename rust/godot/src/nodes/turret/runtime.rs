@@ -4,15 +4,14 @@ use std::convert::Infallible;
 
 use boresight_core::Timeline;
 use boresight_core::motion::Elapsed;
-use boresight_core::turret::{PitchFloor, TurretCommand, TurretInput, TurretState};
+use boresight_core::turret::{Assembly, PitchFloor, TurretCommand, TurretInput, TurretState};
 use glam::{Affine3A, Vec2, Vec3};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
-use super::part::Part;
 use super::pitch_floor::pitch_floor;
 use super::properties::{Properties, TurretAimDrive};
-use super::rig::{Parts, Reading, Rig};
+use super::rig::{Parts, Rig};
 use super::traces::Traces;
 use crate::debug::monitors;
 use crate::nodes::target::AimTarget;
@@ -21,6 +20,7 @@ use crate::runtime::link::Transient;
 use crate::runtime::problems::{Problems, check_delta, not_finite};
 use crate::runtime::uninterpolated::Uninterpolated;
 use crate::runtime::{Context, Pace, Runtime};
+use crate::scene::node_ref::NodeRef;
 use crate::scene::selection::is_being_edited;
 use crate::scene::watch::Cached;
 
@@ -112,9 +112,9 @@ impl Runtime for TurretRuntime {
         self.rig.cached.clear();
         self.target.cached.clear();
         (self.floor, self.traces) = Default::default();
-        self.uninterpolated
-            .iter_mut()
-            .for_each(|it| it.set(None, cx));
+        for uninterpolated in &mut self.uninterpolated {
+            uninterpolated.set(None, cx);
+        }
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
@@ -158,18 +158,22 @@ impl TurretRuntime {
         let next = self.step_core(read.as_ref(), cx);
         self.timeline.finish(next);
 
-        if let Some(((reading, _), angles)) = read.as_ref().zip(next.angles()) {
-            self.write(reading, angles, cx);
+        if let (Some((assembly, _)), Some(angles)) = (&read, next.angles()) {
+            self.write(assembly, angles, cx);
         }
         let is_on_target = self.timeline.state().is_on_target();
-        if !cx.is_in_handler && std::mem::replace(&mut self.announced, is_on_target) != is_on_target
-        {
+        if !cx.is_in_handler && self.announced != is_on_target {
+            self.announced = is_on_target;
             cx.emit(move |node| node.signals().on_target_changed().emit(is_on_target));
         }
     }
 
     /// The turret and its target as they are now. A fault of the target's leaves the turret working.
-    pub fn read(&mut self, cx: &mut Cx, problems: &mut Problems) -> Option<(Reading, TurretInput)> {
+    pub fn read(
+        &mut self,
+        cx: &mut Cx,
+        problems: &mut Problems,
+    ) -> Option<(Assembly, TurretInput)> {
         problems.extend(cx.bad_values);
         if !cx.is_in_tree() || !problems.is_empty() {
             return None;
@@ -177,95 +181,83 @@ impl TurretRuntime {
         let (node, props) = (cx.node, cx.props);
         let bind = |watch: &mut _| Rig::bind(&node.clone().upcast(), props, watch);
         let read = |rig: &mut Rig| Ok((rig.read(&mut self.parts, props, cx.reads)?, rig.vehicle));
-        let (reading, vehicle) = problems.note(self.rig.read(&props.yaw_node, bind, read))?;
+        let (assembly, vehicle) = problems.note(self.rig.read(&props.yaw_node, bind, read))?;
 
-        let aim = problems
-            .note(
-                self.target
-                    .read_optional(props.aim_node.as_ref(), vehicle, cx),
-            )
-            .flatten();
-        if aim.is_some_and(|aim| {
-            self.source
-                .replace(aim.source)
-                .is_some_and(|old| old != aim.source)
-        }) {
+        let path = props.aim_node.as_ref();
+        let aim = self.target.read_optional(path, vehicle, cx);
+        let aim = problems.note(aim).flatten();
+        if let Some(aim) = aim
+            && let Some(last_source) = self.source.replace(aim.source)
+            && last_source != aim.source
+        {
             self.timeline.rewrite(TurretState::retarget);
         }
         let input = TurretInput {
-            mount: reading.mount,
-            hull: reading.hull,
+            mount: assembly.mount,
+            hull: assembly.hull,
             target: aim.map(|aim| aim.point),
             can_lead: aim.is_some_and(|aim| aim.sight.is_none()),
         };
-        Some((reading, input))
+        Some((assembly, input))
     }
 
-    fn step_core(&mut self, read: Option<&(Reading, TurretInput)>, cx: &Cx) -> TurretState {
-        let standing = read
-            .filter(|_| !cx.props.enabled)
-            .map(|(reading, _)| self.standing_angles(reading, cx));
+    fn step_core(&mut self, read: Option<&(Assembly, TurretInput)>, cx: &Cx) -> TurretState {
+        let standing = match read {
+            Some((assembly, _)) if !cx.props.enabled => Some(self.standing_angles(assembly, cx)),
+            _ => None,
+        };
         let is_ticked = self.timeline.is_ticked();
         let (last, dt) = self.timeline.begin(cx.now.frame, 0.0);
-        let Some((_, input)) = read.filter(|_| cx.props.enabled) else {
+        let (Some((_, input)), true) = (read, cx.props.enabled) else {
             return last.halted(standing);
         };
         monitors::count(|work| work.solved += 1);
-        let is_one_frame = !is_ticked && dt == self.elapsed.frames;
-        let elapsed = if is_one_frame {
-            self.elapsed
-        } else {
-            Elapsed::even(dt)
+        let elapsed = match !is_ticked && dt == self.elapsed.frames {
+            true => self.elapsed,
+            false => Elapsed::even(dt),
         };
         cx.props.settings.step(last, input, elapsed)
     }
 
     /// Has the parts put at `angles` as this call ends, unless the drive is off.
-    pub fn write(&mut self, reading: &Reading, angles: Vec2, cx: &mut Cx) {
-        let Some(rig) = self
-            .rig
-            .cached
-            .get()
-            .filter(|_| cx.props.enabled && !cx.is_in_handler)
-        else {
+    pub fn write(&mut self, assembly: &Assembly, angles: Vec2, cx: &mut Cx) {
+        let may_move = cx.props.enabled && !cx.is_in_handler;
+        let (Some(rig), true) = (self.rig.cached.get(), may_move) else {
             return;
         };
-        for (index, uninterpolated) in self.uninterpolated.iter_mut().enumerate() {
-            uninterpolated.set(rig.nodes.get(index).filter(|_| !is_editor_hint()), cx);
+        if !is_editor_hint() {
+            for (index, uninterpolated) in self.uninterpolated.iter_mut().enumerate() {
+                uninterpolated.set(rig.nodes.get(index), cx);
+            }
         }
-        for ((part, node), turn) in self
-            .parts
-            .iter_mut()
-            .zip(&rig.nodes)
-            .zip(rig.turns(reading, angles))
-        {
-            if let Some(transform) = part.show(turn) {
+        let turns = assembly.turns(angles);
+        for ((part, node), turn) in self.parts.iter_mut().zip(&rig.nodes).zip(turns) {
+            if let Some(transform) = part.placement.show(turn) {
                 cx.move_node(node, transform);
             }
         }
     }
 
-    /// What a copy of the turret needs, to tell how it was placed. `None` if no part has been turned.
-    pub fn poses(&self) -> Option<PackedFloat32Array> {
-        let is_turned = !is_editor_hint() && self.parts.iter().any(|it| it.shown != it.rest);
-        is_turned.then(|| self.parts.iter().take(2).flat_map(Part::pose).collect())
+    fn is_turned(&self) -> bool {
+        self.parts.iter().any(|part| part.placement.is_turned())
     }
 
-    /// The angles of a turret that is switched off.
-    pub fn standing_angles(&self, reading: &Reading, cx: &Cx) -> Vec2 {
-        let measured = || {
-            Some(
-                self.rig
-                    .cached
-                    .get()?
-                    .standing_angles(&self.parts, reading, cx.props.muzzle_axis),
-            )
-        };
-        self.timeline
-            .state()
-            .angles()
-            .or_else(measured)
-            .unwrap_or_default()
+    /// What a copy of the turret needs, to tell how it was placed. `None` if no part has been turned.
+    pub fn poses(&self) -> Option<PackedFloat32Array> {
+        let poses = self.parts.iter().take(2).flat_map(|it| it.placement.pose());
+        (!is_editor_hint() && self.is_turned()).then(|| poses.collect())
+    }
+
+    /// The angles of a turret that is switched off. If its history does not say, its parts do.
+    pub fn standing_angles(&self, assembly: &Assembly, cx: &Cx) -> Vec2 {
+        if let Some(angles) = self.timeline.state().angles() {
+            return angles;
+        }
+        let rig = self.rig.cached.get();
+        match rig.and_then(|rig| rig.barrel(cx.props.muzzle_axis)) {
+            Some(barrel) if self.is_turned() => assembly.angles_along(barrel),
+            _ => assembly.mount.placed(),
+        }
     }
 
     /// Takes the `command` that `method` was called with, if that is finite.
@@ -282,9 +274,9 @@ impl TurretRuntime {
 
     /// Runs one tick of the game's own.
     pub fn step(&mut self, delta: f64, cx: &mut Cx) {
-        if let Some(dt) = cx
-            .checked(check_delta(delta))
-            .filter(|_| cx.is_in_tree() && !is_editor_hint())
+        if let Some(dt) = cx.checked(check_delta(delta))
+            && cx.is_in_tree()
+            && !is_editor_hint()
         {
             self.timeline.tick(cx.now.frame, dt);
             cx.now = cx.now.in_physics();
@@ -297,21 +289,15 @@ impl TurretRuntime {
     /// turret is left as it was placed.
     fn preview(&mut self, cx: &mut Cx) {
         let read = self.read(cx, &mut Problems::default());
-        let is_edited = |rig: &Rig| {
-            rig.nodes
-                .iter()
-                .any(|node| node.get().is_ok_and(is_being_edited))
-        };
-        let is_shown = cx.props.enabled && !self.rig.cached.get().is_none_or(is_edited);
-        match read.filter(|(_, input)| is_shown && input.target.is_some()) {
-            Some((reading, input)) => {
-                let (angles, _) =
-                    cx.props
-                        .settings
-                        .extrapolate(&TurretState::default(), &input, 0.0);
-                self.write(&reading, angles, cx);
+        let nodes = self.rig.cached.get().map_or(&[][..], |rig| &rig.nodes);
+        let is_edited = nodes.iter().flat_map(NodeRef::get).any(is_being_edited);
+        match read {
+            Some((assembly, input)) if cx.props.enabled && !is_edited && input.target.is_some() => {
+                let no_history = TurretState::default();
+                let (angles, _) = cx.props.settings.extrapolate(&no_history, &input, 0.0);
+                self.write(&assembly, angles, cx);
             }
-            None => self.parts.clear(),
+            _ => self.parts.clear(),
         }
     }
 }

@@ -1,12 +1,9 @@
 //! A `WalkerArm`, as found on a skeleton.
 
-use std::f32::consts::PI;
-
-use boresight_core::ballistics::Ballistics;
 use boresight_core::geometry::{Axes, is_invertible};
-use boresight_core::ik::{Chain, Hinge, aim_free_arm, aim_gimbal};
 use boresight_core::launch::Projectile;
-use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
+use boresight_core::walker::{ArmGoal, GunArm};
+use glam::{Affine3A, Vec3};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 
@@ -28,22 +25,6 @@ pub struct Limb {
     pub projectile: Option<Projectile>,
     /// The muzzle as last aimed, in the skeleton's space.
     pub aimed: Option<Affine3A>,
-}
-
-/// What every arm is to do, in the skeleton's space with the torso as animated.
-pub struct ArmGoal {
-    /// The torso's bone and pose.
-    pub torso: (i32, Affine3A),
-    pub target: Vec3,
-    /// In the world.
-    pub target_velocity: Vec3,
-    /// The legs' axes, and the least and the greatest pitch of a launch about them.
-    pub pitch_limits: (Axes, f32, f32),
-    /// The way that the eye looks.
-    pub sight: Vec3,
-    pub to_world: Mat3A,
-    /// How much of its turn an arm makes.
-    pub share: f32,
 }
 
 /// Each axis is in the space of its bone's parent.
@@ -78,20 +59,18 @@ impl Limb {
                     name(above)
                 )));
             }
-            let earlier = arms.iter_shared().take(index).flatten();
-            if earlier
-                .into_iter()
-                .any(|other| [&other.bind().bone, &other.bind().yaw_bone].contains(&bone_name))
-            {
+            let mut earlier = arms.iter_shared().take(index).flatten();
+            if earlier.any(|it| it.bind().bone == *bone_name || it.bind().yaw_bone == *bone_name) {
                 return Err(Problem::new(format!(
                     "{property} \"{bone_name}\" is turned by an earlier arm. Give each arm its own bones."
                 )));
             }
             Ok(Bone::new(skeleton, bone))
         };
-        let yaw_bone = (!arm.yaw_bone.is_empty())
-            .then(|| bone_under("yaw_bone", &arm.yaw_bone, rig.torso.index))
-            .transpose()?;
+        let yaw_bone = match arm.yaw_bone.is_empty() {
+            true => None,
+            false => Some(bone_under("yaw_bone", &arm.yaw_bone, rig.torso.index)?),
+        };
         let bone = bone_under("bone", &arm.bone, yaw_bone.unwrap_or(rig.torso).index)?;
 
         let muzzle = if arm.muzzle_node.is_empty() {
@@ -126,52 +105,34 @@ impl Limb {
         })
     }
 
-    /// Turns the arm, and returns its muzzle in the skeleton's space.
-    pub fn aim(&self, skeleton: &mut Skeleton3D, goal: &ArmGoal) -> Result<Affine3A, Problems> {
-        let mut above = goal.torso;
-        let mut ring = None;
-        if let Some(gimbal) = &self.gimbal {
-            let (joint, pose) = gimbal.yaw_bone.read(skeleton, 1.0, Some(above))?;
-            above = (gimbal.yaw_bone.index, pose);
-            ring = Some((gimbal, joint));
+    /// Turns the arm, and returns its muzzle in the skeleton's space. `torso` is that bone's index
+    /// and its pose as animated.
+    pub fn aim(
+        &self,
+        skeleton: &mut Skeleton3D,
+        torso: (i32, Affine3A),
+        goal: &ArmGoal,
+    ) -> Result<Affine3A, Problems> {
+        let (mut above, mut gimbal) = (torso, None);
+        if let Some(it) = &self.gimbal {
+            let (joint, pose) = it.yaw_bone.read(skeleton, 1.0, Some(torso))?;
+            above = (it.yaw_bone.index, pose);
+            gimbal = Some((joint, it.yaw_axis, it.pitch_axis));
         }
         let (gun, _) = self.bone.read(skeleton, 1.0, Some(above))?;
         let muzzle = self.muzzle.read(skeleton, self.muzzle_axis)?;
-
-        let solve = |target, share| match ring {
-            Some((gimbal, ring)) => {
-                let hinge = |joint, axis| Hinge { joint, axis };
-                let (yaw, pitch) = (hinge(ring, gimbal.yaw_axis), hinge(gun, gimbal.pitch_axis));
-                let [ring, gun] = aim_gimbal(yaw, pitch, muzzle.barrel, target, share);
-                let motion = ring.own_motion() * gun.own_motion();
-                (ring.rotation(), gun.rotation(), motion)
-            }
-            None => {
-                let mut joints = [gun];
-                let mut arm = Chain::new(&mut joints, muzzle.barrel);
-                aim_free_arm(&mut arm, target, goal.sight, share);
-                (Quat::IDENTITY, joints[0].rotation(), joints[0].own_motion())
-            }
+        let arm = GunArm {
+            gun,
+            gimbal,
+            barrel: muzzle.barrel,
+            projectile: self.projectile,
         };
-        let mark =
-            self.projectile.map_or(goal.target, |projectile| {
-                let origin = muzzle.barrel.origin;
-                let aimed = |mark| solve(mark, 1.0).2.transform_point3(origin);
-                let (legs, least, most) = goal.pitch_limits;
-                let led = Ballistics::new(projectile, goal.target_velocity, goal.to_world)
-                    .with_limits(legs, Vec2::new(-PI, least), Vec2::new(PI, most));
-                let ballistics = led.if_outrun(origin, goal.target).unwrap_or(led);
-                ballistics.settle(origin, goal.target, aimed)
-            });
-        let (yaw, turn, motion) = solve(mark, goal.share);
-        if !motion.is_finite() {
-            return Err(broken_pose().into());
-        }
+        let pose = arm.aim(goal).ok_or_else(broken_pose)?;
         if let Some(gimbal) = &self.gimbal {
-            gimbal.yaw_bone.turn(skeleton, yaw);
+            gimbal.yaw_bone.turn(skeleton, pose.yaw);
         }
-        self.bone.turn(skeleton, turn);
-        Ok(motion * muzzle.transform)
+        self.bone.turn(skeleton, pose.gun);
+        Ok(pose.motion * muzzle.transform)
     }
 
     /// What [`Self::aim`] would complain of.
@@ -186,10 +147,9 @@ impl Gimbal {
         let in_parent = |bone: Bone, axis: Vec3| {
             let parent = skeleton.get_bone_parent(bone.index);
             let rest = skeleton.get_bone_global_rest(parent).convert();
-            if is_invertible(&rest) {
-                rest.matrix3.inverse() * axis
-            } else {
-                axis
+            match is_invertible(&rest) {
+                true => rest.matrix3.inverse() * axis,
+                false => axis,
             }
         };
         Self {

@@ -1,6 +1,7 @@
 //! The methods and signals of `WalkerTorsoStabilizer`, as scripts see them.
 
 use boresight_core::geometry::wrap_angle;
+use boresight_core::walker::SightHold;
 use glam::Vec2;
 use godot::prelude::*;
 
@@ -16,11 +17,8 @@ impl WalkerTorsoStabilizer {
     #[func(gd_self)]
     pub fn add_aim_input(this: Gd<Self>, yaw: f32, pitch: f32) {
         let turn = Vec2::new(yaw, pitch);
-        this.run(|walker, cx| {
-            walker.command("add_aim_input", turn.is_finite(), cx, |sight| {
-                sight.add_input(turn)
-            })
-        });
+        let apply = |sight: &mut SightHold| sight.add_input(turn);
+        this.run(|walker, cx| walker.command("add_aim_input", turn.is_finite(), cx, apply));
     }
 
     /// Sets the sight's angles from the legs, as another peer's [method get_aim_yaw] and
@@ -28,22 +26,16 @@ impl WalkerTorsoStabilizer {
     #[func(gd_self)]
     pub fn set_aim_angles(this: Gd<Self>, yaw: f32, pitch: f32) {
         let angles = Vec2::new(yaw, pitch);
-        this.run(|walker, cx| {
-            walker.command("set_aim_angles", angles.is_finite(), cx, |sight| {
-                sight.set_angles(angles)
-            })
-        });
+        let apply = |sight: &mut SightHold| sight.set_angles(angles);
+        this.run(|walker, cx| walker.command("set_aim_angles", angles.is_finite(), cx, apply));
     }
 
     /// Turns the sight to a point in the world, and locks it. The guns converge on it, unless
     /// the sight hits something nearer.
     #[func(gd_self)]
     pub fn aim_at(this: Gd<Self>, point: Vector3) {
-        this.run(|walker, cx| {
-            walker.command("aim_at", point.is_finite(), cx, |sight| {
-                sight.aim_at(point.convert())
-            })
-        });
+        let apply = |sight: &mut SightHold| sight.aim_at(point.convert());
+        this.run(|walker, cx| walker.command("aim_at", point.is_finite(), cx, apply));
     }
 
     /// Turns the sight level and straight ahead of the legs.
@@ -110,11 +102,7 @@ impl WalkerTorsoStabilizer {
     pub fn get_torso_aim_point(this: Gd<Self>) -> Vector3 {
         let point = this.run(|walker, cx| {
             let pose = walker.current_pose(cx)?;
-            Some(
-                walker
-                    .line_at(&pose, walker.state().torso_yaw())
-                    .at(pose.distance),
-            )
+            Some(walker.torso_line(&pose).at(pose.distance))
         });
         point.unwrap_or_default().convert()
     }

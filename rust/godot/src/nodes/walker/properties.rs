@@ -151,12 +151,7 @@ impl Properties {
     /// Applies the global switch, and checks what no single value shows.
     pub fn complete(&mut self, problems: &mut Problems) {
         self.settings.posing = CORRECTION_ENABLED.is_on();
-        let WalkerSettings {
-            lock,
-            range,
-            eye_offset,
-            ..
-        } = &self.settings;
+        let (lock, range) = (&self.settings.lock, &self.settings.range);
         if !(lock.min_pitch.is_finite() && lock.max_pitch.is_finite()) {
             problems.add(
                 "min_pitch or max_pitch is not a finite number. Set both between -90° and 90°.",
@@ -167,7 +162,7 @@ impl Properties {
         if (0.0..range.min).contains(&range.max) && range.min.is_finite() {
             problems.add("min_range is beyond max_range. Swap them.");
         }
-        if !eye_offset.abs().cmplt(Vec3::splat(1e6)).all() {
+        if !self.settings.eye_offset.abs().cmplt(Vec3::splat(1e6)).all() {
             problems.add("eye_offset is huge or not finite. Set it to the eye's place, in metres.");
         }
     }

@@ -31,20 +31,22 @@ impl WalkerRuntime {
 
     /// What the last pass showed, or with no pass to go by, what one would show.
     pub fn current_pose(&mut self, cx: &mut Cx) -> Option<WalkerPose> {
-        self.pose.filter(|_| is_running(cx.node)).or_else(|| {
-            let (body, _) = self.read(cx).ok()?;
-            let (state, build) = (self.timeline.state(), &self.rig.get()?.build);
-            Some(cx.props.settings.step(state, build, &body, 0.0, |_| None).1)
-        })
+        if self.pose.is_some() && is_running(cx.node) {
+            return self.pose;
+        }
+        let (input, _) = self.read(cx).ok()?;
+        let (settings, rest_pose) = (&cx.props.settings, &self.rig.get()?.rest_pose);
+        let (_, pose) = settings.step(self.state(), rest_pose, &input, 0.0, |_| None);
+        Some(pose)
     }
 
     pub fn state(&self) -> &WalkerState {
         self.timeline.state()
     }
 
-    /// The line from the eye at `yaw` from the legs, and the sight's pitch.
-    pub fn line_at(&self, pose: &WalkerPose, yaw: f32) -> Ray {
-        let angles = Vec2::new(yaw, self.state().sight.angles().y);
+    /// The line from the eye at the torso's yaw, and the sight's pitch.
+    pub fn torso_line(&self, pose: &WalkerPose) -> Ray {
+        let angles = Vec2::new(self.state().torso_yaw(), self.state().sight.angles().y);
         Ray {
             origin: pose.line.origin,
             direction: pose.legs * Axes::MODEL.rotation(angles) * Vec3::Z,
@@ -53,15 +55,13 @@ impl WalkerRuntime {
 
     /// Falls back on the muzzle as it stands, and failing that on the sight.
     pub fn muzzle_in_world(&mut self, arm: i64, cx: &mut Cx) -> Affine3A {
-        let index = usize::try_from(arm)
-            .ok()
-            .filter(|&index| index < cx.props.arms.len());
-        if index.is_none() {
+        if !(0..cx.props.arms.len() as i64).contains(&arm) {
             cx.report_call(Problem::new(
                 "get_muzzle_transform() was asked for an arm that is not there. Pass an index into arms.",
             ));
+            return self.sight_in_world(cx);
         }
-        let muzzle = index.and_then(|index| self.muzzle_of(index, cx));
+        let muzzle = self.muzzle_of(arm as usize, cx);
         muzzle.unwrap_or_else(|| self.sight_in_world(cx))
     }
 
@@ -70,14 +70,12 @@ impl WalkerRuntime {
         self.check_limbs(cx, &mut Problems::default());
         let (limb, rig) = (self.limbs.get(index)?.get()?, self.rig.get()?);
         let in_full = is_running(cx.node) && cx.node.get_influence() >= 1.0;
-        let muzzle = match limb.aimed {
-            Some(muzzle) if in_full => body.skeleton * muzzle,
-            _ => match limb.muzzle.node() {
-                Some(mut node) => node.get_global_transform_interpolated().convert(),
-                None => {
-                    body.skeleton * limb.muzzle.transform(rig.skeleton.node.get().ok()?).ok()?
-                }
-            },
+        let muzzle = if in_full && let Some(muzzle) = limb.aimed {
+            body.skeleton * muzzle
+        } else if let Some(mut node) = limb.muzzle.node() {
+            node.get_global_transform_interpolated().convert()
+        } else {
+            body.skeleton * limb.muzzle.transform(rig.skeleton.node.get().ok()?).ok()?
         };
         muzzle.is_finite().then_some(muzzle)
     }
@@ -94,45 +92,30 @@ impl WalkerRuntime {
             return None;
         }
         let skeleton = self.rig.get_mut()?.skeleton.transform(cx.reads).ok()?;
-        let pose = self.pose?;
+        let (pose, state) = (self.pose?, self.state());
+        let (eye, target) = (pose.line.origin, pose.line.at(pose.distance));
         let mut lines = DebugLines::default();
-        lines.line(pose.line.origin, pose.aim_point, Color::GREEN);
-        let target = pose.line.at(pose.distance);
+        lines.line(eye, pose.aim_point, Color::GREEN);
+        let velocity = state.target_velocity();
         for limb in self.limbs.iter().filter_map(Cached::get) {
             let barrel = |muzzle: Affine3A| Ray::along(&(skeleton * muzzle), limb.muzzle_axis);
             if let Some(barrel) = limb.aimed.and_then(barrel) {
-                draw_shot(
-                    &mut lines,
-                    limb.projectile,
-                    barrel,
-                    target,
-                    self.timeline.state().target_velocity(),
-                );
+                draw_shot(&mut lines, limb.projectile, barrel, target, velocity);
             }
         }
 
-        let middle =
-            self.line_at(&pose, self.state().torso_yaw()).direction * pose.distance.min(10.0);
+        let middle = self.torso_line(&pose).direction * pose.distance.min(10.0);
         let window = cx.props.settings.follow.arm_window;
-        lines.fan(
-            pose.line.origin,
-            middle,
-            pose.legs * Vec3::Y,
-            window,
-            Color::ORANGE,
-        );
+        lines.fan(eye, middle, pose.legs * Vec3::Y, window, Color::ORANGE);
 
-        let locked = self.state().sight.locked_point().is_some();
-        let size = pose.aim_point.distance(pose.line.origin) * 0.02;
+        let locked = state.sight.locked_point().is_some();
         if locked {
+            let size = pose.aim_point.distance(eye) * 0.02;
             lines.cross(pose.aim_point, size, Color::CYAN);
         }
         let word = if locked { "locked" } else { "free" };
-        lines.label(
-            pose.aim_point,
-            format!("{:.0} m {word}", pose.distance),
-            Color::WHITE,
-        );
+        let text = format!("{:.0} m {word}", pose.distance);
+        lines.label(pose.aim_point, text, Color::WHITE);
         Some(lines)
     }
 }

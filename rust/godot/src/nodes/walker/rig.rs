@@ -1,16 +1,17 @@
 //! The bones and nodes that a stabilizer works with, apart from its arms.
 
-use boresight_core::geometry::{Axes, is_invertible, to_local};
+use boresight_core::geometry::{Axes, Ray, is_invertible, to_local};
 use boresight_core::ik::Joint;
+use boresight_core::targeting::RaySample;
 use boresight_core::walker::{RestPose, WalkerInput, WalkerPose};
 use glam::{Affine3A, Vec3};
-
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 
 use super::properties::Properties;
 use super::sight_mount::SightMount;
 use crate::physics::ray_caster::RayCaster;
+use crate::physics::space::Space;
 use crate::runtime::link::Link;
 use crate::runtime::problems::{Problem, Problems};
 use crate::scene::convert::Convert;
@@ -31,12 +32,12 @@ const POSTURE_NODE: Link = Link {
 pub struct Rig {
     pub skeleton: SkeletonRef,
     pub axes: Axes,
-    pub build: RestPose,
+    pub rest_pose: RestPose,
     pelvis: i32,
     pub torso: Bone,
     posture: Option<InterpolatedNode>,
     pub sight: Option<SightMount>,
-    pub caster: RayCaster,
+    caster: RayCaster,
 }
 
 impl Rig {
@@ -73,7 +74,7 @@ impl Rig {
         let rest = |bone| skeleton.get_bone_global_rest(bone).convert();
         Ok(Self {
             axes,
-            build: RestPose::new(axes, &rest(pelvis), &rest(torso), stagger),
+            rest_pose: RestPose::new(axes, &rest(pelvis), &rest(torso), stagger),
             pelvis,
             torso: Bone::new(skeleton, torso),
             posture: posture.map(InterpolatedNode::with_listener),
@@ -105,27 +106,32 @@ impl Rig {
             translation: to_local(&skeleton, marker.translation.into()).into(),
         });
         if posture.is_some_and(|posture| !is_invertible(&posture)) {
-            return Err(Problem::new(
-                "posture_node has a zero scale or a NaN in its transform. Mend the script that moves it.",).into());
+            let text = "posture_node has a zero scale or a NaN in its transform. \
+                        Mend the script that moves it.";
+            return Err(Problem::new(text).into());
         }
-        Ok((
-            WalkerInput {
-                skeleton,
-                pelvis,
-                torso,
-                posture,
-                root: None,
-            },
-            joint,
-        ))
+        let input = WalkerInput {
+            skeleton,
+            pelvis,
+            torso,
+            posture,
+            root: None,
+        };
+        Ok((input, joint))
+    }
+
+    /// Casts the sight's ray along `line`.
+    pub fn measure(&mut self, space: &Space, line: Ray, props: &Properties) -> RaySample {
+        let range = props.settings.range.max;
+        self.caster.measure(space, line, range, props.filter).0
     }
 
     pub fn write_torso(&mut self, joint: &Joint, pose: &WalkerPose) -> Result<(), Gone> {
         let skeleton: &mut Skeleton3D = self.skeleton.node.get_mut()?;
         self.torso.turn(skeleton, joint.rotation());
         if pose.torso_shift != Vec3::ZERO {
-            self.torso
-                .shift(skeleton, joint.local_shift(pose.torso_shift));
+            let shift = joint.local_shift(pose.torso_shift);
+            self.torso.shift(skeleton, shift);
         }
         Ok(())
     }

@@ -1,14 +1,14 @@
 //! What `WalkerTorsoStabilizer` does in a frame.
 
 use boresight_core::Timeline;
-use boresight_core::geometry::{Axes, angle_between};
+use boresight_core::geometry::angle_between;
 use boresight_core::ik::Joint;
 use boresight_core::motion::Elapsed;
 use boresight_core::walker::{WalkerInput, WalkerPose, WalkerState};
-use glam::{Affine3A, Mat3A, Vec3};
+use glam::{Affine3A, Vec3};
 use godot::init::is_editor_hint;
 
-use super::limb::{ArmGoal, Limb};
+use super::limb::Limb;
 use super::properties::{Properties, WalkerTorsoStabilizer};
 use super::rig::Rig;
 use crate::debug::monitors;
@@ -16,7 +16,7 @@ use crate::nodes::target::AimTarget;
 use crate::physics::space::{Settling, Space};
 use crate::physics::stagger::next_phase;
 use crate::runtime::class::differs;
-use crate::runtime::link::{Transient, read_bound};
+use crate::runtime::link::{Transient, bound_rig, read_bound};
 use crate::runtime::problems::Problems;
 use crate::runtime::uninterpolated::Uninterpolated;
 use crate::runtime::{Context, Pace, Runtime};
@@ -118,18 +118,15 @@ impl Runtime for WalkerRuntime {
         };
         if state.sight.line().is_none() {
             // Before the first pass there is no line yet. A trial step shows where it will be.
-            (state, _) = settings.step(&state, &rig.build, &input, 0.0, |_| None);
+            (state, _) = settings.step(&state, &rig.rest_pose, &input, 0.0, |_| None);
         }
         if let Some(line) = settings.line_to_measure(&state)
             && self.settling.is_over(now)
             && let Some(space) = Space::of(cx.node, now)
         {
-            let (sample, _) = rig
-                .caster
-                .measure(&space, line, settings.range.max, cx.props.filter);
-            (self.timeline).amend(now.frame, |state| {
-                settings.measure(state, &rig.build, sample)
-            });
+            let sample = rig.measure(&space, line, cx.props);
+            let note = |state: &mut _| settings.measure(state, &rig.rest_pose, sample);
+            self.timeline.amend(now.frame, note);
         }
     }
 
@@ -149,20 +146,13 @@ impl Modifier for WalkerRuntime {
         self.timeline.begin(cx.now.frame, delta);
         self.posed_at = None;
         let mut problems = Problems::default();
-        if let Some((mut input, torso)) = problems.note(self.read(cx))
-            && let Some(pose) = self.step_core(&mut input, cx, &mut problems)
-        {
-            self.write(&input, torso, &pose, cx, &mut problems);
-            (self.pose, self.posed_at) = (Some(pose.0), Some(input.skeleton));
-        }
+        self.pose_skeleton(cx, &mut problems);
         cx.report(&problems);
         self.place_sight(cx);
     }
 
     fn is_posing(&self) -> bool {
-        self.posed_at
-            .and(self.pose)
-            .is_some_and(|pose| pose.share > 0.0)
+        self.posed_at.is_some() && self.pose.is_some_and(|pose| pose.share > 0.0)
     }
 
     fn draw(&mut self, cx: &mut Cx) -> Option<()> {
@@ -182,44 +172,50 @@ impl Modifier for WalkerRuntime {
 impl WalkerRuntime {
     /// Binds the rig, and reads the pose.
     pub fn read(&mut self, cx: &mut Cx) -> Result<(WalkerInput, Joint), Problems> {
-        let mut problems = cx.bad_values.clone();
         self.rig.expire_if(Rig::is_outdated);
         let bind = |watch: &mut Watch| {
             (self.limbs, self.arms_hash) = Default::default();
             Rig::bind(cx.host(), cx.props, self.stagger.unwrap_or(0.0), watch)
         };
-        let rig = cx
-            .is_in_tree()
-            .then(|| problems.note(self.rig.get_or_find(bind)))
-            .flatten();
-        rig.filter(|_| problems.is_empty())
-            .ok_or(problems)?
-            .read(cx.reads)
+        bound_rig(&mut self.rig, cx, bind)?.read(cx.reads)
     }
 
-    /// Returns the pose, and the velocity of what is aimed at.
-    fn step_core(
-        &mut self,
-        input: &mut WalkerInput,
-        cx: &mut Cx,
-        problems: &mut Problems,
-    ) -> Option<(WalkerPose, Vec3)> {
+    /// Reads the scene, steps the core and writes the pose.
+    fn pose_skeleton(&mut self, cx: &mut Cx, problems: &mut Problems) -> Option<()> {
+        let (mut input, torso) = problems.note(self.read(cx))?;
         let (state, dt) = self.begin(cx, problems);
         let (rig, settings) = (self.rig.get_mut()?, &cx.props.settings);
-        input.root =
-            RootShift::read(rig.skeleton.node.id(), cx.now.frame).map(|shift| shift.motion);
+        let root_shift = RootShift::read(rig.skeleton.node.id(), cx.now.frame);
+        input.root = root_shift.map(|shift| shift.motion);
+
+        let (rest_pose, torso_bone) = (rig.rest_pose, rig.torso.index);
         let trace = |line| {
-            let space = Space::of(cx.node, cx.now).filter(|_| self.settling.is_over(cx.now))?;
-            Some(
-                rig.caster
-                    .measure(&space, line, settings.range.max, cx.props.filter)
-                    .0,
-            )
+            let space = Space::of(cx.node, cx.now)?;
+            let is_settled = self.settling.is_over(cx.now);
+            is_settled.then(|| rig.measure(&space, line, cx.props))
         };
-        let (next, pose) = settings.step(&state, &rig.build, input, dt, trace);
+        let (next, pose) = settings.step(&state, &rest_pose, &input, dt, trace);
         self.timeline.finish(next);
         monitors::count(|work| work.solved += 1);
-        Some((pose, next.target_velocity()))
+        (self.pose, self.posed_at) = (Some(pose), Some(input.skeleton));
+
+        // The arms are aimed first, at where the target is from the torso as animated. Reading them
+        // after the torso has moved would have the skeleton work their poses out twice.
+        let torso = torso.rotated(pose.torso_rotation);
+        let carried = Affine3A::from_translation(pose.torso_shift) * torso.own_motion();
+        let goal = settings.arm_goal(&input, &pose, &carried, next.target_velocity());
+        self.each_limb(cx, problems, |limb, rig| {
+            limb.aimed = None;
+            if pose.share > 0.0 {
+                let skeleton = rig.skeleton.node.get_mut()?;
+                limb.aimed = Some(carried * limb.aim(skeleton, (torso_bone, input.torso), &goal)?);
+            }
+            Ok(())
+        });
+        if pose.share > 0.0 {
+            problems.note(self.rig.get_mut()?.write_torso(&torso, &pose));
+        }
+        Some(())
     }
 
     /// Whether the sight is noticeably off, for the walker and its target as they are now.
@@ -251,52 +247,9 @@ impl WalkerRuntime {
         let Some(rig) = self.rig.get() else {
             return Ok(None);
         };
-        let aim =
-            (self.target).read_optional(cx.props.aim_node.as_ref(), rig.skeleton.character, cx)?;
+        let (path, character) = (cx.props.aim_node.as_ref(), rig.skeleton.character);
+        let aim = self.target.read_optional(path, character, cx)?;
         Ok(aim.map(|aim| aim.point))
-    }
-
-    fn write(
-        &mut self,
-        input: &WalkerInput,
-        torso: Joint,
-        &(ref pose, target_velocity): &(WalkerPose, Vec3),
-        cx: &Cx,
-        problems: &mut Problems,
-    ) {
-        // The arms are aimed first, at where the target is from the torso as animated. Reading them
-        // after the torso has moved would have the skeleton work their poses out twice.
-        let torso = torso.rotated(pose.torso_rotation);
-        let carried = Affine3A::from_translation(pose.torso_shift) * torso.own_motion();
-        let Some(rig) = self.rig.get() else { return };
-        let to_world = input.skeleton.matrix3 * carried.matrix3;
-        let (lock, legs) = (
-            &cx.props.settings.lock,
-            to_world.inverse() * Mat3A::from_quat(pose.legs),
-        );
-        let goal = ArmGoal {
-            target_velocity,
-            pitch_limits: (
-                Axes::MODEL.transformed(&legs),
-                lock.min_pitch,
-                lock.max_pitch,
-            ),
-            torso: (rig.torso.index, input.torso),
-            target: carried.inverse().transform_point3(pose.convergence),
-            sight: to_world.inverse() * pose.line.direction,
-            to_world,
-            share: pose.share,
-        };
-        self.each_limb(cx, problems, |limb, rig| {
-            limb.aimed = None;
-            if pose.share > 0.0 {
-                limb.aimed = Some(carried * limb.aim(rig.skeleton.node.get_mut()?, &goal)?);
-            }
-            Ok(())
-        });
-        if let Some(rig) = self.rig.get_mut().filter(|_| pose.share > 0.0) {
-            problems.note(rig.write_torso(&torso, pose));
-        }
     }
 
     /// Puts `sight_node` at the eye. In the editor it stays, since the scene would store it.
@@ -335,9 +288,8 @@ impl WalkerRuntime {
         }
         for (index, limb) in self.limbs.iter_mut().enumerate() {
             let result = read_bound(limb, |limb| visit(limb, rig)).unwrap_or_else(|| {
-                let limb =
-                    limb.get_or_find(|watch| Limb::bind(cx.host(), rig, arms, index, watch))?;
-                visit(limb, rig)
+                let bind = |watch: &mut _| Limb::bind(cx.host(), rig, arms, index, watch);
+                visit(limb.get_or_find(bind)?, rig)
             });
             problems.note(result.map_err(|faults| faults.within(&format!("arms[{index}]"))));
         }

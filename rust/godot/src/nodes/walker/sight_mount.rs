@@ -3,7 +3,6 @@
 use boresight_core::geometry::{is_invertible, to_local};
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use godot::classes::Skeleton3D;
-
 use godot::prelude::*;
 
 use crate::runtime::link::Link;
@@ -51,20 +50,18 @@ impl SightMount {
                  Set it to a camera or marker of its own.",
             ));
         }
-        let parent = node.get_parent_node_3d().map_or(Parent::World, |parent| {
-            Muzzle::at_node(parent.clone(), skeleton, watch).map_or_else(
-                |_| Parent::Node(InterpolatedNode::with_listener(parent)),
-                Parent::OnBone,
-            )
-        });
-        let body = body_of(skeleton).unwrap_or_else(|| skeleton.clone().upcast());
-
+        let parent = match node.get_parent_node_3d() {
+            None => Parent::World,
+            Some(parent) => match Muzzle::at_node(parent.clone(), skeleton, watch) {
+                Ok(cockpit) => Parent::OnBone(cockpit),
+                Err(_) => Parent::Node(InterpolatedNode::with_listener(parent)),
+            },
+        };
+        let body = body_of(skeleton).map_or(skeleton.instance_id(), |it| it.instance_id());
+        let loose_end = carriers(node.clone()).find(|it| it.is_set_as_top_level());
         Ok(Self {
-            rides_along: carriers(node.clone())
-                .any(|node| node.instance_id() == body.instance_id()),
-            loose_end: carriers(node.clone())
-                .find(|node| node.is_set_as_top_level())
-                .map(NodeRef::new),
+            rides_along: carriers(node.clone()).any(|it| it.instance_id() == body),
+            loose_end: loose_end.map(NodeRef::new),
             node: NodeRef::new(node),
             parent,
         })

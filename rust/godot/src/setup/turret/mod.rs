@@ -4,6 +4,7 @@ pub mod parts;
 
 use boresight_core::geometry::{Ray, is_invertible, orthonormalized};
 use boresight_core::rig::{find_trunnion, find_turret_barrel};
+use boresight_core::turret::is_beside_axis;
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use godot::prelude::*;
 
@@ -109,10 +110,7 @@ fn mount_of(parts: &TurretParts, hull: &Gd<Node3D>) -> Result<Affine3A, Refusal>
         matrix3: orthonormalized(&(hull * Affine3A::from_quat(turn)).matrix3),
         translation: ring.translation,
     };
-    let corners = PartMesh::of(&parts.ring, &mount).triangles.into_flattened();
-    let is_aside = |way: Vec3| corners.iter().all(|corner| corner.dot(way) > 0.0);
-    let sides = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
-    if parts.ring != parts.gun && sides.into_iter().any(is_aside) {
+    if parts.ring != parts.gun && is_beside_axis(&PartMesh::of(&parts.ring, &mount).triangles) {
         return Err(format!(
             "The origin of \"{name}\" is beside its mesh, so it would swing round that. Move the origin \
              in the model, or put the part under a Node3D named \"Turret\" at the middle of its ring."
@@ -144,11 +142,11 @@ struct PartMesh {
 impl PartMesh {
     fn of(part: &Gd<Node3D>, mount: &Affine3A) -> Self {
         let place = mount.inverse() * in_world(part);
-        let triangles = barrel::triangles(part).into_iter();
-        Self {
-            triangles: (triangles.map(|face| face.map(|it| place.transform_point3(it)))).collect(),
-            place,
+        let mut triangles = barrel::triangles(part);
+        for corner in triangles.as_flattened_mut() {
+            *corner = place.transform_point3(*corner);
         }
+        Self { place, triangles }
     }
 }
 

@@ -107,9 +107,9 @@ fn place_eye(character: &Character, stabilizer: &Gd<Stabilizer>, torso: usize, e
     let head = character.head(torso);
     let eye = if let Some(camera) = character.camera().filter(is_free) {
         edit.link(property!(stabilizer.sight_node), &camera);
+        let name = camera.get_name();
         edit.note(format!(
-            "Eye: at the camera \"{}\", which is the sight.",
-            camera.get_name()
+            "Eye: at the camera \"{name}\", which is the sight."
         ));
         camera.get_global_position().convert()
     } else if head != torso {

@@ -16,6 +16,8 @@
 //! assert!((state.yaw().to_degrees() + 45.0).abs() < 1e-3);
 //! ```
 
+mod floor;
+
 use std::ops::{Add, Mul};
 
 use glam::Vec3;
@@ -24,6 +26,8 @@ use serde::{Deserialize, Serialize};
 use crate::ease::{Decay, FADE_RATE, NEGLIGIBLE};
 use crate::geometry::{Stance, wrap_angle};
 use crate::snapshot::Snapshot;
+
+pub use floor::{FloorRide, FloorStep};
 
 /// What the model does when its body moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
