@@ -5,7 +5,9 @@ mod common;
 use boresight_core::aim::AimSmoothing;
 use boresight_core::geometry::{Axes, Stance, angle_between, wrap_angle};
 use boresight_core::glam::{Vec2, Vec3};
-use boresight_core::root_offset::{Carried, Mode, RootOffsetSettings, RootOffsetState};
+use boresight_core::root_offset::{
+    Carried, FloorRide, FloorStep, Mode, RootOffsetSettings, RootOffsetState,
+};
 use boresight_core::snapshot;
 use common::*;
 use proptest::prelude::*;
@@ -99,5 +101,30 @@ proptest! {
         let kept = f64::from(step(snapped, Vec3::X, dt).yaw()) / f64::from(snapped.yaw());
         let exact = 0.5_f64.powf(f64::from(dt) / f64::from(settings.rotation.half_life));
         prop_assert!((kept - exact).abs() < 3e-7);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_steady_floor_accounts_for_the_whole_ride(
+        velocity in point(20.0),
+        ticks_in_frames in prop::collection::vec(0_u64..3, 1..20),
+    ) {
+        const TICK: f32 = 1.0 / 60.0;
+        let (mut ride, mut tick) = (FloorRide::default(), 100);
+        let (dt, yaw_rate, is_even) = (TICK, 0.0, false);
+        let first = FloorStep { frame: 0, dt, velocity, yaw_rate, has_moved: true, is_even };
+        ride.step(&first, || (tick, TICK));
+        for (frame, ticks) in (1..).zip(ticks_in_frames) {
+            tick += ticks;
+            let step = FloorStep { frame, has_moved: ticks > 0, ..first };
+            // A frame's pass may be run again.
+            for _ in 0..2 {
+                let (shift, _) = ride.step(&step, || (tick, TICK));
+                prop_assert!(shift.abs_diff_eq(velocity * TICK * ticks as f32, 1e-5));
+            }
+        }
     }
 }
