@@ -110,3 +110,36 @@ func test_a_node_can_be_asked_at_every_moment_of_its_scenes_end():
 		get_tree().root.remove_child(rehearsal)
 		check(answers.size() > 2, type + " was not asked")
 		rehearsal.free()
+
+
+## Asks the drive whenever it is turned, which is before the gun is.
+class NosyRing:
+	extends Node3D
+
+	var drive: TurretAimDrive
+
+	func _notification(what):
+		if what == NOTIFICATION_LOCAL_TRANSFORM_CHANGED:
+			drive.get_muzzle_transform()
+
+
+func test_a_gun_stays_on_its_seat_when_the_rings_script_asks_the_drive():
+	var tank = Tank.new(self, {"layout": "beside"})
+	tank.turret.set_script(NosyRing)
+	tank.turret.drive = tank.drive
+	tank.turret.set_notify_local_transform(true)
+	await frames(2)
+	tank.put_target(60, 0)
+	await seconds(2.5)
+	var seat = tank.turret.transform * Tank.TRUNNION
+	check_near(tank.gun.position, seat, 1e-3, "the gun's place")
+	check_at_most(tank.miss(), 0.01, "the miss")
+
+
+func test_a_turret_goes_on_when_the_game_frees_the_roots_internal_children():
+	var tank = Tank.new(self)
+	await frames(3)
+	get_tree().root.get_node("Boresight").free()
+	tank.put_target(30, 10)
+	await seconds(1.5)
+	check_at_most(tank.miss(), 0.01, "the miss")

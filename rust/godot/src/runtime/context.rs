@@ -47,6 +47,8 @@ pub struct Context<'a, N: NodeClass> {
     /// Whether the call comes from a script that is hearing of one of this node's signals or moves.
     /// Making another there could go round for ever.
     pub is_in_handler: bool,
+    /// Whether it is a move that the script is hearing of. Those after that one are yet to be made.
+    pub is_moving_nodes: bool,
     pub(super) common: &'a mut Common,
     pub(super) schedule: &'a Schedule,
     pub(super) effects: SmallVec<[Effect<N>; 2]>,

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -91,9 +92,8 @@ thread_local! {
 pub fn add(id: InstanceId, node: Arc<dyn Driven>) {
     DRIVER.with_borrow_mut(|driver| {
         driver.nodes.insert(id, node);
-        match &mut driver.hooks {
-            None => driver.hooks = hooks(),
-            Some((_, process_end, _)) => process_end.revive(),
+        if driver.hooks.is_none() {
+            driver.hooks = hooks();
         }
     });
 }
@@ -149,6 +149,9 @@ fn run(phase: Phase) {
     let (now, index) = (Now::get(), phase as usize);
     let (mut queue, elapsed) = DRIVER.with_borrow_mut(|driver| {
         driver.is_late = phase == Phase::Late;
+        if let (Phase::Late, Some((_, process_end, _))) = (phase, &mut driver.hooks) {
+            process_end.revive();
+        }
         let elapsed = match phase {
             Phase::Frame => frame_length(&mut driver.ticks, now),
             _ => None,
@@ -167,7 +170,8 @@ fn run(phase: Phase) {
     queue.retain(|node| {
         let Schedule { wanted, queued } = node.schedule();
         if wanted[index].load(Relaxed) {
-            node.drive(&round);
+            // A panic is logged where it happens. It must not take the other nodes' queue with it.
+            _ = catch_unwind(AssertUnwindSafe(|| node.drive(&round)));
         }
         let stays = wanted[index].load(Relaxed);
         queued[index].store(stays, Relaxed);

@@ -31,6 +31,7 @@ struct Host<R: Runtime> {
     /// Marked when a property is set.
     changed: DirtyHandle,
     is_in_handler: AtomicBool,
+    is_moving_nodes: AtomicBool,
     told_of_thread: AtomicBool,
 }
 
@@ -109,6 +110,7 @@ pub(super) fn host_of<N: RuntimeNode>(node: &N) -> Arc<dyn Driven> {
             schedule: Schedule::default(),
             changed: DirtyHandle::default(),
             is_in_handler: false.into(),
+            is_moving_nodes: false.into(),
             told_of_thread: false.into(),
         })
     };
@@ -177,6 +179,7 @@ impl<R: Runtime> Host<R> {
             now,
             reads: &mut hosted.reads,
             is_in_handler: self.is_in_handler.load(Relaxed),
+            is_moving_nodes: self.is_moving_nodes.load(Relaxed),
             common: &mut hosted.common,
             schedule: &self.schedule,
             effects: Default::default(),
@@ -211,10 +214,12 @@ impl<R: Runtime> Host<R> {
         }
         match effect {
             Effect::Move(mut node, transform) => {
+                self.is_moving_nodes.store(true, Relaxed);
                 _ = node.get_mut().map(|node| node.set_transform(transform));
                 if driver::is_late() {
                     flush_transforms(&node);
                 }
+                self.is_moving_nodes.store(false, Relaxed);
             }
             Effect::Emit(call) | Effect::Other(call) => {
                 if self.node.is_instance_valid() {

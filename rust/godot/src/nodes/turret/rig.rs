@@ -10,11 +10,11 @@ use smallvec::{SmallVec, smallvec};
 use super::part::Part;
 use super::properties::Properties;
 use super::route::Route;
+use super::runtime::Cx;
 use crate::runtime::link::Link;
 use crate::runtime::problems::{Problem, Problems};
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
-use crate::scene::reads::Reads;
 use crate::scene::tree::{ancestors, body_of, carriers};
 use crate::scene::watch::Watch;
 
@@ -102,13 +102,9 @@ impl Rig {
 
     /// `parts` is brought up to date, and then begins with one for each of [`Self::nodes`].
     #[inline]
-    pub fn read(
-        &mut self,
-        parts: &mut Parts,
-        props: &Properties,
-        reads: &mut Reads,
-    ) -> Result<Assembly, Problems> {
-        self.follow(parts, &props.part_poses, reads)?;
+    pub fn read(&mut self, parts: &mut Parts, cx: &mut Cx) -> Result<Assembly, Problems> {
+        self.follow(parts, cx)?;
+        let (props, reads) = (cx.props, &mut *cx.reads);
         let parts = &mut parts[..self.nodes.len()];
         let at_rest = |id| Some(parts.iter().find(|part| part.id == id)?.placement.rest);
         let hull = (self.hull.as_mut()).map_or(Ok(Affine3A::IDENTITY), |hull| reads.drawn(hull))?;
@@ -151,14 +147,10 @@ impl Rig {
         Ray::along(&(cradle * muzzle), muzzle_axis)
     }
 
-    fn follow(
-        &self,
-        parts: &mut Parts,
-        poses: &PackedFloat32Array,
-        reads: &mut Reads,
-    ) -> Result<(), Problems> {
+    fn follow(&self, parts: &mut Parts, cx: &mut Cx) -> Result<(), Problems> {
+        let poses = &cx.props.part_poses;
         for (index, node) in self.nodes.iter().enumerate() {
-            let (id, found) = (node.id(), reads.local(node)?);
+            let (id, found) = (node.id(), cx.reads.local(node)?);
             match parts.iter().position(|part| part.id == id) {
                 Some(place) if place == index => {}
                 Some(place) => parts.swap(index, place),
@@ -168,7 +160,10 @@ impl Rig {
                     parts.insert(index, Part { id, placement });
                 }
             }
-            parts[index].follow(found)?;
+            // A gun that the drive has yet to move would seem to have been moved back by the game.
+            if !cx.is_moving_nodes {
+                parts[index].follow(found)?;
+            }
         }
         if parts.len() > self.nodes.len() {
             let is_in_use = |part: &Part| self.nodes.iter().any(|node| node.id() == part.id);

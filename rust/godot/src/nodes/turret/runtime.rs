@@ -180,7 +180,7 @@ impl TurretRuntime {
         }
         let (node, props) = (cx.node, cx.props);
         let bind = |watch: &mut _| Rig::bind(&node.clone().upcast(), props, watch);
-        let read = |rig: &mut Rig| Ok((rig.read(&mut self.parts, props, cx.reads)?, rig.vehicle));
+        let read = |rig: &mut Rig| Ok((rig.read(&mut self.parts, cx)?, rig.vehicle));
         let (assembly, vehicle) = problems.note(self.rig.read(&props.yaw_node, bind, read))?;
 
         let path = props.aim_node.as_ref();
