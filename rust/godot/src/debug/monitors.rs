@@ -8,7 +8,6 @@ use godot::classes::Performance;
 use godot::prelude::*;
 
 use super::heap;
-use crate::scene::frame::Now;
 
 type Monitor = (&'static str, fn() -> f64);
 
@@ -42,7 +41,6 @@ pub struct Work {
 #[derive(Default)]
 struct Meter {
     read_at: Option<Instant>,
-    frame: u64,
     this_frame: Work,
     last_frame: Work,
 }
@@ -56,7 +54,7 @@ thread_local! {
 #[inline]
 pub fn count(add: impl FnOnce(&mut Work)) {
     if COUNTING.load(Ordering::Relaxed) {
-        METER.with_borrow_mut(|meter| add(&mut meter.up_to_date().this_frame));
+        METER.with_borrow_mut(|meter| add(&mut meter.this_frame));
     }
 }
 
@@ -77,25 +75,18 @@ impl Drop for Timer {
 fn last_frame() -> Work {
     METER.with_borrow_mut(|meter| {
         meter.read_at = Some(Instant::now());
-        meter.up_to_date();
         COUNTING.store(true, Ordering::Relaxed);
         meter.last_frame
     })
 }
 
-impl Meter {
-    fn up_to_date(&mut self) -> &mut Self {
-        let frame = Now::get().frame;
-        let last = std::mem::replace(&mut self.frame, frame);
-        if last != frame {
-            let work = std::mem::take(&mut self.this_frame);
-            let is_next = last + 1 == frame;
-            self.last_frame = if is_next { work } else { Work::default() };
-            let is_read = self.read_at.is_some_and(|at| at.elapsed() < PATIENCE);
-            COUNTING.store(is_read, Ordering::Relaxed);
-        }
-        self
-    }
+/// Call it once all of a frame's work is done.
+pub fn end_frame() {
+    METER.with_borrow_mut(|meter| {
+        meter.last_frame = std::mem::take(&mut meter.this_frame);
+        meter.read_at.take_if(|at| at.elapsed() >= PATIENCE);
+        COUNTING.store(meter.read_at.is_some(), Ordering::Relaxed);
+    });
 }
 
 pub fn register() {

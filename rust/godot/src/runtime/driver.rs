@@ -135,8 +135,13 @@ fn hooks() -> Option<(Connections, ProcessEnd, FrameEnd)> {
     Some((
         Connections::to(&scene_tree()?, &["physics_frame"], defers(defers(tick))),
         ProcessEnd::new(|| run(Phase::Frame)),
-        FrameEnd::new(|| run(Phase::Late)),
+        FrameEnd::new(end_frame),
     ))
+}
+
+fn end_frame() {
+    run(Phase::Late);
+    monitors::end_frame();
 }
 
 fn frame_length(ticks: &mut TickCounter, now: Now) -> Option<Elapsed> {
