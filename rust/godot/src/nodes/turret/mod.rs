@@ -16,4 +16,5 @@ mod traces;
 
 #[cfg(feature = "editor")]
 pub use outline::Outline;
+#[cfg(feature = "editor")]
 pub use properties::TurretAimDrive;

@@ -8,9 +8,9 @@ use godot::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
 use super::part::Part;
-use super::properties::Properties;
+use super::properties::{Properties, TurretAimDrive};
 use super::route::Route;
-use super::runtime::Cx;
+use crate::runtime::Context;
 use crate::runtime::link::Link;
 use crate::runtime::problems::{Problem, Problems};
 use crate::scene::interpolation::InterpolatedNode;
@@ -34,6 +34,8 @@ const MUZZLE_NODE: Link = Link {
     property: "muzzle_node",
     wanted: "a marker at the tip of the barrel",
 };
+
+type Cx<'a> = Context<'a, TurretAimDrive>;
 
 /// What traverses and the gun, and then any that the game has put aside and may come back to.
 pub type Parts = SmallVec<[Part; 2]>;

@@ -11,5 +11,7 @@ mod rig;
 mod runtime;
 mod sight_mount;
 
+#[cfg(feature = "editor")]
 pub use arm::WalkerArm;
+#[cfg(feature = "editor")]
 pub use properties::WalkerTorsoStabilizer;
