@@ -31,6 +31,7 @@ struct Host<R: Runtime> {
     /// Marked when a property is set.
     changed: DirtyHandle,
     is_in_handler: AtomicBool,
+    is_moving_nodes: AtomicBool,
     told_of_thread: AtomicBool,
 }
 
@@ -93,7 +94,10 @@ impl<N: RuntimeNode> Run<N> for Gd<N> {
         let is_listed = listed.is_some();
         let host = listed.or_else(|| self.is_instance_valid().then(|| host_of(&*self.bind())))?;
         let host: &Host<N::Runtime> = (&*host as &dyn Any).downcast_ref()?;
-        (is_listed || host.check_thread()).then(|| host.lend(host.lock()?, now, work))?
+        if !is_listed && !host.check_thread() {
+            return None;
+        }
+        Some(host.lend(host.lock()?, now, work))
     }
 }
 
@@ -106,6 +110,7 @@ pub(super) fn host_of<N: RuntimeNode>(node: &N) -> Arc<dyn Driven> {
             schedule: Schedule::default(),
             changed: DirtyHandle::default(),
             is_in_handler: false.into(),
+            is_moving_nodes: false.into(),
             told_of_thread: false.into(),
         })
     };
@@ -158,7 +163,7 @@ impl<R: Runtime> Host<R> {
         mut guard: MutexGuard<Hosted<R>>,
         now: Now,
         work: impl FnOnce(&mut R, &mut Context<R::Node>) -> T,
-    ) -> Option<T> {
+    ) -> T {
         let hosted = &mut *guard;
         if self.changed.is_dirty()
             || hosted.configured_for != Some(CORRECTION_ENABLED.is_on())
@@ -174,6 +179,7 @@ impl<R: Runtime> Host<R> {
             now,
             reads: &mut hosted.reads,
             is_in_handler: self.is_in_handler.load(Relaxed),
+            is_moving_nodes: self.is_moving_nodes.load(Relaxed),
             common: &mut hosted.common,
             schedule: &self.schedule,
             effects: Default::default(),
@@ -186,35 +192,34 @@ impl<R: Runtime> Host<R> {
             Reporter::log(&self.node.clone().upcast(), &untold);
         }
         effects.into_iter().for_each(|effect| self.apply(effect));
-        Some(result)
+        result
     }
 
     #[cold]
     fn configure(&self, hosted: &mut Hosted<R>) {
         self.changed.clean();
         let mut problems = Problems::default();
-        let mut props = self
-            .node
-            .bind()
-            .properties(Some(&self.changed), &mut problems);
+        let changed = Some(&self.changed);
+        let mut props = self.node.bind().properties(changed, &mut problems);
         hosted.configured_for = Some(CORRECTION_ENABLED.is_on());
-        hosted
-            .runtime
-            .configure(&mut props, &hosted.props, &mut problems);
+        let runtime = &mut hosted.runtime;
+        runtime.configure(&mut props, &hosted.props, &mut problems);
         (hosted.props, hosted.bad_values) = (props, problems);
     }
 
     fn apply(&self, effect: Effect<R::Node>) {
         let was_in_handler = self.is_in_handler.load(Relaxed);
-        let is_heard = !matches!(effect, Effect::Other(_));
-        self.is_in_handler
-            .store(was_in_handler || is_heard, Relaxed);
+        if !matches!(effect, Effect::Other(_)) {
+            self.is_in_handler.store(true, Relaxed);
+        }
         match effect {
             Effect::Move(mut node, transform) => {
+                self.is_moving_nodes.store(true, Relaxed);
                 _ = node.get_mut().map(|node| node.set_transform(transform));
                 if driver::is_late() {
                     flush_transforms(&node);
                 }
+                self.is_moving_nodes.store(false, Relaxed);
             }
             Effect::Emit(call) | Effect::Other(call) => {
                 if self.node.is_instance_valid() {
