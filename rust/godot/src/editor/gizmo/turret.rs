@@ -16,7 +16,7 @@ use crate::setup::place::in_world;
 use crate::setup::property::property;
 
 const YAW: Color = Color::YELLOW;
-/// The arcs' radius, for each metre from the axis of traverse to the muzzle.
+/// The limits' radius, for each metre from the axis of traverse to the muzzle.
 const RADIUS: f32 = 1.25;
 /// The stop on the right is drawn this much nearer, so that both can be grabbed on a free ring.
 const INNER: f32 = 0.85;
@@ -25,7 +25,7 @@ const INNER: f32 = 0.85;
 /// orange, the shot in red, and the way to the aim point in green.
 pub fn draw(gizmo: &mut Gizmo, node: Gd<TurretAimDrive>) -> Option<()> {
     let outline = Outline::of(&node.clone().upcast())?;
-    let (mount, hull, arcs) = (&outline.mount, &outline.hull, &outline.arcs);
+    let (mount, hull, limits) = (&outline.mount, &outline.hull, &outline.limits);
     let pivot_at = |yaw| hull.transform_point3(mount.pivot(yaw));
     let barrel_at = |yaw| mount.barrel(Vec2::new(yaw, 0.0)).transformed(hull);
     let axes = Axes::new(barrel_at(0.0).direction, in_world(&node).y_axis.into())?;
@@ -34,35 +34,35 @@ pub fn draw(gizmo: &mut Gizmo, node: Gd<TurretAimDrive>) -> Option<()> {
     let (pivot, apex) = (pivot_at(0.0), pivot_at(0.0).midpoint(pivot_at(PI)));
     let radius = (barrel_at(0.0).origin.distance(apex) * RADIUS).max(0.5);
     let ring = Arc::new(apex, axes.forward() * radius, axis);
-    draw_yaw(gizmo, &node, arcs, ring);
+    draw_yaw(gizmo, &node, limits, ring);
 
     if mount.elevates() {
         let arm = axes.forward() * (radius - (pivot - apex).dot(axes.forward())).max(radius / 2.0);
         let hinge = Arc::new(pivot, arm, -axes.left());
         gizmo.pitch_limits(property!(node.min_pitch), property!(node.max_pitch), hinge);
         let at = |yaw, pitch| Arc::new(pivot_at(yaw), hinge.at(pitch) - pivot, axis).at(yaw);
-        let floor = yaws(arcs).map(|yaw| at(yaw, arcs.floor_over(&[yaw])));
+        let floor = yaws(limits).map(|yaw| at(yaw, limits.floor_over(&[yaw])));
         gizmo.lines.path(floor, Color::ORANGE);
-        let ceiling = yaws(arcs).map(|yaw| at(yaw, arcs.most.y));
+        let ceiling = yaws(limits).map(|yaw| at(yaw, limits.most.y));
         gizmo.lines.path(ceiling, PITCH.with_alpha(0.5));
     }
     draw_shot(gizmo, &node, outline.target, radius)
 }
 
 /// The yaws to draw at, from one stop to the other.
-fn yaws(arcs: &TurretLimits) -> impl Iterator<Item = f32> + use<> {
+fn yaws(limits: &TurretLimits) -> impl Iterator<Item = f32> + use<> {
     const SEGMENTS: u8 = 180;
-    let (least, width) = (arcs.least.x, (arcs.most.x - arcs.least.x).min(TAU));
+    let (least, width) = (limits.least.x, (limits.most.x - limits.least.x).min(TAU));
     (0..=SEGMENTS).map(move |step| least + width * f32::from(step) / f32::from(SEGMENTS))
 }
 
-fn draw_yaw(gizmo: &mut Gizmo, node: &Gd<TurretAimDrive>, arcs: &TurretLimits, ring: Arc) {
-    gizmo.lines.path(yaws(arcs).map(|yaw| ring.at(yaw)), YAW);
-    for stop in [arcs.least.x, arcs.most.x] {
+fn draw_yaw(gizmo: &mut Gizmo, node: &Gd<TurretAimDrive>, limits: &TurretLimits, ring: Arc) {
+    gizmo.lines.path(yaws(limits).map(|yaw| ring.at(yaw)), YAW);
+    for stop in [limits.least.x, limits.most.x] {
         gizmo.lines.line(ring.apex, ring.at(stop), YAW);
     }
     // Each stop can go once round from the other, so an arc may lie astern.
-    let (least, most) = (arcs.least.x.to_degrees(), arcs.most.x.to_degrees());
+    let (least, most) = (limits.least.x.to_degrees(), limits.most.x.to_degrees());
     let inner = Track::Arc(Arc::new(ring.apex, ring.arm * INNER, ring.axis));
     let limits = ((most - 360.1).max(-360.0), most - 0.1);
     gizmo.handle(property!(node.min_yaw), inner, limits, YAW);

@@ -12,7 +12,7 @@ pub struct Outline {
     pub mount: Mount,
     /// From the hull's space to the world.
     pub hull: Affine3A,
-    pub arcs: TurretLimits,
+    pub limits: TurretLimits,
     pub target: Option<Vec3>,
 }
 
@@ -25,7 +25,7 @@ impl Outline {
             Some(Self {
                 mount: input.mount,
                 hull: input.hull,
-                arcs: cx.props.settings.limits.clone(),
+                limits: cx.props.settings.limits.clone(),
                 target: input.target,
             })
         })
