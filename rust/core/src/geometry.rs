@@ -242,6 +242,12 @@ pub fn rotation_by(turn: Vec3) -> Quat {
     Quat::from_scaled_axis(turn)
 }
 
+/// The motion that makes `turn` about `pivot`.
+pub fn turn_about(pivot: Vec3, turn: Vec3) -> Affine3A {
+    let rotation = rotation_by(turn);
+    Affine3A::from_rotation_translation(rotation, pivot - rotation * pivot)
+}
+
 /// The rotation in `basis`, without its scale and shear. A mirror is taken to be along X.
 pub fn rotation_of(basis: &Mat3A) -> Quat {
     let axes = Axes::new(basis.z_axis.into(), basis.y_axis.into());

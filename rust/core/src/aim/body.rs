@@ -11,6 +11,8 @@ use super::walls::{AimedGun, Wall, WallProbe};
 use crate::ease::Decay;
 use crate::geometry::{Axes, Ray, rotation_by, rotation_of, turn_of};
 use crate::ik::{Chain, Joint, motion_of, wrist_of};
+use crate::motion::Elapsed;
+use crate::ready::Readiness;
 
 /// The most that the neck and the head turn.
 const NECK_LIMIT: f32 = 80_f32.to_radians();
@@ -24,7 +26,7 @@ pub struct Limb<'a> {
     pub carriers: usize,
 }
 
-/// What is posed besides a [`Chain`].
+/// What is posed besides a [`Chain`], and what is known of the character.
 #[derive(Default)]
 pub struct Body<'a> {
     /// The shoulder, the elbow and the wrist, or as many as there are.
@@ -39,6 +41,12 @@ pub struct Body<'a> {
     pub grip: Option<Vec3>,
     /// The skeleton's place in the world.
     pub origin: Vec3,
+    /// Whether the pose aims in this step.
+    pub readiness: Readiness,
+    /// Where a target that can be led is in the world, and the time since it was last seen.
+    pub target: Option<(Vec3, Elapsed)>,
+    /// The gun's wrist, if the chain is only its shoulder though both hands may be on the gun.
+    pub lone_wrist: Option<Vec3>,
     /// Casts a ray for a wall. `None` if walls are not avoided.
     pub find_wall: Option<&'a mut dyn FnMut(WallProbe) -> Option<Wall>>,
 }
@@ -67,8 +75,12 @@ impl Body<'_> {
         !self.gun_arm.joints.is_empty()
     }
 
+    pub(super) fn has_elbow(&self) -> bool {
+        self.gun_arm.joints.len() == 3
+    }
+
     /// Turns the gun's arm at its shoulder, before `chain` is solved.
-    pub(super) fn raise_gun(&mut self, rotation: Quat, chain: &mut Chain) {
+    pub(super) fn pitch_arm(&mut self, rotation: Quat, chain: &mut Chain) {
         if let Some(shoulder) = self.gun_arm.joints.first_mut() {
             *shoulder = shoulder.rotated(rotation);
             chain.move_barrel(&shoulder.own_motion());
@@ -118,14 +130,15 @@ impl Body<'_> {
 
     fn held_gun(&self, chain: &Chain, spine: &SpineResult) -> HeldGun {
         // A chain that turns only the gun's arm is for a one-handed gun.
-        let may_be_held = self.other_arm.carriers == chain.len() && self.has_gun_arm();
+        let may_be_held = self.other_arm.carriers == chain.len() && self.has_gun_arm()
+            || self.lone_wrist.is_some();
         let mut motion = self.hand_motion(1.0);
         if self.other_arm.carriers < chain.len() {
             motion =
                 chain.motion_of_first(self.other_arm.carriers).inverse() * chain.motion() * motion;
         }
         HeldGun {
-            wrist: wrist_of(self.gun_arm.joints),
+            wrist: self.lone_wrist.unwrap_or(wrist_of(self.gun_arm.joints)),
             muzzle: spine.barrel.origin,
             grip: self.grip,
             motion,
@@ -146,7 +159,7 @@ impl Body<'_> {
         }
     }
 
-    fn hold_legs(&mut self, chain: &Chain) {
+    pub(super) fn hold_legs(&mut self, chain: &Chain) {
         if self.legs.joints.is_empty() {
             return;
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::ease::Decay;
 use crate::geometry::falloff;
 
-/// Within this of straight up or down, a procedural pose's yaw fades out.
+/// Within this of straight up or down, the yaw that makes up a root offset fades out.
 pub(super) const POLE: f32 = 25_f32.to_radians();
 /// Within this of straight up or down, an automatic pose's yaw fades out. The yaw that is left out
 /// shows as a roll of the gun.
@@ -35,6 +35,18 @@ pub(super) fn posture_for(angles: Vec2, limits: Vec2, pole: f32) -> Vec2 {
 fn limit_yaw(yaw: f32, limit: f32) -> f32 {
     let limit = limit.min(UNWIND * (PI - yaw.abs())).max(0.0);
     yaw.clamp(-limit, limit)
+}
+
+/// By what yaw (x) and pitch (y) a barrel at `angles` is off the arc from straight ahead to `aim`.
+pub(super) fn askew_of(angles: Vec2, aim: Vec2) -> Vec2 {
+    let off = angles - angles.clamp(aim.min(Vec2::ZERO), aim.max(Vec2::ZERO));
+    // The angles of a steep barrel say little about how it is held.
+    off * falloff(angles.y.abs(), 45_f32.to_radians(), 70_f32.to_radians())
+}
+
+/// The part of a steady offset that the pose makes up. A small one is left to the correction.
+pub(super) fn noticeable(askew: Vec2) -> Vec2 {
+    askew.map(|it| it * (1.0 - falloff(it.abs(), 8_f32.to_radians(), 20_f32.to_radians())))
 }
 
 /// The share of the aim's yaw (x) and pitch (y) that the incoming pose has lately followed.
@@ -66,6 +78,10 @@ impl FollowedShare {
             }
             Decay::at_rate(rate, dt * telling).towards(self.0[axis], followed[axis] / wanted[axis])
         })))
+    }
+
+    pub fn share(self) -> Vec2 {
+        self.0
     }
 
     /// How much of `wanted` the incoming pose probably has.

@@ -16,6 +16,16 @@ pub enum Aim {
     Sight(Sight),
 }
 
+impl Aim {
+    /// The way to it from `pivot`, with any length.
+    pub fn direction(&self, pivot: Vec3) -> Vec3 {
+        match self {
+            Self::Point(point) => point - pivot,
+            Self::Sight(sight) => sight.line.direction,
+        }
+    }
+}
+
 /// Which way the pose faces, in the skeleton's space.
 #[derive(Clone, Copy, Debug)]
 pub struct Facing {
@@ -26,6 +36,13 @@ pub struct Facing {
     pub root_yaw: f32,
     /// From the skeleton's space to the world, in which a projectile flies.
     pub to_world: Mat3A,
+}
+
+impl Facing {
+    /// The way that the pose faces, with any root offset.
+    pub fn posed_axes(&self) -> Axes {
+        self.axes.turned(self.root_yaw)
+    }
 }
 
 impl From<Axes> for Facing {
@@ -42,11 +59,9 @@ impl From<Axes> for Facing {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum AimPose {
     /// All of it: the clips aim, as with an aim offset, and are only corrected.
-    #[default]
     Authored,
-    /// None: the clips face forward, and the whole pitch and yaw are added.
-    Procedural,
     /// Any share: it is measured from the barrel, and the rest is added.
+    #[default]
     Auto,
 }
 
@@ -67,8 +82,14 @@ pub enum AimStatus {
 pub struct AimOutcome {
     /// See [`AimStatus`].
     pub status: AimStatus,
-    /// The turn that would put the barrel on the aim, beyond a procedural pose's pitch and yaw.
+    /// Whether it had an aim, and a pose that holds the gun to it.
+    pub is_aiming: bool,
+    /// The turn that would put the barrel on the aim, beyond the pitch and yaw that are added.
     pub needed_angle: f32,
+    /// The turn about the muzzle that takes a kick out of the incoming barrel.
+    pub unkick: Vec3,
+    /// What a projectile has led, in the world.
+    pub target_velocity: Vec3,
 }
 
 /// How to correct. Every number must be finite and not negative.
@@ -84,20 +105,21 @@ pub struct AimSettings {
     pub steadiness: f32,
     /// How far ahead of the muzzle a [`Sight`] is aimed at, at the least. Default 0.5 m.
     pub min_distance: f32,
-    /// How much of the aim the incoming pose has already. Default [`AimPose::Authored`].
+    /// How much of the aim the incoming pose has already. Default [`AimPose::Auto`].
     pub pose: AimPose,
-    /// The limit of a procedural pose's pitch. Default 80°.
+    /// The most pitch that is added. Default 80°.
     pub max_pitch: f32,
-    /// The limit of a procedural pose's yaw, and of making up a root offset. Default 70°.
+    /// The most yaw that is added, or made up of a root offset. Default 70°.
     pub max_yaw: f32,
     /// Points the barrel along the launch that hits the aim. Up to `max_pitch`, the turn from the
     /// aim to that launch does not count against the cap. Default `None`: hit-scan.
     pub projectile: Option<Projectile>,
-    /// The aim point's velocity in the world, for a projectile to lead. Default zero.
+    /// The aim point's velocity in the world, for a projectile to lead. Default zero: it is measured.
     pub target_velocity: Vec3,
-    /// The share of the added pitch that the shoulders make, from 0 to 1. Default 0.
+    /// The share of the added pitch that the shoulders make, from 0 to 1. It takes an arm with an
+    /// elbow. Default 0.4.
     pub arm_share: f32,
-    /// The share of what the spine did not turn that the neck and head make up. Default 0.
+    /// The share of what the spine did not turn that the neck and head make up. Default 0.6.
     pub head_follow: f32,
     /// From 0, which leaves the barrel as animated while the body follows the aim, to 1. Default 1.
     pub barrel_weight: f32,
@@ -115,13 +137,13 @@ impl Default for AimSettings {
             interp_speed: 10.0,
             steadiness: 1.0,
             min_distance: 0.5,
-            pose: AimPose::Authored,
+            pose: AimPose::Auto,
             max_pitch: 80_f32.to_radians(),
             max_yaw: 70_f32.to_radians(),
             projectile: None,
             target_velocity: Vec3::ZERO,
-            arm_share: 0.0,
-            head_follow: 0.0,
+            arm_share: 0.4,
+            head_follow: 0.6,
             barrel_weight: 1.0,
             grip_weight: 1.0,
             max_turn_speed: 0.0,
@@ -130,12 +152,9 @@ impl Default for AimSettings {
 }
 
 impl AimSettings {
-    /// How the projectile flies, seen from a space that `to_world` takes to the world.
-    pub fn ballistics(&self, to_world: Mat3A) -> Option<Ballistics> {
-        Some(Ballistics::new(
-            self.projectile?,
-            self.target_velocity,
-            to_world,
-        ))
+    /// How the projectile flies to a target that has this `velocity` in the world, seen from a space
+    /// that `to_world` takes there.
+    pub fn ballistics(&self, velocity: Vec3, to_world: Mat3A) -> Option<Ballistics> {
+        Some(Ballistics::new(self.projectile?, velocity, to_world))
     }
 }

@@ -1,16 +1,19 @@
 //! The history of a correction, and its saved form.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::depth::DepthEase;
 use super::grip::Grip;
+use super::kick::Kick;
 use super::posture::FollowedShare;
 use super::turn_limit::LimitedAim;
 use super::walls::WallAvoidance;
 use crate::ease::Crossfade;
+use crate::geometry::ShiftOrigin;
+use crate::ready::Readiness;
 use crate::snapshot::{Snapshot, encode};
-use crate::targeting::Dwell;
+use crate::targeting::{Dwell, Tracker};
 
 /// No turn in a sound state is larger, in radians.
 const ANY_TURN: f32 = 100.0;
@@ -51,6 +54,14 @@ pub struct AimState {
     pub(super) outrun: bool,
     pub(super) grip: Grip,
     pub(super) wall_avoidance: WallAvoidance,
+    pub(super) readiness: Readiness,
+    pub(super) kick: Kick,
+    /// The yaw (x) and pitch (y) by which the clip steadily holds the gun off its arc.
+    pub(super) askew: Vec2,
+    /// The pitch (y) by which the arms make up for that.
+    pub(super) arm_lift: Crossfade,
+    /// The target, in the world.
+    pub(super) target: Tracker,
 }
 
 impl AimState {
@@ -59,6 +70,7 @@ impl AimState {
         self.switched = true;
         self.switches = self.switches.wrapping_add(1);
         (self.depth, self.depth_wait) = (DepthEase::default(), None);
+        (self.kick, self.target) = Default::default();
     }
 
     /// Counts the calls of [`Self::switch`], so that a caller can tell which gun a state is about.
@@ -85,15 +97,34 @@ impl AimState {
 
     /// Whether nothing is shown or left to fade, so that a step with no aim would turn no bone.
     pub fn is_idle(&self) -> bool {
-        [self.posture, self.lift, self.correction, self.gaze]
-            .iter()
-            .all(Crossfade::is_zero)
+        [
+            self.posture,
+            self.lift,
+            self.correction,
+            self.gaze,
+            self.arm_lift,
+        ]
+        .iter()
+        .all(Crossfade::is_zero)
             && !self.moves_arms()
     }
 
-    /// Whether an arm is still on its way back from a wall or a grip.
+    /// Whether an arm is still on its way back from a wall, a grip or a raised gun.
     pub fn moves_arms(&self) -> bool {
-        self.wall_avoidance.amount > 0.0 || self.grip.is_reaching()
+        self.wall_avoidance.amount > 0.0 || self.grip.is_reaching() || self.readiness.raised() > 0.0
+    }
+
+    /// Whether the pose was found to aim. Before the first step, it is as if `raises` had always been so.
+    pub fn readiness(&self, raises: bool) -> Readiness {
+        match self.started {
+            true => self.readiness,
+            false => Readiness::settled(raises),
+        }
+    }
+
+    /// Whether the last step had an aim, and a pose that holds the gun to it.
+    pub fn is_aiming(&self) -> bool {
+        self.aiming
     }
 
     /// How far the gun is drawn in from a wall, from 0 to 1.
@@ -104,7 +135,7 @@ impl AimState {
 
 impl Snapshot for AimState {
     const TAG: [u8; 4] = *b"BSac";
-    const VERSION: u8 = 2;
+    const VERSION: u8 = 3;
 
     fn is_sound(&self) -> bool {
         self.depth.is_sound()
@@ -123,15 +154,21 @@ impl Snapshot for AimState {
                 .is_none_or(|limited_aim| limited_aim.is_sound())
             && self.grip.is_sound()
             && self.wall_avoidance.is_sound()
+            && self.readiness.is_sound()
+            && self.kick.is_sound()
+            && self.askew.length() <= ANY_TURN
+            && self.arm_lift.is_within(ANY_TURN)
+            && self.target.is_sound()
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
         self.depth.shift_origin(offset);
+        self.target.shift_origin(offset);
     }
 
     fn added_since(version: u8) -> Option<Vec<u8>> {
         let new = Self::default();
-        let added = (
+        let second = (
             new.depth_wait,
             new.following,
             new.barrel_slack,
@@ -141,6 +178,11 @@ impl Snapshot for AimState {
             new.grip,
             new.wall_avoidance,
         );
-        (version == 1).then(|| encode(&added))
+        let third = (new.readiness, new.kick, new.askew, new.arm_lift, new.target);
+        match version {
+            1 => Some(encode(&(second, third))),
+            2 => Some(encode(&third)),
+            _ => None,
+        }
     }
 }

@@ -1,17 +1,18 @@
-//! One step of the correction: the swing, the pose, the launch, the capped turn and the limbs.
+//! One step of the correction: the kick, the swing, the pose, the launch, the capped turn and the limbs.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::body::{Body, SpineResult};
-use super::posture::{FollowedShare, NARROW_POLE, POLE, posture_for};
+use super::kick::KickInput;
+use super::posture::{FollowedShare, NARROW_POLE, POLE, askew_of, noticeable, posture_for};
 use super::settings::{Aim, AimOutcome, AimPose, AimSettings, AimStatus, Facing};
 use super::state::AimState;
 use super::turn_limit::LimitedAim;
 use crate::ballistics::Ballistics;
 use crate::ease::Decay;
-use crate::geometry::{Axes, rotation_by, wrap_angle};
+use crate::geometry::{Axes, rotation_by, turn_about, turn_between, wrap_angle};
 use crate::ik::Chain;
 
 /// Once cut off, the correction comes back below this share of the cut-off, so it cannot flicker.
@@ -19,10 +20,15 @@ const COMEBACK: f32 = 0.9;
 /// An automatic pose learns how far the clips follow at this share of `interp_speed`. Any faster,
 /// and it would swallow a recoil that `steadiness` is meant to show.
 const LEARNING: f32 = 0.25;
+/// The share of the cap that a change in a clip's offset may use up, before the pose takes it at once.
+const LEEWAY: f32 = 0.6;
+/// For this many seconds after a pose begins to aim, its arms may still be on their way up.
+const ARRIVING: f32 = 0.25;
 
 impl AimSettings {
     /// Turns `chain` and poses the limbs of `body`, for a frame that comes `dt` seconds after
-    /// `state`. With no `aim`, the correction fades out. `Body::default()` has no limbs.
+    /// `state`. With no `aim`, or a body that is not ready, the correction fades out.
+    /// `Body::default()` is ready, and has no limbs.
     pub fn step(
         &self,
         state: &AimState,
@@ -37,29 +43,39 @@ impl AimSettings {
         } else {
             0.0
         };
+        let aim = aim.filter(|_| body.readiness.is_aiming());
         let mut step = Step {
             settings: self,
             state,
             next: AimState {
                 aiming: aim.is_some(),
+                readiness: body.readiness,
                 ..state.faded_out()
             },
             facing,
-            axes: facing.axes.turned(facing.root_yaw),
+            axes: facing.posed_axes(),
             switched: state.switched || state.aiming != aim.is_some(),
             rate,
-            decay: Decay::at_rate(rate, dt),
+            decay: Decay::at_rate(body.readiness.soften(rate, dt), dt),
             dt,
             posture: Vec3::ZERO,
+            arm_lift: 0.0,
         };
         let barrel = chain.barrel();
+        let unkick = aim.map_or(Vec3::ZERO, |aim| step.unkick(aim, chain));
         let aim = aim.map(|aim| step.limit_turn(aim, chain));
         step.fade_barrel();
         let bend = step.pose(aim, chain, body);
         let target = aim.map(|aim| step.aim_point(aim, chain));
         let target = target.map(|target| step.lagged(target, chain));
-        let mark = step.launch(target, chain, bend);
-        let outcome = step.correct(mark, chain);
+        let target_velocity = step.track(body);
+        let mark = step.launch(target, target_velocity, chain, bend);
+        let outcome = AimOutcome {
+            is_aiming: aim.is_some(),
+            unkick,
+            target_velocity,
+            ..step.correct(mark, chain)
+        };
 
         let spine = SpineResult {
             barrel,
@@ -114,9 +130,36 @@ struct Step<'a> {
     dt: f32,
     /// What [`AimState::posture`] is on its way to.
     posture: Vec3,
+    /// What [`AimState::arm_lift`] is on its way to.
+    arm_lift: f32,
 }
 
 impl Step<'_> {
+    /// Takes a kick out of the barrel that is solved for, so that it shows. Returns that turn.
+    fn unkick(&mut self, aim: Aim, chain: &mut Chain) -> Vec3 {
+        let barrel = chain.barrel();
+        let input = KickInput {
+            barrel: barrel.direction,
+            hips: chain.base(),
+            axes: self.axes,
+            aim: self
+                .axes
+                .angles_of(aim.direction(chain.top()).normalize_or_zero()),
+            followed: match self.settings.pose {
+                AimPose::Auto => self.state.following.share(),
+                AimPose::Authored => Vec2::ONE,
+            },
+            may_begin: !self.next.readiness.is_newer_than(ARRIVING),
+        };
+        self.next.kick = self.state.kick.step(&input, self.rate, self.dt);
+        let Some(calm) = self.next.kick.calm_barrel(self.axes) else {
+            return Vec3::ZERO;
+        };
+        let turn = turn_between(barrel.direction, calm);
+        chain.move_barrel(&turn_about(barrel.origin, turn));
+        turn
+    }
+
     fn limit_turn(&mut self, aim: Aim, chain: &Chain) -> Aim {
         let (speed, to_world) = (self.settings.max_turn_speed, self.facing.to_world);
         if speed == 0.0 {
@@ -155,14 +198,21 @@ impl Step<'_> {
             self.next.gaze = (self.state.gaze).step(gaze.extend(0.0), self.switched, self.decay);
         }
         let [yaw, pitch, followed_yaw] = self.next.posture.shown.to_array();
-        let arms = pitch * self.settings.arm_share * f32::from(body.has_gun_arm());
+        self.next.arm_lift =
+            (self.state.arm_lift).step(Vec3::Y * self.arm_lift, self.switched, self.decay);
+        // A gun that is held low is lifted by the arms, and not by arching the back.
+        let (lift, share) = (self.next.arm_lift.shown.y, self.settings.arm_share);
+        let arms = match share > 0.0 && body.has_elbow() {
+            true => (pitch - lift) * share + lift,
+            false => 0.0,
+        };
         let bend = Bend {
             axes: self.axes.turned(followed_yaw),
             angles: Vec2::new(yaw, pitch - arms),
         };
         if arms != 0.0 {
             // A reload plays against the chest as it was animated, so the arms give their share up.
-            body.raise_gun(bend.with(Vec2::Y * arms).at(self.barrel_weight()), chain);
+            body.pitch_arm(bend.with(Vec2::Y * arms).at(self.barrel_weight()), chain);
         }
         if !self.next.posture.is_zero() {
             chain.bend(|share| bend.at(share));
@@ -195,18 +245,27 @@ impl Step<'_> {
                 Vec2::X * self.next.offset_compensation,
             );
         }
-        let pole = if settings.pose == AimPose::Auto {
-            NARROW_POLE
-        } else {
-            POLE
+        let wanted = posture_for(angles, limits, NARROW_POLE) * share;
+        let gaze = posture_for(angles, limits + settings.max_angle, NARROW_POLE) * share;
+        let barrel = self.axes.angles_of(chain.barrel().direction);
+        let followed = self.followed(wanted, barrel);
+        let askew = self.askew(askew_of(barrel, angles)) * share;
+        let added = (wanted - followed - askew).clamp(-limits.with_y(PI), limits.with_y(PI));
+        self.arm_lift = -askew.y;
+        (added.extend(followed.x + askew.x), gaze - followed)
+    }
+
+    /// The clip's own steady offset, which is `measured` along with its gait.
+    fn askew(&mut self, measured: Vec2) -> Vec2 {
+        let is_new = self.switched || self.next.readiness.is_newer_than(ARRIVING * 2.0);
+        let rate = if is_new { 0.0 } else { self.rate * LEARNING };
+        let leeway = Vec2::splat(self.settings.max_angle.min(PI) * LEEWAY);
+        let lag = (self.state.askew - measured) * Decay::at_rate(rate, self.dt).kept;
+        self.next.askew = match self.settings.barrel_weight >= 0.5 {
+            true => measured + lag.clamp(-leeway, leeway),
+            false => self.state.askew,
         };
-        let wanted = posture_for(angles, limits, pole) * share;
-        let gaze = posture_for(angles, limits + settings.max_angle, pole) * share;
-        let followed = match settings.pose {
-            AimPose::Auto => self.followed(wanted, chain),
-            AimPose::Authored | AimPose::Procedural => Vec2::ZERO,
-        };
-        ((wanted - followed).extend(followed.x), gaze - followed)
+        noticeable(self.next.askew) * self.barrel_weight()
     }
 
     /// The yaw that an authored pose takes for a root offset. It is only as much as brings the
@@ -226,10 +285,9 @@ impl Step<'_> {
         )
     }
 
-    /// How much of the posture `wanted` the incoming pose has already.
-    fn followed(&mut self, wanted: Vec2, chain: &Chain) -> Vec2 {
-        let measured =
-            FollowedShare::measure(self.axes.angles_of(chain.barrel().direction), wanted);
+    /// How much of the posture `wanted` a pose with its `barrel` at these angles has already.
+    fn followed(&mut self, wanted: Vec2, barrel: Vec2) -> Vec2 {
+        let measured = FollowedShare::measure(barrel, wanted);
         let mut following = self.state.following;
         if self.settings.barrel_weight >= 0.5 {
             let rate = if self.state.aiming {
@@ -268,11 +326,32 @@ impl Step<'_> {
         chain.top() + turn(shown) * turn(self.posture).inverse() * (target - chain.top())
     }
 
+    /// The velocity that a projectile leads.
+    fn track(&mut self, body: &Body) -> Vec3 {
+        if let Some((point, elapsed)) = body.target {
+            self.next.target = self.state.target;
+            self.next.target.note(Some(point), elapsed);
+        }
+        match self.settings.target_velocity {
+            Vec3::ZERO => self.next.target.velocity(),
+            given => given,
+        }
+    }
+
     /// Adds the turn from `target` to a projectile's launch, and returns what the barrel is to point at.
-    fn launch(&mut self, target: Option<Vec3>, chain: &mut Chain, bend: Bend) -> Option<Vec3> {
+    fn launch(
+        &mut self,
+        target: Option<Vec3>,
+        velocity: Vec3,
+        chain: &mut Chain,
+        bend: Bend,
+    ) -> Option<Vec3> {
         let settings = self.settings;
         let (mut ballistics, mut lift) = (None, Vec3::ZERO);
-        if let Some((shot, target)) = settings.ballistics(self.facing.to_world).zip(target) {
+        if let Some((shot, target)) = settings
+            .ballistics(velocity, self.facing.to_world)
+            .zip(target)
+        {
             let muzzle = chain.barrel().origin;
             let unled = shot.if_outrun(muzzle, target);
             self.next.outrun = unled.is_some();
@@ -303,6 +382,7 @@ impl Step<'_> {
                 .or_else(|| mark.map(|mark| chain.barrel().miss(mark)))
                 .filter(|angle| angle.is_finite())
                 .unwrap_or(0.0),
+            ..AimOutcome::default()
         };
         let gain = self.barrel_weight()
             * match outcome.status {
@@ -311,13 +391,27 @@ impl Step<'_> {
                 AimStatus::Off => 0.0,
             };
         self.next.engaged = outcome.status != AimStatus::Off;
-        self.next.goal = needed.unwrap_or_default() * gain;
+        let capped = needed.unwrap_or_default() * gain;
+        let overtwist = self.overtwist(capped);
+        if overtwist != 0.0 {
+            outcome.status = AimStatus::Capped;
+        }
+        self.next.goal = capped - self.axes.up() * overtwist;
         self.ease(outcome.needed_angle);
-        chain.turn(gain, self.next.correction.shown - self.next.goal);
+        chain.turn(gain, self.next.correction.shown - capped);
         if self.settings.barrel_weight == 0.0 {
             outcome.status = AimStatus::Off;
         }
         outcome
+    }
+
+    /// By how much `turn`, on top of an automatic pose, would twist the spine past `max_yaw`.
+    fn overtwist(&self, turn: Vec3) -> f32 {
+        let (twist, most) = (
+            self.posture.x + turn.dot(self.axes.up()),
+            self.settings.max_yaw,
+        );
+        (twist - twist.clamp(-most, most)) * f32::from(self.settings.pose == AimPose::Auto)
     }
 
     fn status(&self, needed: Option<Vec3>) -> AimStatus {

@@ -62,6 +62,15 @@ impl Joint {
         })
     }
 
+    /// The same joint, as it was before any turn or shift.
+    pub fn unturned(self) -> Self {
+        Self {
+            rotation: Quat::IDENTITY,
+            shift: Vec3::ZERO,
+            ..self
+        }
+    }
+
     /// What the bone has been turned by. Its new local rotation is this times its old one.
     pub fn rotation(&self) -> Quat {
         self.rotation
@@ -103,7 +112,8 @@ impl Joint {
         self.motion(self.rotation)
     }
 
-    pub(crate) fn pivot(&self) -> Vec3 {
+    /// Where it turns, in the skeleton's space as animated.
+    pub fn pivot(&self) -> Vec3 {
         self.pivot
     }
 
@@ -212,6 +222,13 @@ impl<'a> Chain<'a> {
         } else {
             self.barrel
         }
+    }
+
+    /// The basis of what carries the first bone.
+    pub(crate) fn base(&self) -> Mat3A {
+        self.joints
+            .first()
+            .map_or(Mat3A::IDENTITY, |it| it.from_parent)
     }
 
     /// Where the last bone turns, as animated.

@@ -34,6 +34,16 @@ impl<'a> Anatomy<'a> {
         Self { bones, names, axes }
     }
 
+    /// The skeleton at rest.
+    pub fn bones(&self) -> &'a [RestBone] {
+        self.bones
+    }
+
+    /// The way that it faces and stands.
+    pub fn axes(&self) -> Axes {
+        self.axes
+    }
+
     /// The hands, the right one first.
     pub fn hands(&self) -> Vec<usize> {
         let by_shape = find_arms(self.bones, self.axes);

@@ -26,6 +26,7 @@ pub use barrel::find_barrel;
 pub use markers::Marker;
 pub use names::Words;
 pub use names::closest_name;
+pub(crate) use names::letters_of;
 pub use props::Prop;
 pub use spine::{RestBone, find_spine};
 pub use turret::{TurretPart, find_trunnion, find_turret_barrel};

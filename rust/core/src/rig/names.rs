@@ -28,7 +28,7 @@ pub fn closest_name<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -
 }
 
 /// Importers change case and punctuation, so neither counts.
-fn letters_of(name: &str) -> String {
+pub(crate) fn letters_of(name: &str) -> String {
     name.to_lowercase()
         .replace(|letter: char| !letter.is_alphanumeric(), "")
 }
@@ -63,6 +63,11 @@ impl Words {
     /// Whether one of its words is among `words`.
     pub fn has(&self, words: &[&str]) -> bool {
         self.iter().any(|word| words.contains(&word))
+    }
+
+    /// Whether one of its words begins with one of `stems`.
+    pub fn start_with(&self, stems: &[&str]) -> bool {
+        (self.iter()).any(|word| stems.iter().any(|stem| word.starts_with(stem)))
     }
 
     /// Whether its letters contain one of `parts`, which finds words that were run together.

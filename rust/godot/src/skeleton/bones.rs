@@ -72,7 +72,11 @@ pub fn offer_bone_names(modifier: &Node, property: &mut PropertyInfo) {
 }
 
 pub fn offer_bones_of(skeleton: &Skeleton3D, property: &mut PropertyInfo) {
-    let names = skeleton.get_concatenated_bone_names().to_string();
+    offer_names(skeleton.get_concatenated_bone_names().to_string(), property);
+}
+
+/// `names` has commas between them.
+pub fn offer_names(names: String, property: &mut PropertyInfo) {
     let list = PropertyHint::ENUM_SUGGESTION;
     let (hint, text) = if property.variant_type == VariantType::STRING {
         (list, names)

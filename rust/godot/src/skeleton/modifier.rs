@@ -38,9 +38,9 @@ pub trait Modifier: Runtime<Node: Inherits<SkeletonModifier3D>, State: Clone> {
 }
 
 /// Does what `node_methods!` does, for a [`Modifier`], and gives it its pass and `step()`. The
-/// inspector offers the skeleton's bones for the properties in `bones`.
+/// inspector offers the skeleton's bones for the properties in `bones`, and its clips for any `clips`.
 macro_rules! modifier_methods {
-    ($node:ident, $runtime:ty, bones = $bones:expr, $(#[doc = $reset:tt])*) => {
+    ($node:ident, $runtime:ty, bones = $bones:expr, $(clips = $clips:expr,)? $(#[doc = $reset:tt])*) => {
         #[godot_api]
         impl godot::classes::ISkeletonModifier3D for $node {
             #[func(gd_self)]
@@ -56,6 +56,9 @@ macro_rules! modifier_methods {
                 if $bones.into_iter().any(|name| property.property_name == name) {
                     $crate::skeleton::bones::offer_bone_names(&self.base(), property);
                 }
+                $(if $clips.into_iter().any(|name| property.property_name == name) {
+                    $crate::skeleton::repertoire::offer_clip_names(&self.base(), property);
+                })?
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {

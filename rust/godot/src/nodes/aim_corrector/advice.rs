@@ -1,20 +1,20 @@
 //! Warnings that are guesses, or are about one part of the pose. The corrector keeps working.
 
-use boresight_core::aim::{AimPose, AxisHint, DoubleAimHint};
+use boresight_core::aim::{AimSettings, AxisHint};
 use godot::prelude::*;
 
 use super::armament::{Gun, GunIdentity};
 use super::binding::{Binding, Cx};
 use super::properties::Properties;
 use super::rig::Rig;
-use super::shot::{Input, Shot};
+use super::shot::Shot;
 use crate::runtime::problems::Problems;
 use crate::scene::node_ref::Gone;
-use crate::scene::tree::{children, node_by_id};
+use crate::scene::tree::node_by_id;
 use crate::scene::watch::{Cached, Watch};
 use crate::skeleton::bones::carries;
 use crate::skeleton::muzzle::bone_carrying;
-use crate::skeleton::neighbors::{ik_chains, is_ragdoll};
+use crate::skeleton::neighbors::ik_chains;
 
 #[derive(Default)]
 pub struct Advisor {
@@ -23,7 +23,6 @@ pub struct Advisor {
     axis: AxisHint,
     /// The gun that `axis` is about.
     watched_gun: Option<GunIdentity>,
-    double_aim: DoubleAimHint,
 }
 
 impl Advisor {
@@ -34,15 +33,8 @@ impl Advisor {
 
     /// Learns from a solve, `delta` seconds after the last. The layout is looked at only if it `is_final`.
     #[inline]
-    pub fn watch(
-        &mut self,
-        bound: &Binding,
-        input: &Input,
-        shot: &Shot,
-        delta: f32,
-        is_final: bool,
-        cx: &Cx,
-    ) {
+    pub fn watch(&mut self, bound: &Binding, shot: &Shot, delta: f32, is_final: bool, cx: &Cx) {
+        let input = &shot.input;
         let (Some(gun), Some(aim), settings) = (bound.gun(), &input.aim, &cx.props.settings) else {
             return;
         };
@@ -52,19 +44,11 @@ impl Advisor {
         if !self.axis.is_proven()
             && let Some(point) = shot.mark(settings)
         {
-            let muzzle = shot.motion * shot.muzzle.transform;
+            let muzzle = shot.motion * input.muzzle.transform;
             let hand = shot
                 .motion
-                .transform_point3(shot.muzzle.bone.translation.into());
+                .transform_point3(input.muzzle.bone.translation.into());
             self.axis.watch(&muzzle, gun.axis, hand, point, delta);
-        }
-        if settings.pose == AimPose::Procedural && !self.double_aim.is_settled() {
-            self.double_aim.watch(
-                shot.muzzle.barrel.direction,
-                aim.point - shot.chest,
-                input.facing.axes,
-                delta,
-            );
         }
         if is_final
             && self.layout.get().is_none()
@@ -84,15 +68,12 @@ impl Advisor {
         }
         let Some(gun) = bound.gun() else { return };
         problems.extend(&bound.grip_problems);
+        if let Some(repertoire) = bound.judge.repertoire.get() {
+            problems.extend(&repertoire.problems);
+        }
         self.layout.get().inspect(|layout| problems.extend(layout));
         if let Some(rig) = bound.rig.get() {
             check_limbs(rig, gun, props, problems);
-        }
-        if props.settings.pose == AimPose::Procedural && self.double_aim.is_doubled() {
-            problems.add(
-                "The animation already follows the aim, and POSE_PROCEDURAL adds its pitch a \
-                 second time. Set aim_pose to POSE_AUTO.",
-            );
         }
         if let Some(axis) = self.axis.suggestion()
             && self.watched_gun == Some(gun.identity())
@@ -112,11 +93,16 @@ fn check_limbs(rig: &Rig, gun: &Gun, props: &Properties, problems: &mut Problems
     let Some(limbs) = &rig.upper else { return };
     let settings = &props.settings;
     let has_grip = props.grip_node.is_some() || gun.grip.is_some();
-    let has_arm = !limbs.gun_arm.bones.is_empty();
-    if !has_arm && (settings.arm_share > 0.0 || props.avoid_walls) {
+    // A share that is left at its default is for the bodies that can use it.
+    let defaults = AimSettings::default();
+    let is_chosen = |share: f32, default| share > 0.0 && share != default;
+    let joints = limbs.gun_arm.bones.len();
+    if joints < 3 && is_chosen(settings.arm_share, defaults.arm_share)
+        || joints == 0 && props.avoid_walls
+    {
         problems.add(
-                "arm_share and avoid_walls need an arm between the last of bones and the gun, and \
-                 there is none. Leave the forearm and the hand out of bones, or turn those two off.",
+                "avoid_walls needs an arm between the last of bones and the gun, and arm_share one with \
+                 an elbow. Leave the forearm and the hand out of bones, or turn those two off.",
             );
     } else if limbs.other_arm.bones.is_empty() && has_grip && settings.grip_weight > 0.0 {
         problems.add(
@@ -124,7 +110,7 @@ fn check_limbs(rig: &Rig, gun: &Gun, props: &Properties, problems: &mut Problems
                  Set grip_weight to 0.",
         );
     }
-    if limbs.neck.bones.is_empty() && settings.head_follow > 0.0 {
+    if limbs.neck.bones.is_empty() && is_chosen(settings.head_follow, defaults.head_follow) {
         problems.add(
             "head_follow needs a head above the chest, and the skeleton has none. \
                  Give the bone a name with \"head\" in it, or set head_follow to 0.",
@@ -148,8 +134,8 @@ fn check_layout(
         watch.node(&source);
         if rides(&source) {
             problems.add(format!(
-                "\"{}\" leads the aim and rides on the bones that turn, so the aim runs away. \
-                 Move it out from under the BoneAttachment3D, to the character's body.",
+                "\"{}\" leads the aim and rides on the bones that aim, so the aim runs away. \
+                 Move it out from under the BoneAttachment3D, to the character's body or head.",
                 source.get_name()
             ));
         }
@@ -172,14 +158,6 @@ fn check_layout(
                  Move \"{own_name}\" below \"{name}\" in the skeleton's children."
             ));
         }
-    }
-    let mut earlier = children::<Node>(skeleton).take(host.get_index().max(0) as usize);
-    if let Some(ragdoll) = earlier.find(|node| is_ragdoll(node)) {
-        problems.add(format!(
-            "It comes after \"{0}\", so the hit boxes are not on the body that is drawn. \
-             Move \"{own_name}\" above \"{0}\" in the skeleton's children.",
-            ragdoll.get_name()
-        ));
     }
     Ok(problems)
 }

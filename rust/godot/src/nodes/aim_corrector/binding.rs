@@ -4,6 +4,7 @@ use boresight_core::aim::Facing;
 use glam::{Affine3A, Vec3};
 
 use super::armament::{Armament, Gun, bind_grip, off_the_gun};
+use super::judge::Judge;
 use super::properties::{AimCorrector, Properties};
 use super::rig::Rig;
 use super::shot::{Input, InputAim};
@@ -14,9 +15,12 @@ use crate::runtime::class::differs;
 use crate::runtime::link::{Transient, read_bound};
 use crate::runtime::problems::{Problem, Problems};
 use crate::scene::node_ref::Gone;
+use crate::scene::tree::node_by_id;
 use crate::scene::watch::Cached;
 use crate::skeleton::bones::{carries, parent_skeleton};
 use crate::skeleton::muzzle::Muzzle;
+use crate::skeleton::muzzle::bone_carrying;
+use godot::obj::InstanceId;
 
 pub type Cx<'a> = Context<'a, AimCorrector>;
 
@@ -31,6 +35,9 @@ pub struct Binding {
     /// What is wrong with `grip_node`, as of the last read.
     pub grip_problems: Problems,
     pub target: Transient<AimTarget>,
+    pub judge: Judge,
+    /// The node that last led the aim, and the bone that carries it, if one does.
+    view: Option<(InstanceId, Option<i32>)>,
 }
 
 impl Binding {
@@ -41,6 +48,9 @@ impl Binding {
         }
         if differs!(old, new; muzzle_node, muzzle_bone, muzzle_axis, weapon_node) {
             self.armament.cached.expire();
+        }
+        if differs!(old, new; aim_clips) {
+            self.judge.repertoire.expire();
         }
         if differs!(old, new; grip_node) {
             self.grip.cached.expire();
@@ -55,7 +65,7 @@ impl Binding {
         self.armament.cached.clear();
         self.grip.cached.clear();
         self.target.cached.clear();
-        self.hand = None;
+        (self.hand, self.view, self.judge) = Default::default();
     }
 
     /// Drops what has changed with no signal, and returns whether anything had. A pass needs this only
@@ -78,8 +88,17 @@ impl Binding {
             return Err(problems);
         }
         problems.note(self.bind_gun(cx));
-        self.rig.expire_if(|rig| Some(rig.hand) != self.hand);
-        let bind = |watch: &mut _| Rig::bind(cx.host(), cx.props, self.hand, watch);
+        self.rig.expire_if(|rig| Some(rig.gun_bone) != self.hand);
+        let bind = |watch: &mut _| {
+            self.judge.repertoire.expire();
+            Rig::bind(
+                cx.host(),
+                cx.props,
+                self.hand,
+                self.view.and_then(|it| it.1),
+                watch,
+            )
+        };
         let has_rig =
             self.rig.get().is_some() || problems.note(self.rig.get_or_find(bind)).is_some();
         if needs_target && self.target.cached.get().is_none() {
@@ -107,6 +126,22 @@ impl Binding {
             self.hand = Some(self.armament.get_or_find(&path, bind)?.hand);
         }
         Ok(())
+    }
+
+    /// Takes note of the node that leads the aim. Returns whether the rig has to be bound anew for it,
+    /// since it rides on another bone than the last did.
+    #[inline]
+    pub fn notice_view(&mut self, source: InstanceId) -> bool {
+        if self.view.is_some_and(|(known, _)| known == source) {
+            return false;
+        }
+        let skeleton = self.rig.get().and_then(|rig| rig.skeleton.node.get().ok());
+        let bone = skeleton
+            .zip(node_by_id(source))
+            .and_then(|(it, node)| bone_carrying(&node, it));
+        let has_moved = self.view.replace((source, bone)).and_then(|it| it.1) != bone;
+        self.rig.expire_if(|_| has_moved);
+        has_moved
     }
 
     pub fn target(&self) -> Option<&AimTarget> {
@@ -138,8 +173,11 @@ impl Binding {
         };
         self.grip_problems = grip.as_ref().err().cloned().unwrap_or_default();
         let (grip, settings) = (grip.unwrap_or_default(), &cx.props.settings);
-        let uses_arms =
-            settings.arm_share > 0.0 || cx.props.avoid_walls || grip.is_some() || moves_arms;
+        let uses_arms = settings.arm_share > 0.0
+            || cx.props.avoid_walls
+            || grip.is_some()
+            || moves_arms
+            || cx.props.raise_gun;
 
         let rig = self.rig.get_mut().ok_or(Gone)?;
         let gun = self.armament.cached.get().and_then(|it| it.gun.as_ref());
@@ -147,9 +185,11 @@ impl Binding {
             return Err(Gone.into());
         }
         let muzzle = rig.read(gun, uses_arms, settings.head_follow > 0.0)?;
+        let chest = rig.joints.last().map_or(Vec3::ZERO, |it| it.pivot());
         let facing = Facing {
             to_world: transform.matrix3,
-            ..rig.axes.into()
+            root_yaw: 0.0,
+            axes: rig.axes,
         };
         let aim = with_aim
             .map(|freshness| self.read_aim(transform, freshness, cx))
@@ -159,6 +199,7 @@ impl Binding {
             aim: aim.flatten(),
             facing,
             origin: transform.translation.into(),
+            chest,
             grip,
         })
     }

@@ -7,12 +7,15 @@ mod advice;
 mod armament;
 mod binding;
 mod detail;
+mod judge;
 mod limbs;
 mod node;
 mod queries;
+mod ragdoll;
 mod rig;
 mod runtime;
 mod shot;
+mod solve;
 mod subject;
 mod walls;
 

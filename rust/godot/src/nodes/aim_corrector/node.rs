@@ -1,6 +1,7 @@
 //! The methods and signals of `AimCorrector`, as scripts see them.
 
 use godot::prelude::*;
+use godot::register::property::Var;
 
 use super::armament::muzzle_node;
 use super::properties::*;
@@ -15,10 +16,6 @@ impl AimCorrector {
     /// The animation already follows the aim's pitch and yaw, and this node corrects what is left.
     #[constant]
     pub const POSE_AUTHORED: i64 = 0;
-    /// The animation only faces forward. This node first adds the aim's pitch and yaw, and
-    /// [member max_angle] applies to the rest.
-    #[constant]
-    pub const POSE_PROCEDURAL: i64 = 1;
     /// This node adds whatever share of the aim's pitch and yaw the animation lacks: all, none or a
     /// part. [member max_angle] applies to the rest.
     #[constant]
@@ -30,7 +27,7 @@ impl AimCorrector {
     /// More than [member max_angle] is needed, so the barrel falls short.
     #[constant]
     pub const STATUS_CAPPED: i64 = 1;
-    /// Switched off, unarmed, past the cut-off, or aimed at something nearer than the muzzle.
+    /// Switched off, unarmed, in a pose that does not aim, past the cut-off, or aimed at something nearer than the muzzle.
     #[constant]
     pub const STATUS_OFF: i64 = 2;
     /// No camera sees the character. See [member skip_when_unseen].
@@ -47,6 +44,28 @@ impl AimCorrector {
     /// Emitted during the skeleton's update, when another gun is aimed. `muzzle` is null for none.
     #[signal]
     pub fn weapon_changed(muzzle: Option<Gd<Node3D>>);
+
+    /// Emitted during the skeleton's update, when [method is_aiming] has changed.
+    #[signal]
+    pub fn aiming_changed(aiming: bool);
+
+    /// Whether it is at work: it has a gun and an aim, and the pose holds the gun to aim. It is as of
+    /// the skeleton's last update, or for a character that is skipped, as it would be.
+    #[func(gd_self)]
+    pub fn is_aiming(this: Gd<Self>) -> bool {
+        this.run(CorrectorRuntime::current_shot)
+            .is_some_and(|it| it.outcome.is_aiming)
+    }
+
+    /// The setter of [member aim_pose].
+    #[func]
+    pub(super) fn set_aim_pose(&mut self, value: i64) {
+        // Scenes of 0.1.0 and 0.2.0 stored 1 for clips that only face forward.
+        Var::var_set(
+            &mut self.aim_pose,
+            if value == 1 { Self::POSE_AUTO } else { value },
+        );
+    }
 
     /// Whether the barrel is within `tolerance` radians of the aim point, or of the launch that hits
     /// it. False for a target that a projectile can't reach.
@@ -113,8 +132,8 @@ impl AimCorrector {
             .map_or(Quaternion::IDENTITY, |s| s.rotation().convert())
     }
 
-    /// The muzzle's transform in the world, after the correction. It is where the gun was last
-    /// drawn, or for a character that is skipped, where it would settle.
+    /// The muzzle's transform in the world, after the correction. It is aimed for the scene as it is
+    /// now, seen or not, and its direction leaves an animated kick out.
     #[func(gd_self)]
     pub fn get_muzzle_transform(this: Gd<Self>) -> Transform3D {
         this.run(CorrectorRuntime::muzzle_in_world).convert()
@@ -132,12 +151,26 @@ impl AimCorrector {
     }
 }
 
-modifier_methods!(AimCorrector, CorrectorRuntime, bones = ["muzzle_bone", "bones"],
+modifier_methods!(AimCorrector, CorrectorRuntime, bones = ["muzzle_bone", "bones"], clips = ["aim_clips"],
     /// The next frame shows the settled result.
 );
 
 #[cfg(feature = "editor")]
 impl AimCorrector {
+    /// Each clip that moves the gun's arm, with what is made of it. Empty if the set-up is wrong.
+    pub fn clip_labels(this: &Gd<Self>) -> Vec<(String, boresight_core::ready::ClipLabel)> {
+        this.run(|corrector, cx| {
+            let transform = corrector.prepare(false, cx).ok()?;
+            let input = corrector.bound.read(&transform, None, false, cx).ok()?;
+            let clips = corrector
+                .bound
+                .judge
+                .clips(corrector.bound.rig.get()?, &input, cx)?;
+            Some(clips.labels.clone())
+        })
+        .unwrap_or_default()
+    }
+
     /// The way down the barrel of the gun that is aimed, in its muzzle's space.
     pub fn barrel_axis(this: &Gd<Self>) -> Option<Vector3> {
         this.try_run(|corrector, cx| {

@@ -10,7 +10,7 @@ use godot::prelude::*;
 use crate::physics::projectile::check_projectile;
 use crate::runtime::class::class;
 use crate::runtime::problems::Problems;
-use crate::runtime::property::{Amount, choice};
+use crate::runtime::property::{Amount, Property};
 use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::skeleton::muzzle::MuzzleAxis;
 
@@ -18,8 +18,9 @@ class! {
     /// Turns the upper body until the barrel's line passes through the point where the shot lands.
     ///
     /// Select the character and pick "Set up aim correction" from the Boresight menu, or call
-    /// [method Boresight.set_up_aim]. By hand: add it to the character's [Skeleton3D], below any IK and
-    /// above a ragdoll, and set [member aim_node], [member weapon_node] and [member aim_pose].
+    /// [method Boresight.set_up_aim]. By hand: add it to the character's [Skeleton3D], below any IK, and
+    /// set [member aim_node] and [member weapon_node]. It works while the pose holds the gun to aim, and
+    /// leaves every other clip alone.
     #[class(base = SkeletonModifier3D, parts = (settings: AimSettings, projectile: Projectile, advice: Problems))]
     pub struct AimCorrector {
         /// False eases the whole pose out, as for a holstered gun. The inherited `active` cuts it at once.
@@ -51,6 +52,15 @@ class! {
         #[export(node_path = ("Node3D"))]
         grip_node: Option<NodePath> = None,
 
+        /// The clips in which it aims. Empty: found from the character's clips.
+        #[export_group(name = "When to aim")]
+        #[export]
+        aim_clips: PackedStringArray = PackedStringArray::new(),
+        /// Aims now, whatever the clip: the arms ease into the pose of an aiming clip, so a jog, a crouch
+        /// or a jump can shoot. With no aiming clip, the gun's arm points.
+        #[export]
+        raise_gun: bool = false,
+
         /// The bones that turn, lowest first. Empty: the spine up to the chest, found from the
         /// skeleton's shape.
         #[export_group(name = "Skeleton")]
@@ -66,7 +76,7 @@ class! {
         #[export]
         up_axis: Vector3 = Vector3::ZERO,
 
-        /// The cap on the whole correction.
+        /// The cap on the correction, beyond the pitch and the yaw that [member aim_pose] adds.
         #[export_group(name = "Correction")]
         #[export(range = (0.0, 180.0, 0.1, radians_as_degrees))]
         max_angle: Amount => settings.max_angle,
@@ -77,8 +87,8 @@ class! {
         /// The rate of every fade, and of a jump in the aim point's depth. 0 means at once.
         #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "/s"))]
         interp_speed: Amount => settings.interp_speed,
-        /// 1 holds the barrel exactly on the point in every frame. 0 eases the whole correction at
-        /// [member interp_speed], so that an animated recoil shows.
+        /// 1 takes all of the gait out of the barrel. 0 eases the whole correction at
+        /// [member interp_speed], so that the gait shows. A kick or a flinch shows either way.
         #[export(range = (0.0, 1.0, 0.01))]
         steadiness: Amount => settings.steadiness,
         /// An [AimRay]'s point that is less far ahead of the muzzle is moved out along the ray, so that
@@ -94,20 +104,20 @@ class! {
         #[export(range = (0.0, 720.0, 1.0, or_greater, radians_as_degrees, suffix = "/s"))]
         max_turn_speed: f32 => settings.max_turn_speed,
 
-        /// Whether the animation follows the aim: [constant POSE_AUTHORED], [constant POSE_PROCEDURAL],
-        /// or [constant POSE_AUTO], which suits any.
+        /// [constant POSE_AUTO] suits any clips. [constant POSE_AUTHORED] adds only the last few degrees.
         #[export_group(name = "Pose")]
-        #[export(enum = (Authored, Procedural, Auto))]
+        #[export(enum = (Authored = 0, Auto = 2))]
+        #[var(set)]
         aim_pose: AimPose => settings.pose,
         /// The most pitch that is added to the pose, up or down.
         #[export(range = (0.0, 90.0, 0.1, radians_as_degrees))]
         max_pitch: Amount => settings.max_pitch,
-        /// The most yaw that is added to the pose, to each side. Also the most of a
+        /// The most that the spine twists, to each side. Also the most of a
         /// [RootOffsetModifier]'s offset that is made up without counting against [member max_angle].
         #[export(range = (0.0, 180.0, 0.1, radians_as_degrees))]
         max_yaw: Amount => settings.max_yaw,
         /// The share of the added pitch that is made at the shoulders, and not in the spine. The gun's
-        /// arm takes it, and so does the other while it holds the gun. 0.4 looks animated.
+        /// arm takes it, and so does the other while it holds the gun. It needs an arm with an elbow.
         #[export(range = (0.0, 1.0, 0.01))]
         arm_share: f32 => settings.arm_share,
         /// How much of what the spine did not turn the neck and the head make up. At 1 the head turns as
@@ -117,7 +127,7 @@ class! {
         /// 0 has the other hand let go of the gun, for a reload. A change is eased.
         #[export(range = (0.0, 1.0, 0.01))]
         grip_weight: f32 => settings.grip_weight,
-        /// Draws the gun in and lowers it, where its barrel would enter something that the [AimRay] hits.
+        /// Draws the gun in and lowers it, where its barrel would enter scenery that the [AimRay] hits.
         #[export]
         avoid_walls: bool = false,
 
@@ -134,7 +144,8 @@ class! {
         /// The shot's linear damping. A [RigidBody3D] has 0.1, unless you change that.
         #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "/s"))]
         projectile_damping: f32 => projectile.damping,
-        /// The aim point's velocity in the world, which a projectile's launch leads.
+        /// The aim point's velocity in the world, which a projectile's launch leads. Zero: that of
+        /// [member aim_node] is measured, unless it is an [AimRay].
         #[export]
         #[var(hint = NONE, hint_string = "suffix:m/s")]
         target_velocity: Vec3 => settings.target_velocity,
@@ -158,10 +169,10 @@ class! {
         #[export]
         first_person: bool = false,
         /// Does no work while the character is hidden, has been out of every camera's view for half a
-        /// second, or there is no camera. The methods still solve when asked, so an unseen bot or a
-        /// server shoots true.
+        /// second, or there is no camera. It is for crowds: the methods still solve when asked, but the
+        /// real muzzle, the shadow and the hit boxes are as animated.
         #[export]
-        skip_when_unseen: bool = true,
+        skip_when_unseen: bool = false,
         /// Draws the barrel's line in red, the way from the muzzle to the aim point in green, and a
         /// label with the turn that is needed.
         #[export]
@@ -169,7 +180,27 @@ class! {
     }
 }
 
-choice!(AimPose { Authored = POSE_AUTHORED, Procedural = POSE_PROCEDURAL, Auto = POSE_AUTO });
+impl Property for AimPose {
+    type Stored = i64;
+    type Value = Self;
+
+    fn load(stored: i64, name: &str, problems: &mut Problems) -> Self {
+        if ![0, 2].contains(&stored) {
+            problems.add(format!(
+                "{name} is {stored}. Set it to POSE_AUTO or POSE_AUTHORED."
+            ));
+        }
+        if stored == 0 {
+            Self::Authored
+        } else {
+            Self::Auto
+        }
+    }
+
+    fn store(pose: Self) -> i64 {
+        if pose == Self::Authored { 0 } else { 2 }
+    }
+}
 
 impl Properties {
     /// Works out what takes more than one property. A bad number that is about only one part of the

@@ -27,7 +27,7 @@ impl CorrectorRuntime {
             bound.rig.holds() && bound.armament.cached.holds() && bound.target.cached.holds();
         match self.shot {
             Some(shot) if still_holds || !cx.props.enabled => Some(shot),
-            last if cx.props.enabled => self.settle(cx).ok().map(|(_, shot)| shot).or(last),
+            last if cx.props.enabled => self.settle(cx).ok().or(last),
             _ => None,
         }
     }
@@ -35,13 +35,13 @@ impl CorrectorRuntime {
     /// As [`Self::current_shot`], but with an aim point even while the correction is off.
     pub fn measure(&mut self, cx: &mut Cx) -> Option<Shot> {
         let current = self.current_shot(cx);
-        if cx.props.is_dormant() || current.is_some_and(|it| it.aim_point.is_some()) {
+        if cx.props.is_dormant() || current.is_some_and(|it| it.aim_point().is_some()) {
             return current;
         }
         let motion = current.map_or(Affine3A::IDENTITY, |shot| shot.motion);
         Some(Shot {
             motion,
-            ..self.settle(cx).ok()?.1
+            ..self.settle(cx).ok()?
         })
     }
 
@@ -50,8 +50,7 @@ impl CorrectorRuntime {
         let mut shot = self.measure(cx)?;
         let skeleton = self.prepare(true, cx).ok()?;
         self.gun()?;
-        let aim = self.bound.read_aim(&skeleton, Freshness::Now, cx).ok()??;
-        shot.aim_point = Some(aim.point);
+        shot.input.aim = Some(self.bound.read_aim(&skeleton, Freshness::Now, cx).ok()??);
         Some(shot.miss(&cx.props.settings) <= tolerance && shot.can_hit(&cx.props.settings))
     }
 
@@ -69,7 +68,13 @@ impl CorrectorRuntime {
         }
         let corrected = self.current_shot(cx).zip(self.bound.place(cx).ok());
         corrected
-            .map(|(shot, skeleton)| skeleton * shot.motion * shot.muzzle.transform)
+            .map(|(shot, skeleton)| {
+                let shot = self
+                    .follow_up(&shot, &skeleton, cx)
+                    .unwrap_or(shot)
+                    .unkicked();
+                skeleton * shot.motion * shot.input.muzzle.transform
+            })
             .or_else(|| self.uncorrected_muzzle(cx))
             .or_else(|| Some(cx.node.get_global_transform().convert()))
             .filter(|transform| transform.is_finite())
@@ -83,7 +88,7 @@ impl CorrectorRuntime {
                 .then(|| node.get_global_transform_interpolated().convert());
         }
         let (skeleton, rig) = (self.prepare(false, cx).ok()?, self.bound.rig.get()?);
-        let hand = Muzzle::at_bone(rig.hand);
+        let hand = Muzzle::at_bone(rig.gun_bone);
         let muzzle = self.gun().map_or(&hand, |gun| &gun.muzzle);
         Some(skeleton * muzzle.transform(rig.skeleton.bones().ok()?).ok()?)
     }
@@ -98,6 +103,10 @@ impl CorrectorRuntime {
 
     pub fn trace_blocker(&mut self, cx: &mut Cx) -> Option<Blocker> {
         let (shot, skeleton) = (self.measure(cx)?, self.prepare(true, cx).ok()?);
+        let shot = self
+            .follow_up(&shot, &skeleton, cx)
+            .unwrap_or(shot)
+            .unkicked();
         let character = self.bound.rig.get()?.skeleton.character;
         let space = Space::of(cx.node, cx.now)?;
         let (barrel, aimed) = shot.in_world(&skeleton)?;
@@ -105,11 +114,11 @@ impl CorrectorRuntime {
         let aim = target.read(character, Freshness::Now, cx.reads).ok()??;
         let path = ShotPath {
             barrel,
-            chest: skeleton.transform_point3(shot.chest),
+            chest: skeleton.transform_point3(shot.input.chest),
             aim_point: aim.point,
             flight: settings
                 .projectile
-                .map(|it| Flight::towards(it, barrel, aimed, settings.target_velocity)),
+                .map(|it| Flight::towards(it, barrel, aimed, shot.outcome.target_velocity)),
         };
         let aimed_at = target.aimed_at(&aim)?;
         self.caster.set_character(character);
@@ -128,7 +137,7 @@ impl CorrectorRuntime {
         };
         let (shot, settings) = (self.measure(cx)?, &cx.props.settings);
         let (barrel, point) = shot.in_world(&self.bound.place(cx).ok()?)?;
-        let (projectile, velocity) = (settings.projectile, settings.target_velocity);
+        let (projectile, velocity) = (settings.projectile, shot.outcome.target_velocity);
         let mut lines = DebugLines::default();
         draw_shot(&mut lines, projectile, barrel, point, velocity);
         lines.line(barrel.origin, point, Color::GREEN);

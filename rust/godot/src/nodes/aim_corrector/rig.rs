@@ -1,8 +1,12 @@
 //! The bones that a corrector turns, and the limbs that hang from them.
 
+use crate::skeleton::gun_arm::GunArm;
+use boresight_core::aim::Body;
 use boresight_core::geometry::Axes;
 use boresight_core::ik::Joint;
+use boresight_core::rig::Anatomy;
 use boresight_core::rig::find_spine;
+use glam::{Affine3A, Vec3};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -25,7 +29,14 @@ pub struct Rig {
     pub skeleton: SkeletonRef,
     pub axes: Axes,
     /// The bone that carries the gun.
+    pub gun_bone: i32,
+    /// The same, or for a helper such as `ik_hand_gun`, the hand that this goes along with.
     pub hand: i32,
+    pub arm: Option<GunArm>,
+    /// Whether only the arm turns, because the spine carries the camera.
+    spares_view: bool,
+    /// The gun's wrist as of the last read, if it `spares_view`.
+    lone_wrist: Option<Vec3>,
     /// Where the muzzle last was. It stands in for a gun that has gone, while the pose fades out.
     last_muzzle: Option<MuzzlePose>,
     pub visibility: Visibility,
@@ -39,11 +50,12 @@ pub struct Rig {
 }
 
 impl Rig {
-    /// With no `hand`, it only says what else is wrong.
+    /// With no `gun_bone`, it only says what else is wrong. `view` is a bone that carries the camera.
     pub fn bind(
         host: &Node,
         props: &Properties,
-        hand: Option<i32>,
+        gun_bone: Option<i32>,
+        view: Option<i32>,
         watch: &mut Watch,
     ) -> Result<Self, Problems> {
         let skeleton_ref = SkeletonRef::find(host, watch)?;
@@ -51,28 +63,46 @@ impl Rig {
 
         let mut problems = Problems::default();
         let axes = problems.note(find_axes(&skeleton, props.forward_axis, props.up_axis));
-        let hand = hand.filter(|&hand| hand < skeleton.get_bone_count());
+        let gun_bone = gun_bone.filter(|&bone| bone < skeleton.get_bone_count());
         let mut bones: Vec<_> = (props.bones.as_slice().iter())
             .filter_map(|name| problems.note(find_bone(&skeleton, "bones", name)))
             .collect();
-        let (Some(axes), Some(hand), true) = (axes, hand, problems.is_empty()) else {
+        let (Some(axes), Some(gun_bone), true) = (axes, gun_bone, problems.is_empty()) else {
             return Err(problems);
         };
 
         let rests = rest_bones(&skeleton);
+        let anatomy = anatomy(&skeleton, &rests, axes);
+        let is_carried = bones
+            .first()
+            .is_some_and(|&it| carries(&skeleton, it, gun_bone));
+        let hand = hand_of_helper(&skeleton, &anatomy, gun_bone)
+            .filter(|_| !is_carried)
+            .unwrap_or(gun_bone);
+        let arm = GunArm::find(hand as usize, &anatomy, &skeleton);
         if bones.is_empty() {
             let spine = find_spine(&rests, hand as usize, axes);
             bones.extend(spine.into_iter().map(|bone| bone as i32));
         }
         check_chain(&skeleton, &bones, hand)?;
-        let weights = weights_for(&skeleton, &bones, props.bone_weights.as_slice())?;
+        let mut weights = weights_for(&skeleton, &bones, props.bone_weights.as_slice())?;
+        let carries_view = |bone| view.is_some_and(|view| carries(&skeleton, bone, view));
+        let shoulder = arm
+            .map(|it| it.shoulder)
+            .filter(|&it| carries_view(bones[0]) && !carries_view(it));
+        if let Some(shoulder) = shoulder {
+            (bones, weights) = (vec![shoulder], vec![1.0]);
+        }
         let chain: Vec<_> = bones.iter().map(|&bone| bone as usize).collect();
-        let anatomy = anatomy(&skeleton, &rests, axes);
         let legs = anatomy.legs(chain[0], hand as usize);
         Ok(Self {
             joints: Vec::with_capacity(bones.len()),
             axes,
+            gun_bone,
             hand,
+            arm,
+            spares_view: shoulder.is_some(),
+            lone_wrist: None,
             last_muzzle: None,
             upper: None,
             legs: LimbBones::new(&legs, &chain, &anatomy, &skeleton),
@@ -90,6 +120,22 @@ impl Rig {
             let carried_by = |above: &Bone| carries(skeleton, above.index, bone);
             carried_by(&self.bones[0].0) && !self.legs.bones.iter().any(carried_by)
         })
+    }
+
+    /// Whether the bones that turn reach into the gun's arm.
+    pub fn turns_arm(&self) -> bool {
+        let top = self.bones[self.bones.len() - 1].0.index;
+        self.arm
+            .zip(self.skeleton.node.get().ok())
+            .is_some_and(|(arm, it)| !carries(it, top, arm.chest))
+    }
+
+    /// Whether the game has left the whole trunk out of the bones that turn.
+    pub fn turns_arm_alone(&self) -> bool {
+        !self.spares_view
+            && self
+                .arm
+                .is_some_and(|arm| self.bones[0].0.index == arm.shoulder)
     }
 
     pub fn upper_limbs(&mut self) -> Result<&mut UpperLimbs, Gone> {
@@ -130,20 +176,64 @@ impl Rig {
         if let Some(upper) = &mut self.upper {
             upper.gun_arm.read(skeleton, uses_arms)?;
             upper.other_arm.read(skeleton, uses_arms)?;
-            upper.neck.read(skeleton, uses_neck)?;
+            upper.neck.read(skeleton, uses_neck && !self.spares_view)?;
         }
         self.legs.read(skeleton, true)?;
+        if let Some(arm) = self.arm.filter(|_| self.spares_view) {
+            self.lone_wrist = Some(skeleton.get_bone_global_pose(arm.wrist).origin.convert());
+        }
         Ok(match gun {
             Some(gun) => *self
                 .last_muzzle
                 .insert(gun.muzzle.read(skeleton, gun.axis)?),
             None => (self.last_muzzle.ok_or(Gone)?)
-                .carried_to(skeleton.get_bone_global_pose(self.hand).convert()),
+                .carried_to(skeleton.get_bone_global_pose(self.gun_bone).convert()),
         })
     }
 
-    pub fn write(&mut self) -> Result<(), Gone> {
+    /// The joints of the bones that turn, and the limbs that hang from them.
+    #[inline]
+    pub fn body(&mut self) -> (&mut [Joint], Body<'_>) {
+        let mut body = Body {
+            legs: self.legs.limb(),
+            lone_wrist: self.lone_wrist,
+            ..Body::default()
+        };
+        if let Some(upper) = &mut self.upper {
+            body.gun_arm = upper.gun_arm.limb();
+            body.other_arm = upper.other_arm.limb();
+            body.neck = upper.neck.limb();
+        }
+        (&mut self.joints, body)
+    }
+
+    /// Takes the last solve out of the limbs' joints.
+    pub fn unturn(&mut self) {
+        let (
+            _,
+            Body {
+                gun_arm,
+                other_arm,
+                neck,
+                legs,
+                ..
+            },
+        ) = self.body();
+        for joint in [gun_arm, other_arm, neck, legs]
+            .into_iter()
+            .flat_map(|it| it.joints)
+        {
+            *joint = joint.unturned();
+        }
+    }
+
+    /// Poses the skeleton as the joints have been solved, and then as `more` does.
+    #[inline]
+    pub fn write_and(&mut self, more: impl FnOnce(&mut Skeleton3D)) -> Result<(), Gone> {
         let skeleton: &mut Skeleton3D = self.skeleton.node.get_mut()?;
+        let pose = |skeleton: &Skeleton3D, bone| skeleton.get_bone_global_pose(bone).convert();
+        let helper = (self.gun_bone != self.hand)
+            .then(|| pose(skeleton, self.hand).inverse() * pose(skeleton, self.gun_bone));
         // A shoulder may be in the chain too, and its own turn comes first.
         for limb in self
             .upper
@@ -156,8 +246,31 @@ impl Rig {
         for ((bone, _), joint) in self.bones.iter().zip(&self.joints) {
             bone.turn(skeleton, joint.rotation());
         }
+        more(skeleton);
+        if let Some(in_hand) = helper.filter(Affine3A::is_finite) {
+            skeleton.set_bone_global_pose(
+                self.gun_bone,
+                (pose(skeleton, self.hand) * in_hand).convert(),
+            );
+        }
         Ok(())
     }
+}
+
+/// The hand that `bone` goes along with, if that hangs from no trunk, as `ik_hand_gun` does.
+fn hand_of_helper(skeleton: &Skeleton3D, anatomy: &Anatomy, bone: i32) -> Option<i32> {
+    let hands = anatomy.hands();
+    let first = *hands.first().filter(|&&it| anatomy.is_body(it))?;
+    let trunk = *find_spine(anatomy.bones(), first, anatomy.axes()).first()?;
+    let place = |bone| skeleton.get_bone_global_pose(bone).origin;
+    let gap = |&hand: &i32| place(hand).distance_to(place(bone));
+    let nearest = hands
+        .iter()
+        .map(|&it| it as i32)
+        .min_by(|a, b| gap(a).total_cmp(&gap(b)));
+    nearest.filter(|_| {
+        !anatomy.carries(trunk, bone as usize) && !anatomy.carries(bone as usize, trunk)
+    })
 }
 
 fn check_chain(skeleton: &Skeleton3D, bones: &[i32], muzzle_bone: i32) -> Result<(), Problem> {

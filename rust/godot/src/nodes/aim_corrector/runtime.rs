@@ -1,18 +1,19 @@
 //! What `AimCorrector` does in a frame.
 
 use boresight_core::Timeline;
-use boresight_core::aim::{AimState, AimStatus, Body};
+use boresight_core::aim::{AimState, AimStatus};
 use boresight_core::geometry::angle_between;
-use boresight_core::ik::Chain;
+use boresight_core::motion::Elapsed;
 use glam::{Affine3A, Vec3};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use super::advice::Advisor;
 use super::armament::Gun;
-use super::binding::{Binding, Cx, too_far};
+use super::binding::{Binding, Cx};
 use super::detail::TraceClock;
 use super::properties::{AimCorrector, Properties};
+use super::ragdoll::Ragdoll;
 use super::shot::{Input, Shot};
 use super::subject::Subjects;
 use super::walls::WallFinder;
@@ -26,7 +27,7 @@ use crate::physics::space::Space;
 use crate::runtime::class::differs;
 use crate::runtime::problems::Problems;
 use crate::runtime::{Pace, Run, Runtime};
-use crate::scene::frame::physics_is_threaded;
+use crate::scene::frame::{TickCounter, physics_is_threaded};
 use crate::scene::node_ref::Gone;
 use crate::skeleton::modifier::{Modifier, NOTICEABLE, redo_pass};
 use crate::skeleton::root_shift::RootShift;
@@ -39,7 +40,11 @@ pub struct CorrectorRuntime {
     pub status: Option<i64>,
     /// What the last pass solved, if it did.
     pub shot: Option<Shot>,
+    /// Whether the rig's joints are still those that `shot` was solved from.
+    pub has_joints_of_pass: bool,
     is_posing: bool,
+    /// What `aiming_changed` last said.
+    was_aiming: bool,
     /// Whether the last pass was beyond `lod_distance`.
     is_far: bool,
     trace_clock: TraceClock,
@@ -47,7 +52,9 @@ pub struct CorrectorRuntime {
     advisor: Advisor,
     /// For an aim node that is not an `AimRay`, and so has none.
     pub caster: RayCaster,
-    walls: Option<Box<WallFinder>>,
+    pub walls: Option<Box<WallFinder>>,
+    ragdoll: Ragdoll,
+    ticks: TickCounter,
     /// The last answer of `get_muzzle_blocker()`.
     pub blocker: Option<Blocker>,
     pub is_asked_between_ticks: bool,
@@ -70,9 +77,8 @@ impl Runtime for CorrectorRuntime {
     fn problems(&mut self, cx: &mut Cx) -> Problems {
         self.advisor.expire();
         let mut problems = Problems::default();
-        if let Some((input, shot)) = problems.note(self.settle(cx)) {
-            self.advisor
-                .watch(&self.bound, &input, &shot, 0.0, true, cx);
+        if let Some(shot) = problems.note(self.settle(cx)) {
+            self.advisor.watch(&self.bound, &shot, 0.0, true, cx);
         }
         self.advisor.advise(&self.bound, cx.props, &mut problems);
         problems
@@ -93,7 +99,7 @@ impl Runtime for CorrectorRuntime {
 
     fn leave_tree(&mut self, _cx: &mut Cx) {
         self.bound.clear();
-        (self.advisor, self.caster) = Default::default();
+        (self.advisor, self.caster, self.ragdoll) = Default::default();
         (self.blocker, self.is_asked_between_ticks) = (None, false);
     }
 
@@ -195,30 +201,68 @@ impl CorrectorRuntime {
 
         let is_due = !self.is_far || self.trace_clock.is_due(cx.props.lod_interval, delta);
         let freshness = Freshness::now_if(is_due || !was_aiming);
-        let moves_arms = self.timeline.state().moves_arms();
         let with_aim = resting.is_none().then_some(freshness);
-        let mut input = self.bound.read(&transform, with_aim, moves_arms, cx)?;
-        let skeleton = self.bound.rig.get().ok_or(Gone)?.skeleton.node.id();
-        input.facing.root_yaw = RootShift::read(skeleton, frame).map_or(0.0, |shift| shift.yaw);
+        let mut input = self.read(&transform, with_aim, cx)?;
         let (gun, timeline) = (self.bound.gun(), &mut self.timeline);
         if self.subjects.notice_switch(gun, &input, timeline, cx) {
             self.advisor.expire();
         }
 
         let last = *self.timeline.begin(frame, 0.0).0;
-        let (next, shot) = self.step(&input, &last, dt, cx)?;
+        let rig = self.bound.rig.get_mut().ok_or(Gone)?;
+        let fall = self.ragdoll.notice_fall(&rig.skeleton.node, cx);
+        let (readiness, is_raised) = self.bound.judge.watch(rig, &input, &last, dt, cx)?;
+        if is_raised {
+            input = Input {
+                aim: input.aim,
+                ..self.read(&transform, None, cx)?
+            };
+        }
+        let elapsed = self.elapsed(dt, cx);
+        let (next, shot) = self.step(&input, (&last, readiness), elapsed, cx)?;
         self.timeline.finish(next);
 
-        self.bound.rig.get_mut().ok_or(Gone)?.write()?;
+        let rig = self.bound.rig.get_mut().ok_or(Gone)?;
+        rig.write_and(|skeleton| fall.into_iter().for_each(|it| it.follow(skeleton, cx)))?;
         // Scripts often finish a set-up in its first frame.
         let is_final = self.status.is_some() || delta == 0.0;
-        (self.advisor).watch(&self.bound, &input, &shot, delta, is_final, cx);
-        self.shot = Some(shot);
+        self.advisor.watch(&self.bound, &shot, delta, is_final, cx);
+        (self.shot, self.has_joints_of_pass) = (Some(shot), true);
         Ok(resting.unwrap_or(match shot.outcome.status {
             AimStatus::Ok => AimCorrector::STATUS_OK,
             AimStatus::Capped => AimCorrector::STATUS_CAPPED,
             AimStatus::Off => AimCorrector::STATUS_OFF,
         }))
+    }
+
+    /// Reads the pose of a pass, and the aim if `with_aim` says how.
+    #[inline]
+    fn read(
+        &mut self,
+        transform: &Affine3A,
+        with_aim: Option<Freshness>,
+        cx: &mut Cx,
+    ) -> Result<Input, Problems> {
+        let moves_arms = self.timeline.state().moves_arms();
+        let mut input = self.bound.read(transform, with_aim, moves_arms, cx)?;
+        if input
+            .aim
+            .is_some_and(|aim| self.bound.notice_view(aim.source))
+        {
+            self.bound.bind(true, cx)?;
+            input = self.bound.read(transform, with_aim, moves_arms, cx)?;
+        }
+        let skeleton = self.bound.rig.get().ok_or(Gone)?.skeleton.node.id();
+        input.facing.root_yaw = RootShift::read(skeleton, cx.now.frame).map_or(0.0, |it| it.yaw);
+        Ok(input)
+    }
+
+    /// A step of `dt` seconds, as both clocks have it. Only a lead needs to tell them apart.
+    fn elapsed(&mut self, dt: f32, cx: &Cx) -> Elapsed {
+        match cx.props.settings.projectile.is_some() && !self.timeline.is_ticked() {
+            true => self.ticks.elapsed(dt, cx.host(), cx.now),
+            false => Elapsed::even(dt),
+        }
     }
 
     /// Binds the nodes. If there is nothing to aim, or to aim at, it returns the status that says so.
@@ -246,9 +290,11 @@ impl CorrectorRuntime {
     fn place_if_seen(&mut self, cx: &mut Cx, delta: f32) -> Result<Option<Affine3A>, Problems> {
         // A history that the game steps must not depend on who is looking.
         let may_spare = !self.timeline.is_ticked();
-        // Nor may a bot be quicker on the draw for being unseen.
-        let may_skip =
-            may_spare && cx.props.skip_when_unseen && cx.props.settings.max_turn_speed == 0.0;
+        // Nor may a bot be quicker on the draw for being unseen, or shoot from a gun that is not raised.
+        let may_skip = may_spare
+            && cx.props.skip_when_unseen
+            && cx.props.settings.max_turn_speed == 0.0
+            && !cx.props.raise_gun;
         let (now, lod_distance) = (cx.now, cx.props.lod_distance);
         let rig = self.bound.rig.get_mut().ok_or(Gone)?;
         if may_skip && rig.visibility.is_unseeable(rig.skeleton.node.get()?, now) {
@@ -262,58 +308,6 @@ impl CorrectorRuntime {
             && lod_distance > 0.0
             && rig.visibility.is_beyond(lod_distance, &transform, now);
         Ok(Some(transform))
-    }
-
-    /// Steps the core from `state`. It turns the rig's joints, and leaves the skeleton as it is.
-    #[inline]
-    fn step(
-        &mut self,
-        input: &Input,
-        state: &AimState,
-        dt: f32,
-        cx: &Cx,
-    ) -> Result<(AimState, Shot), Problems> {
-        let rig = self.bound.rig.get_mut().ok_or(Gone)?;
-        let mut body = Body {
-            legs: rig.legs.limb(),
-            grip: input.grip,
-            origin: input.origin,
-            ..Body::default()
-        };
-        if let Some(upper) = &mut rig.upper {
-            body.gun_arm = upper.gun_arm.limb();
-            body.other_arm = upper.other_arm.limb();
-            body.neck = upper.neck.limb();
-        }
-        let mut find_wall;
-        if cx.props.avoid_walls
-            && let Some(target) = self.bound.target.cached.get()
-        {
-            let space = Space::of(cx.node, cx.now);
-            let (walls, own) = (self.walls.get_or_insert_default(), &mut self.caster);
-            own.set_character(rig.skeleton.character);
-            find_wall = move |probe| walls.find(probe, space.as_ref(), target, own);
-            body.find_wall = Some(&mut find_wall);
-        }
-        let mut chain = Chain::new(&mut rig.joints, input.muzzle.barrel);
-        let (settings, aim) = (&cx.props.settings, input.aim.map(|it| it.aim));
-        let (next, outcome) = settings.step(state, &mut chain, &mut body, input.facing, aim, dt);
-        // The skeleton blends the pose by `influence` itself, and the report has to agree.
-        let influence = cx.node.get_influence();
-        let shot = Shot {
-            muzzle: input.muzzle,
-            motion: chain.motion_at(influence) * body.hand_motion(influence),
-            to_world: input.facing.to_world,
-            turns_bones: !next.is_idle(),
-            chest: chain.top(),
-            aim_point: input.aim.map(|it| it.point),
-            outcome,
-        };
-        if shot.motion.is_finite() {
-            Ok((next, shot))
-        } else {
-            Err(too_far().into())
-        }
     }
 
     /// Takes note of how a pass has ended, and has the signals for that emitted.
@@ -332,6 +326,10 @@ impl CorrectorRuntime {
         if !is_editor_hint() {
             self.subjects.announce(self.bound.gun(), cx);
         }
+        let is_aiming = self.is_aiming();
+        if std::mem::replace(&mut self.was_aiming, is_aiming) != is_aiming {
+            cx.emit(move |node| node.signals().aiming_changed().emit(is_aiming));
+        }
         let last = self.status.replace(status);
         if last.unwrap_or(AimCorrector::STATUS_OFF) != status {
             cx.emit(move |node| node.signals().status_changed().emit(status));
@@ -340,28 +338,17 @@ impl CorrectorRuntime {
 
     /// The angle by which the aim point has moved since the last pass, as the chest sees it.
     fn aim_drift(&mut self, cx: &mut Cx) -> Option<f32> {
-        let shot = self.shot.as_ref()?;
-        let (shown, transform) = (shot.aim_point?, self.bound.place(cx).ok()?);
+        let shot = self.shot.as_ref().filter(|it| it.outcome.is_aiming)?;
+        let (shown, transform) = (shot.aim_point()?, self.bound.place(cx).ok()?);
         let freshness = Freshness::now_if(!self.is_far);
         let aim = self.bound.read_aim(&transform, freshness, cx).ok()??;
-        Some(angle_between(shown - shot.chest, aim.point - shot.chest))
+        let chest = shot.input.chest;
+        Some(angle_between(shown - chest, aim.point - chest))
     }
 
-    /// Solves for the scene as it is now, with no history.
-    pub fn settle(&mut self, cx: &mut Cx) -> Result<(Input, Shot), Problems> {
-        let transform = self.prepare(true, cx)?;
-        let (with_aim, moves_arms) = (Some(Freshness::Now), self.timeline.state().moves_arms());
-        let input = self.bound.read(&transform, with_aim, moves_arms, cx)?;
-        input.aim.ok_or(Gone)?;
-        let (_, shot) = self.step(&input, &AimState::default(), 0.0, cx)?;
-        Ok((input, shot))
-    }
-
-    /// Binds the nodes for a question between passes. Returns the skeleton's transform.
-    pub fn prepare(&mut self, needs_target: bool, cx: &mut Cx) -> Result<Affine3A, Problems> {
-        self.bound.verify();
-        self.bound.bind(needs_target, cx)?;
-        self.bound.place(cx)
+    /// Whether the last pass had an aim, and a pose that holds the gun to it.
+    pub fn is_aiming(&self) -> bool {
+        self.shot.is_some_and(|it| it.outcome.is_aiming)
     }
 
     pub fn gun(&self) -> Option<&Gun> {

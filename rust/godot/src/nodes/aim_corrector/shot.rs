@@ -2,19 +2,22 @@
 
 use boresight_core::aim::{Aim, AimOutcome, AimSettings, Facing};
 use boresight_core::ballistics::Ballistics;
-use boresight_core::geometry::{Ray, rotation_of};
-use glam::{Affine3A, Mat3A, Quat, Vec3};
+use boresight_core::geometry::{Ray, rotation_of, turn_about};
+use glam::{Affine3A, Quat, Vec3};
 use godot::prelude::*;
 
 use crate::skeleton::muzzle::MuzzlePose;
 
 /// The scene as one solve needs it, apart from the joints, which the rig keeps.
+#[derive(Clone, Copy)]
 pub struct Input {
     pub muzzle: MuzzlePose,
     pub aim: Option<InputAim>,
     pub facing: Facing,
     /// The skeleton's place in the world.
     pub origin: Vec3,
+    /// Where the top bone turns.
+    pub chest: Vec3,
     /// The gun's place for the other hand.
     pub grip: Option<Vec3>,
 }
@@ -30,45 +33,56 @@ pub struct InputAim {
 
 #[derive(Clone, Copy)]
 pub struct Shot {
-    /// Before the correction.
-    pub muzzle: MuzzlePose,
+    pub input: Input,
     /// What the correction does to the gun.
     pub motion: Affine3A,
     pub turns_bones: bool,
-    /// Where the top bone turns.
-    pub chest: Vec3,
-    pub aim_point: Option<Vec3>,
-    /// From the skeleton's space to the world.
-    pub to_world: Mat3A,
     pub outcome: AimOutcome,
 }
 
 impl Shot {
     pub fn barrel(&self) -> Ray {
-        self.muzzle.barrel.transformed(&self.motion)
+        self.input.muzzle.barrel.transformed(&self.motion)
+    }
+
+    pub fn aim_point(&self) -> Option<Vec3> {
+        Some(self.input.aim?.point)
+    }
+
+    /// The same, as if the clip had no kick.
+    pub fn unkicked(self) -> Self {
+        let unkick = turn_about(self.input.muzzle.barrel.origin, self.outcome.unkick);
+        Self {
+            motion: self.motion * unkick,
+            ..self
+        }
+    }
+
+    fn ballistics(&self, settings: &AimSettings) -> Option<Ballistics> {
+        settings.ballistics(self.outcome.target_velocity, self.input.facing.to_world)
     }
 
     /// The barrel and the aim point, for a skeleton with this `transform`.
     pub fn in_world(&self, transform: &Affine3A) -> Option<(Ray, Vec3)> {
-        let point = transform.transform_point3(self.aim_point?);
+        let point = transform.transform_point3(self.aim_point()?);
         Some((self.barrel().transformed(transform), point))
     }
 
     /// What the barrel has to point at to hit the aim point: that itself, unless the shot is slow.
     pub fn mark(&self, settings: &AimSettings) -> Option<Vec3> {
-        let (muzzle, point) = (self.barrel().origin, self.aim_point?);
+        let (muzzle, point) = (self.barrel().origin, self.aim_point()?);
         let mark = |shot: Ballistics| {
             shot.if_outrun(muzzle, point)
                 .unwrap_or(shot)
                 .mark(muzzle, point)
         };
-        Some(settings.ballistics(self.to_world).map_or(point, mark))
+        Some(self.ballistics(settings).map_or(point, mark))
     }
 
     /// Whether any launch meets the aim point.
     pub fn can_hit(&self, settings: &AimSettings) -> bool {
-        let ballistics = settings.ballistics(self.to_world);
-        (self.aim_point).is_some_and(|point| {
+        let ballistics = self.ballistics(settings);
+        self.aim_point().is_some_and(|point| {
             ballistics.is_none_or(|it| it.can_hit(self.barrel().origin, point))
         })
     }

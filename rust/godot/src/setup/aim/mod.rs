@@ -3,8 +3,6 @@
 mod pose;
 mod trial;
 
-use std::f32::consts::PI;
-
 use boresight_core::geometry::is_invertible;
 use glam::{Affine3A, Mat3A};
 use godot::classes::SpringBoneSimulator3D;
@@ -26,14 +24,6 @@ use crate::skeleton::neighbors::{ik_chains, is_ik, is_ragdoll};
 use crate::skeleton::step::may_update;
 use crate::skeleton::weapon::Holdings;
 use pose::TrialPose;
-
-/// The shares of a steep aim that an animator would give to the arms and to the head.
-const ARM_SHARE: f32 = 0.4;
-const HEAD_FOLLOW: f32 = 0.6;
-/// The spine is not asked to make up more than this for a clip that holds its gun askew.
-const MAX_CLIP_ERROR: f32 = 50_f32.to_radians();
-/// Room under `max_angle` for a target that is near.
-const HEADROOM: f32 = 15_f32.to_radians();
 
 /// Adds and wires what the character that `node` is part of lacks, and returns its corrector.
 pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<AimCorrector>, Refusal> {
@@ -69,7 +59,6 @@ pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<AimCorrector>, Refu
     if is_new {
         take_over_hand_ik(character, &corrector, hand, edit);
         let pose = TrialPose::find(character, muzzle.as_ref());
-        fit_to_pose(character, &corrector, hand, &pose, edit);
         trial::run(character, &corrector, hand, muzzle, &pose, edit)?;
     }
     Ok(corrector)
@@ -260,41 +249,4 @@ fn take_over_hand_ik(
             edit.set(Property::new(ik.node.instance_id(), "active", true), false);
         }
     }
-}
-
-/// Fits the corrector's settings to the body, and to the clip that it aims in.
-fn fit_to_pose(
-    character: &Character,
-    corrector: &Gd<AimCorrector>,
-    hand: usize,
-    pose: &TrialPose,
-    edit: &mut Edit,
-) {
-    let anatomy = character.anatomy();
-    let arm = anatomy.arm(hand);
-    edit.set(property!(corrector.aim_pose), AimCorrector::POSE_AUTO);
-    if !anatomy.neck(hand).is_empty() {
-        edit.set(property!(corrector.head_follow), HEAD_FOLLOW);
-    }
-    let cap = property!(corrector.max_angle);
-    if let Some(&shoulder) = arm.first().filter(|_| pose.error > MAX_CLIP_ERROR) {
-        let name = character.bone_name(shoulder);
-        edit.set(property!(corrector.bones), [name.clone()].into());
-        edit.set(cap, PI);
-        return edit.note(format!(
-            "No clip points the gun ahead, so the arm \"{name}\" is raised by itself. Set enabled \
-             only while the character aims. Once you have an aiming clip, delete the AimCorrector and set up again."
-        ));
-    }
-    if arm.len() == 3 {
-        edit.set(property!(corrector.arm_share), ARM_SHARE);
-    }
-    let needed = (pose.error + HEADROOM).to_degrees().ceil().to_radians();
-    if cap.value < needed {
-        edit.set(cap, needed);
-    }
-    let name = |bone| character.bone_name(bone).to_string();
-    let names: Vec<_> = character.spine(hand).into_iter().map(name).collect();
-    let names = names.join(", ");
-    edit.note(format!("Spine: {names}. For other bones, set bones."));
 }

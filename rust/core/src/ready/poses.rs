@@ -1,0 +1,116 @@
+//! The poses of a character's clips, to compare a live pose with.
+
+use std::collections::HashSet;
+
+use glam::Vec3;
+
+use super::arm_pose::{ArmShape, HeldPose};
+use super::labels::{ClipLabel, ClipSamples, SAME_HOLD};
+use crate::geometry::{Axes, falloff};
+
+/// Shapes that are nearer to each other than this are kept as one.
+const CELL: f32 = 0.1;
+/// A reload begins in the aiming pose. So another clip's shape that is this near is no sign against it.
+const SHARED: f32 = 0.14;
+/// A pose that is further than this from a clip's is not that clip's.
+const LIKE: f32 = 0.45;
+/// A pose that is like an aiming clip's does not aim if it has fallen over by more than this.
+const TOPPLED: f32 = 45_f32.to_radians();
+
+/// What a pose looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// One of the aiming clips'.
+    Like,
+    /// No clip's, but with the gun up and ahead.
+    Plausible,
+    /// Another clip's, or with the gun down or aside.
+    AtEase,
+}
+
+/// The default has no clips, and judges a pose alone.
+#[derive(Debug, Default)]
+pub struct AimingPoses {
+    aiming: Vec<AimingShape>,
+    others: Vec<ArmShape>,
+}
+
+#[derive(Debug)]
+struct AimingShape {
+    shape: ArmShape,
+    /// Of its barrel, up or down.
+    pitch: f32,
+    /// Within this distance, no other clip's shape is nearer.
+    clear: f32,
+}
+
+impl AimingPoses {
+    /// `labels` has one for each of `clips`. `barrel` is in the hand's space.
+    pub fn new(clips: &[ClipSamples], labels: &[ClipLabel], barrel: Vec3, axes: Axes) -> Self {
+        let (mut poses, mut cells) = (Self::default(), HashSet::new());
+        for (clip, label) in clips.iter().zip(labels) {
+            let usual = ArmShape::of(&clip.poses[label.usual]);
+            for pose in &clip.poses {
+                let shape = ArmShape::of(pose);
+                // A clip that aims may begin and end with the gun down.
+                let is_on_its_way = label.aims && shape.distance(&usual) > SAME_HOLD;
+                if is_on_its_way || !cells.insert((label.aims, shape.cell(CELL))) {
+                    continue;
+                }
+                match label.aims {
+                    true => poses.aiming.push(AimingShape {
+                        shape,
+                        pitch: axes.angles_of(pose.hand * barrel).y.abs(),
+                        clear: 0.0,
+                    }),
+                    false => poses.others.push(shape),
+                }
+            }
+        }
+        let mut others = std::mem::take(&mut poses.others);
+        others.retain(|it| poses.nearest_aiming(it).is_none_or(|(gap, _)| gap > SHARED));
+        for aiming in &mut poses.aiming {
+            aiming.clear = nearest(&others, &aiming.shape).min(LIKE * 2.0) / 2.0;
+        }
+        Self { others, ..poses }
+    }
+
+    /// Whether any clip aims.
+    pub fn has_aiming_clip(&self) -> bool {
+        !self.aiming.is_empty()
+    }
+
+    /// `slack` widens the angles within which a pose that is no clip's may aim.
+    pub fn judge(&self, pose: &HeldPose, slack: f32) -> Verdict {
+        let shape = ArmShape::of(&pose.arm);
+        let mut other = None;
+        let mut other = || *other.get_or_insert_with(|| nearest(&self.others, &shape));
+        if let Some((gap, aiming)) = self.nearest_aiming(&shape)
+            && (gap < aiming.clear || gap < LIKE && gap < other())
+            && pose.askew().y.abs() < TOPPLED + aiming.pitch
+        {
+            Verdict::Like
+        } else if pose.is_plausible(slack) && other() > LIKE * 0.7 {
+            Verdict::Plausible
+        } else {
+            Verdict::AtEase
+        }
+    }
+
+    /// From 0, for a pose that is an aiming clip's, to 1.
+    pub fn unlikeness(&self, pose: &HeldPose) -> f32 {
+        let nearest = self.nearest_aiming(&ArmShape::of(&pose.arm));
+        nearest.map_or(1.0, |(gap, _)| 1.0 - falloff(gap, SHARED, LIKE))
+    }
+
+    fn nearest_aiming(&self, shape: &ArmShape) -> Option<(f32, &AimingShape)> {
+        let gaps = (self.aiming.iter()).map(|it| (it.shape.distance_squared(shape), it));
+        let (gap, aiming) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some((gap.sqrt(), aiming))
+    }
+}
+
+fn nearest(shapes: &[ArmShape], shape: &ArmShape) -> f32 {
+    let gaps = shapes.iter().map(|it| it.distance_squared(shape));
+    gaps.fold(f32::MAX, f32::min).sqrt()
+}

@@ -1,0 +1,117 @@
+//! Whether a character aims, as verdicts on its pose come in.
+
+use serde::{Deserialize, Serialize};
+
+use super::poses::Verdict;
+use crate::geometry::smoothstep;
+
+/// For how many seconds a verdict has to hold. A cross-fade, or a punch, passes through many poses.
+const DWELL_LIKE: f32 = 0.04;
+const DWELL_PLAUSIBLE: f32 = 0.18;
+const DWELL_AT_EASE: f32 = 0.1;
+/// How much further off a pose may be once it aims, so that one on the edge does not flicker.
+const HYSTERESIS: f32 = 7_f32.to_radians();
+/// The seconds that it takes to raise a gun, or to lower it.
+const RAISING: f32 = 0.3;
+/// For this many time constants after a change, a fade starts slowly and makes up for it later.
+const SOFT_START: f32 = 5.0;
+const SOFTNESS: f32 = 2.9;
+/// A change is remembered for this many seconds.
+const MEMORY: f32 = 2.0;
+
+/// The default aims, until the first verdict says otherwise, which counts at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Readiness {
+    is_aiming: Option<bool>,
+    /// For how long the verdicts have said otherwise.
+    doubt: f32,
+    /// The seconds since it last changed its mind, if that was lately.
+    age: Option<f32>,
+    /// How far the gun has been raised, from 0 to 1.
+    raised: f32,
+}
+
+impl Readiness {
+    /// `dt` seconds later. With no `verdict` it keeps its mind. `raises` says to aim in any pose.
+    pub fn step(&self, verdict: Option<Verdict>, raises: bool, dt: f32) -> Self {
+        let mut next = Self {
+            raised: (self.raised + if raises { dt } else { -dt } / RAISING).clamp(0.0, 1.0),
+            age: self.age.map(|age| age + dt).filter(|&age| age < MEMORY),
+            ..*self
+        };
+        let (aims, dwell) = match verdict {
+            _ if raises && next.raised > 0.5 => (true, 0.0),
+            None => (self.is_aiming(), 0.0),
+            Some(Verdict::Like) => (true, DWELL_LIKE),
+            Some(Verdict::Plausible) => (true, DWELL_PLAUSIBLE),
+            Some(Verdict::AtEase) if self.raised > 0.0 => (false, 0.0),
+            Some(Verdict::AtEase) => (false, DWELL_AT_EASE),
+        };
+        next.doubt = match self.is_aiming == Some(aims) {
+            true => 0.0,
+            false => (self.doubt + dt).min(MEMORY),
+        };
+        if self.is_aiming.is_none() {
+            (next.is_aiming, next.doubt) = (Some(aims), 0.0);
+        } else if self.is_aiming != Some(aims) && next.doubt >= dwell {
+            (next.is_aiming, next.doubt, next.age) = (Some(aims), 0.0, Some(dt.min(MEMORY)));
+        }
+        next
+    }
+
+    /// For a step with nothing to aim at: the gun comes down, and the next verdict counts at once.
+    pub fn resting(&self, dt: f32) -> Self {
+        Self {
+            is_aiming: None,
+            ..self.step(None, false, dt)
+        }
+    }
+
+    /// As it is after a long time with the gun raised, or not.
+    pub fn settled(raises: bool) -> Self {
+        Self {
+            raised: f32::from(raises),
+            ..Self::default()
+        }
+    }
+
+    /// Whether the gun is to be aimed.
+    pub fn is_aiming(&self) -> bool {
+        self.is_aiming != Some(false)
+    }
+
+    /// What to widen a judgement's angles by.
+    pub fn slack(&self) -> f32 {
+        HYSTERESIS * f32::from(self.is_aiming == Some(true))
+    }
+
+    /// The share of the aiming pose that the arms are to take.
+    pub fn raised(&self) -> f32 {
+        smoothstep(self.raised)
+    }
+
+    /// Whether it changed its mind within the last `seconds`, when the arms may still be on their way.
+    pub(crate) fn is_newer_than(&self, seconds: f32) -> bool {
+        self.age.is_some_and(|age| age < seconds) || self.raised.fract() > 0.0
+    }
+
+    /// The rate of a fade in the step of `dt` seconds that has led here. An exponential fade at
+    /// `rate` would jerk the whole upper body as it begins.
+    pub(crate) fn soften(&self, rate: f32, dt: f32) -> f32 {
+        let faded = |age: f32| {
+            let time = age.max(0.0) * rate;
+            time.min(SOFT_START).powi(2) / SOFTNESS + (time - SOFT_START).max(0.0)
+        };
+        match self.age.filter(|_| dt > 1e-5 && rate > 0.0 && rate < 1e4) {
+            Some(age) => ((faded(age) - faded(age - dt)) / dt).max(1e-6),
+            None => rate,
+        }
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_recent = |seconds: f32| (0.0..=MEMORY).contains(&seconds);
+        is_recent(self.doubt)
+            && self.age.is_none_or(is_recent)
+            && (0.0..=1.0).contains(&self.raised)
+    }
+}

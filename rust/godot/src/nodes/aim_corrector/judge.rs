@@ -1,0 +1,182 @@
+//! Judging whether the incoming pose aims, and raising a gun that it carries low.
+
+use std::f32::consts::PI;
+use std::rc::Rc;
+
+use boresight_core::aim::{AimPose, AimState};
+use boresight_core::geometry::angle_between;
+use boresight_core::ik::Chain;
+use boresight_core::ready::{HeldPose, Readiness, Verdict};
+use glam::{Quat, Vec3};
+use godot::init::is_editor_hint;
+
+use super::binding::Cx;
+use super::rig::Rig;
+use super::shot::Input;
+use crate::runtime::problems::Problems;
+use crate::scene::convert::Convert;
+use crate::scene::node_ref::Gone;
+use crate::scene::watch::Cached;
+use crate::skeleton::repertoire::{LabelledClips, Repertoire};
+
+/// A gun that has turned by more than this in the hand has the clips labelled anew.
+const REGRIP: f32 = 10_f32.to_radians();
+
+#[derive(Default)]
+pub struct Judge {
+    pub repertoire: Cached<Repertoire>,
+    /// With the direction in the hand's space of the barrel that they are labelled for.
+    clips: Option<(Vec3, Rc<LabelledClips>)>,
+    /// Whether the repertoire has clips that are still to be studied.
+    is_studying: bool,
+}
+
+impl Judge {
+    /// Whether the pose that `rig` has just read aims, `dt` seconds after `state`. If its gun is to
+    /// be raised, that is done, and the second result says that the pose has to be read again.
+    #[inline]
+    pub fn watch(
+        &mut self,
+        rig: &mut Rig,
+        input: &Input,
+        state: &AimState,
+        dt: f32,
+        cx: &Cx,
+    ) -> Result<(Readiness, bool), Problems> {
+        let (last, raises) = (state.readiness(cx.props.raise_gun), cx.props.raise_gun);
+        let judged = self.judge(rig, input, &last, cx)?;
+        let verdict = judged.map_or(Verdict::Like, |(verdict, _)| verdict);
+        // A game that takes the barrel for a reload wants the body to go on as it was.
+        let is_overruled = cx.props.settings.barrel_weight < 0.5;
+        let next = match input.aim {
+            Some(_) => last.step((!is_overruled).then_some(verdict), raises, dt),
+            None => last.resting(dt),
+        };
+        let is_raised = match judged.filter(|_| next.raised() > 0.0) {
+            Some((_, pose)) => self.raise(rig, input, &pose, next.raised()).is_some(),
+            None => false,
+        };
+        Ok((next, is_raised))
+    }
+
+    /// Whether the pose that `rig` has just read aims, with no history.
+    pub fn glance(&mut self, rig: &Rig, input: &Input, cx: &Cx) -> Result<Readiness, Gone> {
+        let (raises, settled) = (cx.props.raise_gun, Readiness::settled(cx.props.raise_gun));
+        let verdict = self
+            .judge(rig, input, &settled, cx)?
+            .map(|(verdict, _)| verdict);
+        Ok(settled.step(verdict, raises, 0.0))
+    }
+
+    /// The clips, for the gun that `rig` has just read. `None` for a gun that is not on an arm.
+    #[cfg(feature = "editor")]
+    pub fn clips(&mut self, rig: &Rig, input: &Input, cx: &Cx) -> Option<Rc<LabelledClips>> {
+        let pose = held_pose(rig, input).ok()??;
+        self.label(rig, &pose, None, cx).ok()?;
+        Some(self.clips.as_ref()?.1.clone())
+    }
+
+    /// `None` for a gun that is not on an arm of a body, which always aims.
+    fn judge(
+        &mut self,
+        rig: &Rig,
+        input: &Input,
+        last: &Readiness,
+        cx: &Cx,
+    ) -> Result<Option<(Verdict, HeldPose)>, Gone> {
+        let Some(pose) = held_pose(rig, input)? else {
+            return Ok(None);
+        };
+        let is_regripped =
+            |(barrel, _): &(Vec3, _)| angle_between(*barrel, in_hand(&pose)) > REGRIP;
+        if self.is_studying
+            || self.repertoire.get().is_none()
+            || self
+                .clips
+                .as_ref()
+                .is_none_or(|it| !last.is_aiming() && is_regripped(it))
+        {
+            self.label(rig, &pose, (!is_editor_hint()).then_some(cx.now.frame), cx)?;
+        }
+        let verdict = match self.clips.as_ref().map(|(_, clips)| &clips.poses) {
+            None => Verdict::AtEase,
+            Some(poses) if poses.has_aiming_clip() => poses.judge(&pose, last.slack()),
+            // The game has chosen the arm to do the aiming.
+            Some(_) if rig.turns_arm_alone() => Verdict::Like,
+            // There, the cut-off says which directions aim.
+            Some(poses) if cx.props.settings.pose == AimPose::Authored => poses.judge(&pose, PI),
+            Some(poses) => poses.judge(&pose, last.slack()),
+        };
+        Ok(Some((verdict, pose)))
+    }
+
+    /// Until the clips have been studied, which may take more than this `frame`, the last labels stay.
+    #[cold]
+    fn label(
+        &mut self,
+        rig: &Rig,
+        pose: &HeldPose,
+        frame: Option<u64>,
+        cx: &Cx,
+    ) -> Result<(), Gone> {
+        let (skeleton, arm) = (rig.skeleton.node.get()?, rig.arm.ok_or(Gone)?);
+        let typed = cx.props.aim_clips.as_slice();
+        let find = |watch: &mut _| Ok::<_, Gone>(Repertoire::find(skeleton, arm, typed, watch));
+        let repertoire = self.repertoire.get_or_find(find)?;
+        let clips = repertoire.labelled(in_hand(pose), rig.axes, frame);
+        self.is_studying = clips.is_none();
+        if let Some(clips) = clips {
+            self.clips = Some((in_hand(pose), clips));
+        }
+        Ok(())
+    }
+
+    /// Takes the upper body `share` of the way to the aiming pose. `None` if it has that already.
+    fn raise(&self, rig: &mut Rig, input: &Input, pose: &HeldPose, share: f32) -> Option<()> {
+        let (clips, arm) = (&self.clips.as_ref()?.1, rig.arm?);
+        // An aiming clip keeps its own arms, and so its kick.
+        let share = Some(share * clips.poses.unlikeness(pose)).filter(|&it| it > 0.0)?;
+        let raised = clips.raised_pose(rig.skeleton.bones().ok()?, &arm);
+        let turns_chest = !rig.turns_arm();
+        let (joints, mut body) = rig.body();
+        let mut chain = Chain::new(joints, input.muzzle.barrel);
+        match raised {
+            None => body.point_arm(&chain, pose.axes, share),
+            Some(raised) if turns_chest => {
+                let root = Quat::from_axis_angle(pose.axes.up(), input.facing.root_yaw);
+                body.turn_chest(
+                    &mut chain,
+                    root * raised.chest * pose.arm.chest.inverse(),
+                    share,
+                );
+            }
+            Some(_) => {}
+        }
+        rig.write_and(|skeleton| _ = raised.inspect(|it| it.show(skeleton, share)))
+            .ok()
+    }
+}
+
+#[inline]
+fn held_pose(rig: &Rig, input: &Input) -> Result<Option<HeldPose>, Gone> {
+    let Some(arm) = &rig.arm else { return Ok(None) };
+    let (skeleton, axes) = (rig.skeleton.bones()?, input.facing.posed_axes());
+    let arm = arm.pose(|bone| match bone == rig.gun_bone {
+        true => input.muzzle.bone,
+        false => skeleton.get_bone_global_pose(bone).convert(),
+    });
+    let way = input
+        .aim
+        .map_or(axes.forward(), |it| it.aim.direction(input.chest));
+    Ok(Some(HeldPose {
+        arm,
+        barrel: input.muzzle.barrel.direction,
+        axes,
+        aim: axes.angles_of(way),
+    }))
+}
+
+/// The way down the barrel, in the hand's space.
+fn in_hand(pose: &HeldPose) -> Vec3 {
+    pose.arm.hand.inverse() * pose.barrel
+}
