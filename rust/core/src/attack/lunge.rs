@@ -31,10 +31,8 @@ impl Lunge {
     /// unless `vertical` is set.
     pub fn way(&self, stance: &Stance, shapes: &[PlacedShape], lead: Vec3, vertical: bool) -> Vec3 {
         let lead = if vertical { lead } else { stance.level(lead) };
-        let Some((bearing, middle)) = stance
-            .bearing_of(shapes, lead)
-            .zip(PlacedShape::middle_of(shapes))
-        else {
+        let bearing = stance.bearing_of(shapes, lead);
+        let Some((bearing, middle)) = bearing.zip(PlacedShape::middle_of(shapes)) else {
             return Vec3::ZERO;
         };
         let to_surface = bearing.nearest - stance.center;

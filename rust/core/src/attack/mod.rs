@@ -27,11 +27,13 @@
 //! assert!((input.stance.center.z - 2.5).abs() < 1e-3);
 //! ```
 
+mod footing;
 mod lunge;
 mod pursuit;
 mod settings;
 mod state;
 
+pub use footing::{Contact, Footing, Terrain, braked};
 pub use pursuit::{Ending, Progress};
 pub use settings::{AttackInput, AttackSettings, TrackingLimits};
 pub use state::AttackState;

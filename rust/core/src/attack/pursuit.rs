@@ -105,10 +105,7 @@ impl AttackState {
 
     /// The way to go in a tick of `dt` seconds, at an even pace. A warp goes by [`Self::warp_step`].
     pub fn lunge_step(&self, input: &AttackInput, dt: f32) -> Vec3 {
-        let Some(lunge) = self
-            .lunge
-            .filter(|_| self.is_lunging() && self.warp.is_none())
-        else {
+        let (Some(lunge), Role::Move, None) = (self.lunge, self.role, self.warp) else {
             return Vec3::ZERO;
         };
         let time_left = lunge.whole_ticks_left(dt);
@@ -134,9 +131,8 @@ impl AttackState {
     pub fn has_lost(&self, input: &AttackInput, dt: f32) -> bool {
         self.lunge.is_some_and(|lunge| {
             let places = [lunge.target, input.floor.transform_point3(lunge.target)];
-            !places
-                .iter()
-                .any(|it| is_a_step(it.distance(input.anchor), dt))
+            let is_near = |place: Vec3| is_a_step(place.distance(input.anchor), dt);
+            !places.into_iter().any(is_near)
         })
     }
 
@@ -248,12 +244,10 @@ impl AttackState {
     /// Brings `lunge` up to the end of a tick. False if the character has teleported.
     fn follow(&mut self, lunge: &mut Lunge, input: &AttackInput, is_first: bool, dt: f32) -> bool {
         let gone = input.stance.center - input.floor.transform_point3(lunge.center);
-        let travelled = if self.limits.vertical {
-            gone
-        } else {
-            input.stance.level(gone)
-        }
-        .length();
+        let travelled = match self.limits.vertical {
+            true => gone.length(),
+            false => input.stance.level(gone).length(),
+        };
         if self.role == Role::Move && !is_a_step(travelled - lunge.travel_left, dt) {
             return false;
         }
@@ -286,9 +280,8 @@ impl AttackState {
             Some(place) => place - input.anchor,
             None => self.meter.velocity() * self.limits.commit_time,
         };
-        let bearing = input
-            .stance
-            .bearing_of(input.shapes, input.stance.level(lead));
-        bearing.map_or(0.0, |it| input.stance.turn_to(it.point))
+        let stance = &input.stance;
+        let bearing = stance.bearing_of(input.shapes, stance.level(lead));
+        bearing.map_or(0.0, |it| stance.turn_to(it.point))
     }
 }

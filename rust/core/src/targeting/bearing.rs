@@ -31,6 +31,14 @@ impl Stance {
             * *offset
     }
 
+    /// Whether `shape` lies straight below, as the ground does on a slope of up to 45°.
+    pub fn stands_over(&self, shape: &PlacedShape) -> bool {
+        shape.nearest(self.center).is_some_and(|point| {
+            let way = point - self.center;
+            self.level(way).length() < (-way.dot(self.axes.up())).min(1.0)
+        })
+    }
+
     /// `planar` measures the angle about the up axis only. `None` if `transform` is broken.
     pub fn bearing(&self, solid: &Solid, transform: &Affine3A, planar: bool) -> Option<Bearing> {
         let nearest = solid.nearest(transform, self.center)?;

@@ -16,6 +16,7 @@
 
 mod bearing;
 mod dwell;
+mod focus;
 mod ranking;
 mod ray_sample;
 mod screen;
@@ -23,9 +24,11 @@ mod shape;
 mod solid;
 mod target;
 mod velocity;
+mod volume;
 
 pub use bearing::Bearing;
 pub(crate) use dwell::Dwell;
+pub use focus::Focus;
 pub use ranking::{Priority, Ranking};
 pub use ray_sample::{RaySample, Trace};
 pub use screen::Screen;
@@ -33,3 +36,4 @@ pub use shape::PlacedShape;
 pub use solid::Solid;
 pub use target::{CrosshairOffset, Target};
 pub use velocity::{Tracker, VelocityMeter};
+pub use volume::{Cone, Tiling};

@@ -27,6 +27,13 @@ pub struct Ranking {
 }
 
 impl Ranking {
+    /// By the angle, with only exact ties left to the distance.
+    pub const BY_ANGLE: Self = Self {
+        priority: Priority::Alignment,
+        similar_distance: 0.0,
+        similar_angle: 0.0,
+    };
+
     /// The indices of `bearings`, best first, in O(n log n).
     ///
     /// Take the best by the priority. Of all within the similar band of that, the best by the other

@@ -14,6 +14,14 @@ pub struct PlacedShape {
 }
 
 impl PlacedShape {
+    /// A shape of no size.
+    pub fn point(place: Vec3) -> Self {
+        Self {
+            solid: Solid::Sphere { radius: 0.0 },
+            transform: Affine3A::from_translation(place),
+        }
+    }
+
     /// The middle of its bounds.
     pub fn middle(&self) -> Vec3 {
         self.transform.transform_point3(self.solid.middle())

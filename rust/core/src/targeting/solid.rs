@@ -156,12 +156,7 @@ fn nearest_on_triangle([a, b, c]: [Vec3; 3]) -> Vec3 {
         let share = -from.dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE);
         from.lerp(to, share.clamp(0.0, 1.0))
     };
-    let nearer = |x: Vec3, y: Vec3| {
-        if y.length_squared() < x.length_squared() {
-            y
-        } else {
-            x
-        }
-    };
+    let is_nearer = |x: Vec3, y: Vec3| x.length_squared() < y.length_squared();
+    let nearer = |best, next| if is_nearer(next, best) { next } else { best };
     edges.map(on_edge).into_iter().fold(a, nearer)
 }

@@ -47,6 +47,15 @@ impl CrosshairOffset {
 }
 
 impl<Id> Target<Id> {
+    /// With no shapes yet, at the origin.
+    pub fn new(id: Id) -> Self {
+        Self {
+            id,
+            place: Vec3::ZERO,
+            shapes: Vec::new(),
+        }
+    }
+
     /// The points at which it may show past an obstacle, as seen from `eye`: just inside the top and
     /// the two sides of each shape.
     pub fn edge_points(&self, eye: Vec3, up: Vec3) -> impl Iterator<Item = Vec3> {
@@ -57,13 +66,8 @@ impl<Id> Target<Id> {
         self.shapes.iter().take(MOST_SHAPES).flat_map(move |shape| {
             let middle = shape.middle();
             let across = (middle - eye).cross(up).normalize_or_zero();
-            let edge = move |way: Vec3| {
-                Some(
-                    shape
-                        .nearest(middle + way * 100.0)?
-                        .move_towards(middle, INSET),
-                )
-            };
+            let outermost = move |way: Vec3| shape.nearest(middle + way * 100.0);
+            let edge = move |way| Some(outermost(way)?.move_towards(middle, INSET));
             [up, across, -across].into_iter().filter_map(edge)
         })
     }

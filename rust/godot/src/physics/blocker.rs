@@ -61,11 +61,9 @@ impl ShotPath {
         filter: Filter,
         aimed_at: &AimedAt,
     ) -> Option<Blocker> {
-        self.first_hit(caster, space, filter, aimed_at)
-            .map(|hit| Blocker {
-                collider: hit.collider,
-                report: caster.report(space, &hit),
-            })
+        let hit = self.first_hit(caster, space, filter, aimed_at)?;
+        let (collider, report) = (hit.collider, caster.report(space, &hit));
+        Some(Blocker { collider, report })
     }
 
     fn first_hit(
@@ -90,15 +88,15 @@ impl ShotPath {
         let arrived = match aimed_at {
             AimedAt::Surface(collider) => *collider == hit.collider && short_by < ARRIVAL_ON_TARGET,
             AimedAt::Place => short_by < ARRIVAL_ON_TARGET,
-            AimedAt::Node(node) => {
-                (hit.collider)
-                    .and_then(node_by_id)
-                    .is_some_and(|collider: Gd<Node>| {
-                        is_within(node, &collider)
-                            || is_within(&collider, &body_of(node).unwrap_or_else(|| node.clone()))
-                    })
-            }
+            AimedAt::Node(node) => is_part_of(&hit, node),
         };
         (!arrived && short_by > ARRIVAL).then_some(hit)
     }
+}
+
+/// Whether `hit` is on a collider that carries `node`, or that belongs to the same body.
+fn is_part_of(hit: &Hit, node: &Gd<Node>) -> bool {
+    let body = || body_of(node).unwrap_or_else(|| node.clone());
+    let collider = hit.collider.and_then(node_by_id::<Node>);
+    collider.is_some_and(|it| is_within(node, &it) || is_within(&it, &body()))
 }

@@ -39,10 +39,8 @@ impl Deck {
 
 /// The linear and the angular velocity of what `body` stands on. Both are zero unless they are finite.
 pub fn platform_velocity(body: &CharacterBody3D) -> (Vec3, Vec3) {
-    let (linear, angular) = (
-        body.get_platform_velocity(),
-        body.get_platform_angular_velocity(),
-    );
+    let linear = body.get_platform_velocity();
+    let angular = body.get_platform_angular_velocity();
     match linear.is_finite() && angular.is_finite() {
         true => (linear.convert(), angular.convert()),
         false => Default::default(),

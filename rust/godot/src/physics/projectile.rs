@@ -10,13 +10,9 @@ use crate::runtime::problems::Problems;
 
 /// `None` for hit-scan, and for values that are noted in `problems`.
 pub fn check_projectile(projectile: Projectile, problems: &mut Problems) -> Option<Projectile> {
-    let Projectile {
-        speed,
-        gravity,
-        damping,
-    } = projectile;
+    let (speed, gravity) = (projectile.speed, projectile.gravity);
     let are_amounts = problems.check_amount("projectile_speed", speed)
-        & problems.check_amount("projectile_damping", damping);
+        & problems.check_amount("projectile_damping", projectile.damping);
     if !gravity.is_finite() {
         problems
             .add("projectile_gravity is not finite. Set it to the shot's, such as (0, -9.8, 0).");
@@ -54,14 +50,10 @@ impl Flight {
         const SAG: f32 = 0.015;
         let step = (8.0 * SAG / self.projectile.gravity.length()).sqrt();
         // A damped shot does not keep an even pace along a line, so no line may be long.
-        let step = step
-            .min(0.05 / self.projectile.damping)
-            .max(self.time / 256.0)
-            .min(self.time);
-        let mut starts = (0..256_u16)
-            .map(|count| f32::from(count) * step)
-            .take_while(|&it| it < self.time);
-        let impact = starts.find_map(|start| {
+        let step = step.min(0.05 / self.projectile.damping);
+        let step = step.max(self.time / 256.0).min(self.time);
+        let starts = (0..256_u16).map(|count| f32::from(count) * step);
+        let impact = starts.take_while(|&it| it < self.time).find_map(|start| {
             let (from, to) = (self.at(start), self.at(start + step));
             Some(start + step * cast(from, to)?.distance(from) / to.distance(from))
         });
@@ -76,11 +68,7 @@ impl Flight {
             let up_and_down = 2.0 * projectile.speed / projectile.gravity.length();
             up_and_down.min(2.0 * offset.length() / projectile.speed)
         };
-        Self {
-            projectile,
-            barrel,
-            time: launch.map_or_else(spent, |launch| launch.time),
-        }
+        Self::new(projectile, barrel, launch.map_or_else(spent, |it| it.time))
     }
 
     /// The ends of `segments` straight lines, from the muzzle on.
@@ -97,15 +85,11 @@ pub fn draw_shot(
     target: Vec3,
     velocity: Vec3,
 ) {
-    match projectile {
-        Some(shot) => lines.path(
-            Flight::towards(shot, barrel, target, velocity).points(48),
-            Color::RED,
-        ),
-        None => lines.line(
-            barrel.origin,
-            barrel.at(barrel.origin.distance(target)),
-            Color::RED,
-        ),
+    if let Some(shot) = projectile {
+        let flight = Flight::towards(shot, barrel, target, velocity);
+        lines.path(flight.points(48), Color::RED);
+    } else {
+        let end = barrel.at(barrel.origin.distance(target));
+        lines.line(barrel.origin, end, Color::RED);
     }
 }

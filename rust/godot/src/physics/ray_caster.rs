@@ -101,16 +101,15 @@ impl RayCaster {
 
     /// If `hit` is part of the character, leaves it out from now on.
     fn learn_own_part(&mut self, hit: &Hit) -> Option<()> {
-        let (part, character): (Gd<Node>, Gd<Node>) =
-            (node_by_id(hit.collider?)?, node_by_id(self.character?)?);
-        is_within(&part, &character).then_some(())?;
+        let part: Gd<Node> = node_by_id(hit.collider?)?;
+        if !is_within(&part, &node_by_id::<Node>(self.character?)?) {
+            return None;
+        }
         let mut known = Cached::default();
-        known
-            .get_or_find(|watch| {
-                watch.node(&part);
-                Ok::<_, ()>(())
-            })
-            .ok()?;
+        _ = known.get_or_find(|watch| {
+            watch.node(&part);
+            Ok::<_, ()>(())
+        });
         self.own_parts.push(known);
         self.excluded.push(hit.rid);
         Some(())

@@ -23,13 +23,15 @@ pub struct Filter {
     pub areas: bool,
 }
 
+impl Filter {
+    pub fn bodies(mask: u32) -> Self {
+        Self { mask, areas: false }
+    }
+}
+
 impl Default for Filter {
-    /// Bodies on the first layer.
     fn default() -> Self {
-        Self {
-            mask: 1,
-            areas: false,
-        }
+        Self::bodies(1)
     }
 }
 
@@ -53,24 +55,23 @@ pub struct Hit {
 
 impl Segment {
     pub(super) fn cast(self, world: &Gd<World3D>, excluded: &[Rid]) -> Option<Hit> {
-        let by_node = NODE.with_borrow_mut(|node| {
-            let node = Some(node).filter(|_| !is_editor_hint())?;
-            node.take_if(|node| node.ray.get().is_err());
-            (node
-                .get_or_insert_with(SharedNode::new)
-                .cast(self, world, excluded))
-            .ok()
-        });
-        by_node.unwrap_or_else(|| {
-            let report = self.report(world, excluded);
-            let vector = |key: &str| Some(report.get(key)?.try_to::<Vector3>().ok()?.convert());
-            Some(Hit {
-                position: vector("position")?,
-                normal: vector("normal")?,
-                collider: InstanceId::try_from_i64(report.get("collider_id")?.try_to().ok()?),
-                rid: report.get("rid")?.try_to().ok()?,
-                segment: self,
+        if !is_editor_hint()
+            && let Ok(hit) = NODE.with_borrow_mut(|node| {
+                node.take_if(|node| node.ray.get().is_err());
+                let node = node.get_or_insert_with(SharedNode::new);
+                node.cast(self, world, excluded)
             })
+        {
+            return hit;
+        }
+        let report = self.report(world, excluded);
+        let vector = |key: &str| Some(report.get(key)?.try_to::<Vector3>().ok()?.convert());
+        Some(Hit {
+            position: vector("position")?,
+            normal: vector("normal")?,
+            collider: InstanceId::try_from_i64(report.get("collider_id")?.try_to().ok()?),
+            rid: report.get("rid")?.try_to().ok()?,
+            segment: self,
         })
     }
 

@@ -19,11 +19,7 @@ pub fn may_jump_queue() -> bool {
         static JUMPED: Cell<(u64, u32)> = const { Cell::new((0, 0)) };
     }
     let (tick, (last_tick, count)) = (tick(), JUMPED.get());
-    let count = if tick == last_tick {
-        count.saturating_add(1)
-    } else {
-        1
-    };
-    JUMPED.set((tick, count));
-    count <= IN_EACH_TICK
+    let earlier = if tick == last_tick { count } else { 0 };
+    JUMPED.set((tick, earlier.saturating_add(1)));
+    earlier < IN_EACH_TICK
 }

@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
-use boresight_core::targeting::{Bearing, PlacedShape, Solid, Target};
-use glam::{Affine3A, Vec3};
-use godot::classes::{CharacterBody3D, CollisionObject3D, PhysicalBone3D};
+use boresight_core::targeting::{Focus, PlacedShape, Target};
+use glam::Vec3;
+use godot::classes::CollisionObject3D;
 use godot::prelude::*;
 use smallvec::SmallVec;
 
 use super::collider::Collider;
-use super::query::{Follow, Query, SeeThrough};
+use super::query::{Follow, Query};
 use super::rules::{Rejection, TargetRules};
-use crate::physics::ray_caster::RayCaster;
 use crate::scene::frame::Now;
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::{Gone, NodeRef};
 use crate::scene::reads::Reads;
-use crate::scene::tree::{body_of, is, is_within, lineage, node_by_id, subtree};
+use crate::scene::tree::{body_of, is_within, subtree};
 
 /// It is kept from search to search, so that reading it again allocates nothing.
 pub struct Candidate {
@@ -60,16 +59,6 @@ struct Allowance {
     lacks_shape: bool,
 }
 
-/// The part of a candidate that an assist would go for.
-#[derive(Clone, Copy)]
-pub struct Focus {
-    /// An index into the candidate's shapes.
-    pub shape: usize,
-    /// What it is ranked by. Its two points are the first to be looked for, in a test of sight.
-    pub bearing: Bearing,
-    pub is_within_angle: bool,
-}
-
 impl Candidate {
     /// A collider or an actor, with no hurtboxes yet.
     pub(super) fn new(node: Gd<Node3D>) -> Self {
@@ -81,11 +70,7 @@ impl Candidate {
             hurtboxes: SmallVec::new(),
             anchor: None,
             allowance: None,
-            target: Target {
-                id,
-                place: Vec3::ZERO,
-                shapes: Vec::new(),
-            },
+            target: Target::new(id),
             shape_ids: SmallVec::new(),
             focus: None,
             verdict: None,
@@ -109,51 +94,42 @@ impl Candidate {
             .filter_map(|it| Collider::of(it.instance_id_unchecked()));
         let (hurtboxes, mut others): (Vec<_>, Vec<_>) =
             colliders.partition(|it| rules.matches_query(it).is_ok());
-        let mut allowance = Allowance {
-            lacks_hurtbox: hurtboxes.is_empty(),
-            is_unmarked: rules.admit(&node).is_err(),
-            lacks_shape: false,
-        };
-        let mut candidate = Self::new(node.clone());
-        if others
-            .first()
-            .is_some_and(|it| it.node.id() == candidate.target.id)
-        {
+        let (id, lacks_hurtbox) = (node.instance_id_unchecked(), hurtboxes.is_empty());
+        if others.first().is_some_and(|it| it.node.id() == id) {
             others.truncate(1);
         }
-        for collider in if allowance.lacks_hurtbox {
-            others
-        } else {
-            hurtboxes
-        } {
+        let mut candidate = Self::new(node.clone());
+        for collider in if lacks_hurtbox { others } else { hurtboxes } {
             candidate.include(collider, follow);
         }
-        candidate.read_shapes(&mut Reads::at(Now::default()));
-        allowance.lacks_shape = candidate.target.shapes.is_empty();
         if candidate.hurtboxes.is_empty() {
-            candidate.owner = body_of(&node).map_or(candidate.owner, |it| it.instance_id());
+            candidate.owner = body_of(&node).map_or(id, |it| it.instance_id());
         }
-        if allowance.lacks_shape {
+        candidate.read_shapes(&mut Reads::at(Now::default()));
+        let lacks_shape = candidate.target.shapes.is_empty();
+        candidate.allowance = Some(Allowance {
+            lacks_hurtbox,
+            is_unmarked: rules.admit(&node).is_err(),
+            lacks_shape,
+        });
+        if lacks_shape {
             candidate.anchor = Some(follow(node));
         }
-        candidate.allowance = Some(allowance);
         candidate
     }
 
     /// Counts `collider`, which is at or under it, as one of its hurtboxes.
     pub(super) fn include(&mut self, collider: Arc<Collider>, follow: Follow) -> Option<()> {
-        if let Some(known) =
-            (self.hurtboxes.iter_mut()).find(|it| Arc::ptr_eq(&it.collider, &collider))
-        {
+        let is_same = |it: &&mut Hurtbox| Arc::ptr_eq(&it.collider, &collider);
+        if let Some(known) = self.hurtboxes.iter_mut().find(is_same) {
             known.counts = true;
             return Some(());
         }
         let depth = collider.depth_of_node(self.target.id)?;
         (self.owner, self.is_static) = (collider.owner_of(depth), collider.is_static_at(depth));
         if depth > 0 && self.anchor.is_none() {
-            self.anchor = Some(follow(
-                collider.node_at(collider.anchor(depth)).ok()?.clone(),
-            ));
+            let anchor = collider.node_at(collider.anchor(depth)).ok()?;
+            self.anchor = Some(follow(anchor.clone()));
         }
         let drawn = follow(collider.node_at(0).ok()?.clone());
         self.hurtboxes.push(Hurtbox {
@@ -167,8 +143,7 @@ impl Candidate {
     /// Counts no hurtbox until it is [included](Self::include) again.
     pub(super) fn exclude_all(&mut self) {
         self.allowance = None;
-        self.hurtboxes
-            .retain(|hurtbox| std::mem::take(&mut hurtbox.counts));
+        self.hurtboxes.retain(|it| std::mem::take(&mut it.counts));
     }
 
     pub(super) fn has_hurtbox(&self) -> bool {
@@ -204,22 +179,21 @@ impl Candidate {
 
     /// Reads a target that is being held. Fails if it has stopped being one, the game's filter aside.
     pub fn reread(&mut self, rules: &TargetRules, reads: &mut Reads) -> Result<(), Gone> {
-        let allowance = self.allowance.unwrap_or_default();
-        if !allowance.is_unmarked {
-            rules.admit(self.node()?).map_err(|_| Gone)?;
+        let (allowance, node) = (self.allowance.unwrap_or_default(), self.node()?);
+        if !allowance.is_unmarked && rules.admit(node).is_err() {
+            return Err(Gone);
         }
         let node = self.node.get()?;
+        let is_part =
+            |it: &Gd<CollisionObject3D>| !it.is_queued_for_deletion() && is_within(it, node);
         for hurtbox in &mut self.hurtboxes {
-            hurtbox.counts = (allowance.lacks_hurtbox
-                || rules.matches_query(&hurtbox.collider).is_ok())
-                && (hurtbox.collider.node.get())
-                    .is_ok_and(|it| !it.is_queued_for_deletion() && is_within(it, node));
+            let collider = &hurtbox.collider;
+            let is_hurtbox = allowance.lacks_hurtbox || rules.matches_query(collider).is_ok();
+            hurtbox.counts = is_hurtbox && collider.node.get().is_ok_and(is_part);
         }
         self.read_shapes(reads);
         self.read_place(reads);
-        (!self.target.shapes.is_empty() && (!allowance.is_unmarked || self.node().is_ok()))
-            .then_some(())
-            .ok_or(Gone)
+        (!self.target.shapes.is_empty()).then_some(()).ok_or(Gone)
     }
 
     /// Reads where an actor is as a whole. Until then, its place is that of one of its hurtboxes.
@@ -239,19 +213,16 @@ impl Candidate {
             };
             self.target.place = world.translation.into();
             hurtbox.collider.for_each_shape(&world, |id, _, shape| {
-                self.target
-                    .shapes
-                    .reserve_exact(usize::from(self.target.shapes.is_empty()));
-                self.target.shapes.push(shape);
+                let shapes = &mut self.target.shapes;
+                shapes.reserve_exact(usize::from(shapes.is_empty()));
+                shapes.push(shape);
                 self.shape_ids.push(id);
             });
         }
         if self.shape_ids.is_empty() && self.allowance.is_some_and(|it| it.lacks_shape) {
             self.read_place(reads);
-            self.target.shapes.push(PlacedShape {
-                solid: Solid::Sphere { radius: 0.0 },
-                transform: Affine3A::from_translation(self.target.place),
-            });
+            let origin = PlacedShape::point(self.target.place);
+            self.target.shapes.push(origin);
             self.shape_ids.push(0);
         }
     }
@@ -260,130 +231,35 @@ impl Candidate {
     /// player, unless it has no others.
     pub fn drop_zones(&mut self, point: Vec3) {
         let shapes = &mut self.target.shapes;
-        if self.anchor.is_some() && shapes.len() > 1 && !shapes.iter().all(|it| it.contains(point))
-        {
-            shapes.retain(|it| !it.contains(point));
+        let is_zone = |shape: &PlacedShape| shape.contains(point);
+        if self.anchor.is_some() && shapes.len() > 1 && !shapes.iter().all(is_zone) {
+            shapes.retain(|it| !is_zone(it));
         }
-    }
-
-    /// A focus on the shape that is nearest to `center`, with this `point` to face, and no angle yet.
-    pub fn focus_on_nearest(&self, center: Vec3, point: Vec3) -> Option<Focus> {
-        let focus = |(shape, placed): (usize, &PlacedShape)| {
-            let nearest = placed.nearest(center)?;
-            let bearing = Bearing {
-                distance: nearest.distance(center),
-                angle: 0.0,
-                point,
-                nearest,
-            };
-            Some(Focus {
-                shape,
-                bearing,
-                is_within_angle: true,
-            })
-        };
-        let all = self.target.shapes.iter().enumerate().filter_map(focus);
-        all.min_by(|a, b| a.bearing.distance.total_cmp(&b.bearing.distance))
     }
 
     /// All the rules but the line of sight and the game's filter.
     pub(super) fn admit(&self, query: &Query) -> Result<(), Rejection> {
-        let (Query { rules, stance, .. }, Some(focus), Ok(node)) = (query, self.focus, self.node())
-        else {
-            return Err(Rejection::Ignored);
-        };
+        let (rules, stance, shapes) = (&query.rules, &query.stance, &self.target.shapes);
+        let (focus, node) = self.focus.zip(self.node().ok()).ok_or(Rejection::Ignored)?;
         if self.allowance.is_some() {
             let is_other = query.character.get().is_ok_and(|it| !is_within(node, it));
-            return is_other.then_some(()).ok_or(Rejection::Ignored);
+            return Rejection::Ignored.unless(is_other);
         }
-        let first = &self
-            .hurtboxes
-            .iter()
-            .find(|it| it.counts)
-            .ok_or(Rejection::Ignored)?
-            .collider;
+        let first = self.hurtboxes.iter().find(|it| it.counts);
+        let first = &first.ok_or(Rejection::Ignored)?.collider;
         if self.anchor.is_some() && !first.node.get().is_ok_and(|it| is_within(it, node)) {
             first.forget();
             return Err(Rejection::Ignored);
         }
         let admitted = rules.admit(node);
-        // The ground is a static body straight below, on a slope of up to 45°.
-        let is_below =
-            |way: Vec3| stance.level(way).length() < (-way.dot(stance.axes.up())).min(1.0);
-        let nearest = self
-            .is_static
-            .then(|| self.target.shapes[focus.shape].nearest(stance.center));
-        let is_ground = nearest
-            .flatten()
-            .is_some_and(|point| is_below(point - stance.center));
+        let is_ground = self.is_static && stance.stands_over(&shapes[focus.shape]);
         if is_ground && !(rules.is_selective() && admitted.is_ok()) {
             return Err(Rejection::Ignored);
         }
         rules.matches_query(first).and(admitted)?;
-        if first.area.is_some()
-            && self
-                .target
-                .shapes
-                .iter()
-                .any(|it| it.contains(stance.center))
-        {
+        if first.area.is_some() && shapes.iter().any(|it| it.contains(stance.center)) {
             return Err(Rejection::Surrounds);
         }
-        focus
-            .is_within_angle
-            .then_some(())
-            .ok_or(Rejection::OutsideAngle)
-    }
-
-    /// Whether any part of it shows. True where that is not, or can't be, tested. `is_target` says
-    /// whether a node is the owner of another target.
-    pub fn is_in_sight(
-        &self,
-        query: &Query,
-        caster: &mut RayCaster,
-        mut is_target: impl FnMut(InstanceId) -> bool,
-    ) -> bool {
-        /// Where sight passes through other targets, it passes through this many.
-        const MOST_IN_FRONT: usize = 4;
-        let (Some(space), Some(eye)) = (&query.space, query.viewpoint) else {
-            return true;
-        };
-        caster.set_character(query.character.id());
-        let mut shows = |point: Vec3| {
-            let mut from = eye;
-            for _ in 0..=MOST_IN_FRONT {
-                let Some(hit) = caster.cast(space, from, point, query.rules.obstacles()) else {
-                    return true;
-                };
-                let Some(obstacle) = hit.collider.and_then(node_by_id::<Node>) else {
-                    return false;
-                };
-                let ids: SmallVec<[_; 16]> = lineage(&obstacle)
-                    .map(|it| it.instance_id_unchecked())
-                    .collect();
-                let is_clear = match query.sees_through {
-                    _ if ids.contains(&self.owner) => return true,
-                    SeeThrough::Nothing => false,
-                    SeeThrough::Targets => ids.into_iter().any(&mut is_target),
-                    SeeThrough::Characters => {
-                        is::<CharacterBody3D>(&obstacle) || is::<PhysicalBone3D>(&obstacle)
-                    }
-                };
-                if !is_clear {
-                    return false;
-                }
-                // A ray does not hit a shape that it starts inside.
-                from = hit.position.move_towards(point, 0.02);
-            }
-            false
-        };
-        let Some(Focus { bearing, .. }) = self.focus else {
-            return false;
-        };
-        let edges = self.target.edge_points(eye, query.stance.axes.up());
-        [bearing.point, bearing.nearest]
-            .into_iter()
-            .chain(edges)
-            .any(&mut shows)
+        Rejection::OutsideAngle.unless(focus.is_within_angle)
     }
 }

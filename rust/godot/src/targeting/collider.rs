@@ -1,6 +1,7 @@
 //! What is known of a collider for as long as it stays where it is in the tree.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use boresight_core::targeting::{PlacedShape, Solid};
@@ -9,6 +10,7 @@ use godot::classes::{
     AnimatableBody3D, Area3D, CollisionObject3D, PhysicalBone3D, Shape3D, Skeleton3D, StaticBody3D,
 };
 use godot::prelude::*;
+use smallvec::SmallVec;
 
 use super::shapes::with_solid;
 use crate::scene::convert::Convert;
@@ -115,11 +117,8 @@ impl Collider {
     /// `searcher` has the character that searches, and its ancestors. What holds that is a level or a
     /// deck, and so is a static body that merely carries the collider's scene, or a member of the group.
     pub fn actor(&self, searcher: &[InstanceId], group: Option<&StringName>) -> usize {
-        let own = self
-            .lineage
-            .iter()
-            .take_while(|it| !searcher.contains(&it.id))
-            .count();
+        let is_own = |it: &&Relative| !searcher.contains(&it.id);
+        let own = self.lineage.iter().take_while(is_own).count();
         let is_member = |&depth: &usize| {
             group.is_some_and(|group| self.node_at(depth).is_ok_and(|it| it.is_in_group(group)))
         };
@@ -133,67 +132,48 @@ impl Collider {
                 role => role == Role::OtherBody,
             }
         };
-        let actor = (0..own)
-            .find(is_actor)
-            .or_else(member)
-            .or_else(|| self.scene_root(own));
-        actor
-            .filter(|&depth| self.lineage[depth].node.is_some())
-            .unwrap_or(0)
+        let actor = (0..own).find(is_actor).or_else(member);
+        match actor.or_else(|| self.scene_root(own)) {
+            Some(depth) if self.lineage[depth].node.is_some() => depth,
+            _ => 0,
+        }
     }
 
     /// The depth of its scene's root, or else of its skeleton's parent, among the first `own` of its lineage.
     fn scene_root(&self, own: usize) -> Option<usize> {
-        let own = self.lineage[..own]
-            .iter()
-            .take_while(|it| !it.is_current_scene)
-            .count();
-        let skeleton = self.depth_of(Role::Skeleton, 0..own);
-        let owner = if self.is_own_scene && skeleton.is_none() {
-            Some(0)
-        } else {
-            self.owner
-        };
-        owner
-            .filter(|&depth| depth < own)
-            .or(skeleton.map(|depth| (depth + 1).min(own - 1)))
+        let is_level = |it: &Relative| it.is_current_scene;
+        let own = self.lineage[..own].iter().position(is_level).unwrap_or(own);
+        let skeleton = self.depth_of(&[Role::Skeleton], 0..own);
+        let is_root = self.is_own_scene && skeleton.is_none();
+        match if is_root { Some(0) } else { self.owner } {
+            Some(owner) if owner < own => Some(owner),
+            _ => Some((skeleton? + 1).min(own - 1)),
+        }
     }
 
     /// The depth of what moves with the actor at `depth` as a whole. The root of a scene may stay put
     /// while a part of it travels, and a hurtbox on a bone swings about.
     pub fn anchor(&self, depth: usize) -> usize {
-        match self.lineage[depth].role {
-            Role::Skeleton | Role::None => (self.depth_of(Role::Skeleton, 1..depth)).unwrap_or(
-                if self.lineage[1].node.is_some() {
-                    1
-                } else {
-                    depth
-                },
-            ),
-            _ => depth,
+        if !matches!(self.lineage[depth].role, Role::Skeleton | Role::None) {
+            return depth;
         }
+        let parent = self.lineage[1].node.is_some().then_some(1);
+        let skeleton = self.depth_of(&[Role::Skeleton], 1..depth);
+        skeleton.or(parent).unwrap_or(depth)
     }
 
     /// The node under which every collider is part of the target at `depth`: for an area, its body.
     pub fn owner_of(&self, depth: usize) -> InstanceId {
-        let above = || depth + 1..self.lineage.len();
-        let body = || {
-            let is_body =
-                |&it: &usize| matches!(self.lineage[it].role, Role::StaticBody | Role::OtherBody);
-            above()
-                .find(is_body)
-                .or_else(|| self.depth_of(Role::Area, above()))
-        };
-        self.id_at(
-            (self.lineage[depth].role == Role::Area)
-                .then(body)
-                .flatten()
-                .unwrap_or(depth),
-        )
+        if self.lineage[depth].role != Role::Area {
+            return self.id_at(depth);
+        }
+        let above = |roles: &[Role]| self.depth_of(roles, depth + 1..self.lineage.len());
+        let body = above(&[Role::StaticBody, Role::OtherBody]);
+        self.id_at(body.or_else(|| above(&[Role::Area])).unwrap_or(depth))
     }
 
-    fn depth_of(&self, role: Role, mut among: std::ops::Range<usize>) -> Option<usize> {
-        among.find(|&depth| self.lineage[depth].role == role)
+    fn depth_of(&self, roles: &[Role], mut among: Range<usize>) -> Option<usize> {
+        among.find(|&depth| roles.contains(&self.lineage[depth].role))
     }
 
     /// Visits each shape that is switched on, with an id that finds it again, for the collider at
@@ -225,6 +205,17 @@ impl Collider {
         }
     }
 
+    /// Whether any of its shapes touches `solid`, at `place`.
+    pub fn touches(&self, solid: &Solid, place: &Affine3A) -> bool {
+        let mut touches = false;
+        if let Ok(node) = self.node.in_tree() {
+            self.for_each_shape(&node.get_global_transform().convert(), |_, _, it| {
+                touches |= solid.touches(place, &it.solid, &it.transform)
+            });
+        }
+        touches
+    }
+
     /// Its first shape, for the collider at `world`.
     pub fn first_shape(&self, world: &Affine3A) -> Option<(Gd<Shape3D>, PlacedShape)> {
         let mut first = None;
@@ -242,12 +233,16 @@ pub fn center_of(character: &Gd<Node3D>, world: &Affine3A) -> glam::Vec3 {
     shape.map_or(world.translation.into(), |(_, shape)| shape.middle())
 }
 
+/// The ids of `node` and its ancestors, nearest first.
+pub fn lineage_ids(node: &Gd<Node>) -> SmallVec<[InstanceId; 16]> {
+    lineage(node).map(|it| it.instance_id_unchecked()).collect()
+}
+
 fn role_of(node: &Gd<Node>) -> Role {
     if !is::<CollisionObject3D>(node) {
-        return if is::<Skeleton3D>(node) {
-            Role::Skeleton
-        } else {
-            Role::None
+        return match is::<Skeleton3D>(node) {
+            true => Role::Skeleton,
+            false => Role::None,
         };
     }
     match_class! { node.clone(),

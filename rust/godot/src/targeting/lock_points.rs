@@ -25,12 +25,8 @@ impl LockPoints {
                 return Self(Vec::new());
             };
             let tree: &SceneTree = &tree;
-            Self(
-                all.iter()
-                    .filter(|&it| tree.has_group(it))
-                    .cloned()
-                    .collect(),
-            )
+            let used = all.iter().filter(|&it| tree.has_group(it));
+            Self(used.cloned().collect())
         })
     }
 
@@ -41,40 +37,32 @@ impl LockPoints {
     /// Those at or under `actor`.
     pub fn under(&self, actor: &Node) -> impl Iterator<Item = Gd<Node3D>> {
         let nodes = (!self.0.is_empty()).then(|| subtree::<Node3D>(actor));
-        nodes
-            .into_iter()
-            .flatten()
-            .filter(|node| self.contains(node))
+        nodes.into_iter().flatten().filter(|it| self.contains(it))
     }
 
     /// All that are in the tree.
     pub fn all(&self) -> Vec<Gd<Node3D>> {
-        let groups: Vec<_> = (self.0.iter())
-            .filter_map(|it| Some(scene_tree()?.get_nodes_in_group(it)))
-            .collect();
-        let nodes = groups
-            .iter()
-            .flat_map(Array::iter_shared)
-            .filter(|it| !it.is_queued_for_deletion());
-        nodes.flat_map(Gd::try_cast).collect()
+        let members = |group| Some(scene_tree()?.get_nodes_in_group(group));
+        let groups: Vec<_> = self.0.iter().filter_map(members).collect();
+        let nodes = groups.iter().flat_map(Array::iter_shared);
+        let living = nodes.filter(|it| !it.is_queued_for_deletion());
+        living.flat_map(Gd::try_cast).collect()
     }
 }
 
 fn spellings() -> Vec<StringName> {
     let mut all = Vec::new();
-    for (lock, point) in [
-        ("lock", "point"),
-        ("lock", "Point"),
-        ("Lock", "point"),
-        ("Lock", "Point"),
-        ("LOCK", "POINT"),
+    for words in [
+        "lock point",
+        "lock Point",
+        "Lock point",
+        "Lock Point",
+        "LOCK POINT",
     ] {
+        let plural = if words == "LOCK POINT" { "S" } else { "s" };
         for separator in ["_", "-", " ", ""] {
-            for plural in ["", if point == "POINT" { "S" } else { "s" }] {
-                all.push(StringName::from(&format!(
-                    "{lock}{separator}{point}{plural}"
-                )));
-            }
+            let name = words.replace(' ', separator);
+            all.extend([&name, &format!("{name}{plural}")].map(StringName::from));
         }
     }
     all

@@ -9,4 +9,4 @@ pub mod rules;
 pub mod scan;
 pub mod search;
 pub mod shapes;
-pub mod volume;
+mod sight;

@@ -71,10 +71,8 @@ impl Overlap {
         let mut page = self.page;
         while !self.is_full() {
             let [rid, collider] = &self.keys;
-            let results = (space
-                .intersect_shape_ex(&self.query)
-                .max_results(page as i32))
-            .done();
+            let intersect = space.intersect_shape_ex(&self.query);
+            let results = intersect.max_results(page as i32).done();
             let (is_cut_short, excluded) = (results.len() >= page, self.excluded.len());
             for result in results.iter_shared() {
                 if let Ok(id) = result.get_or_nil(collider).try_to()
@@ -90,8 +88,8 @@ impl Overlap {
             if self.excluded.len() == excluded {
                 break;
             }
-            self.query
-                .set_exclude(&self.excluded.iter().copied().map(Rid::new).collect());
+            let rids = self.excluded.iter().copied().map(Rid::new);
+            self.query.set_exclude(&rids.collect());
             page = (page * 4).min(LARGEST_PAGE);
         }
         if !self.excluded.is_empty() {

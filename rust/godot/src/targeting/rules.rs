@@ -28,6 +28,11 @@ pub enum Rejection {
 }
 
 impl Rejection {
+    /// Fails with this, unless the candidate `passes`.
+    pub fn unless(self, passes: bool) -> Result<(), Self> {
+        if passes { Ok(()) } else { Err(self) }
+    }
+
     /// For the debug drawing.
     pub fn label(self) -> &'static str {
         match self {
@@ -104,21 +109,9 @@ impl TargetRules {
 
     /// The rules that need no geometry, and run none of the game's code.
     pub fn admit(&self, target: &Node) -> Result<(), Rejection> {
-        if self
-            .hurtbox_path
-            .as_ref()
-            .is_some_and(|path| !target.has_node(path))
-        {
-            Err(Rejection::NoHurtbox)
-        } else if self
-            .group
-            .as_ref()
-            .is_some_and(|group| !target.is_in_group(group))
-        {
-            Err(Rejection::NotInGroup)
-        } else {
-            Ok(())
-        }
+        let (path, group) = (self.hurtbox_path.as_ref(), self.group.as_ref());
+        Rejection::NoHurtbox.unless(path.is_none_or(|it| target.has_node(it)))?;
+        Rejection::NotInGroup.unless(group.is_none_or(|it| target.is_in_group(it)))
     }
 
     /// Whether the game's filter keeps `target`. That may free anything, so nothing may be borrowed
@@ -128,12 +121,13 @@ impl TargetRules {
             return Ok(self.filter.is_none());
         };
         let answer = filter.callv(&varray![target]);
-        (!answer.is_nil())
-            .then(|| answer.booleanize())
-            .ok_or(Problem::new(
+        if answer.is_nil() {
+            return Err(Problem::new(
                 "target_filter gave no answer, so the target was passed over. \
-             Have it take one argument, the target, and return true or false.",
-            ))
+                 Have it take one argument, the target, and return true or false.",
+            ));
+        }
+        Ok(answer.booleanize())
     }
 
     /// Whether targets have to be marked as such, so that scenery is never taken for one.
@@ -142,9 +136,6 @@ impl TargetRules {
     }
 
     pub fn obstacles(&self) -> Filter {
-        Filter {
-            mask: self.obstacle_mask,
-            areas: false,
-        }
+        Filter::bodies(self.obstacle_mask)
     }
 }

@@ -1,22 +1,19 @@
 //! Finding the colliders in a volume, and grouping them into candidates.
 
+use std::collections::hash_map::Entry;
 use std::sync::OnceLock;
 
-use boresight_core::targeting::Solid;
+use boresight_core::targeting::{Cone, Solid, Tiling};
 use glam::{Affine3A, Vec3};
 use godot::classes::{PhysicsDirectSpaceState3D, Shape3D, SphereShape3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::candidate::Candidate;
-use super::collider::Collider;
+use super::collider::{Collider, lineage_ids};
 use super::overlap::Overlap;
 use super::query::Query;
-use super::shapes::with_solid;
-use super::volume::{Cone, Tile, tiles_of};
-use crate::scene::convert::Convert;
-use crate::scene::tree::lineage;
+use super::shapes::{box_shape, hull_shape, with_solid};
 
 /// It is kept from one search to the next. Where physics can't be queried, a scan changes nothing.
 #[derive(Default)]
@@ -28,7 +25,7 @@ pub struct Scan {
     pub(super) overlap: Overlap,
     sphere: Option<Gd<SphereShape3D>>,
     /// The last two cones that were scanned, as the engine's shapes.
-    cones: Vec<(Cone, Vec<Tile>)>,
+    cones: Vec<(Cone, Vec<Gd<Shape3D>>)>,
 }
 
 impl Scan {
@@ -51,22 +48,13 @@ impl Scan {
         self.gather(query, &mut space, shape, place, |_| true);
         if needs_tiles(&space)
             && let Some(solid) = with_solid(shape, false, Solid::clone)
+            && let Some(tiling) = Tiling::of(&solid)
         {
-            let is_inside = |collider: &Collider| {
-                let mut touches = false;
-                if let Ok(world) = collider
-                    .node
-                    .in_tree()
-                    .map(|it| it.get_global_transform().convert())
-                {
-                    collider.for_each_shape(&world, |_, _, it| {
-                        touches |= solid.touches(place, &it.solid, &it.transform)
-                    });
-                }
-                touches
-            };
-            for (tile, offset) in tiles_of(&solid) {
-                self.gather(query, &mut space, &tile, &(*place * offset), is_inside);
+            let tile = box_shape(tiling.size);
+            let is_inside = |collider: &Collider| collider.touches(&solid, place);
+            for middle in tiling.middles() {
+                let place = *place * Affine3A::from_translation(middle);
+                self.gather(query, &mut space, &tile, &place, is_inside);
             }
         }
         self.end();
@@ -77,13 +65,15 @@ impl Scan {
         let Some(mut space) = self.begin(query) else {
             return;
         };
-        let known = self.cones.iter().position(|(known, _)| *known == cone);
-        let tiles = known.map_or_else(
-            || cone.tiles(needs_tiles(&space)),
-            |at| self.cones.remove(at).1,
-        );
-        for (tile, offset) in &tiles {
-            self.gather(query, &mut space, tile, &(*place * *offset), |_| true);
+        let tiles = match self.cones.iter().position(|(known, _)| *known == cone) {
+            Some(index) => self.cones.remove(index).1,
+            None => {
+                let slices = cone.slices(needs_tiles(&space));
+                slices.map(|it| hull_shape(it.as_flattened())).collect()
+            }
+        };
+        for tile in &tiles {
+            self.gather(query, &mut space, tile, place, |_| true);
         }
         self.cones.truncate(1);
         self.cones.insert(0, (cone, tiles));
@@ -115,31 +105,18 @@ impl Scan {
         let (rules, Ok(character)) = (&query.rules, query.character.get()) else {
             return;
         };
-        let searcher: SmallVec<[_; 16]> = match rules.actors {
-            true => lineage(character)
-                .map(|it| it.instance_id_unchecked())
-                .collect(),
-            false => SmallVec::new(),
-        };
+        let searcher = rules.actors.then(|| lineage_ids(character));
         let mut add = |id| {
             let is_other = |it: &Collider| it.depth_of_node(query.character.id()).is_none();
             let collider = Collider::of(id).filter(|it| is_other(it) && counts(it))?;
-            let depth = if rules.actors {
-                collider.actor(&searcher, rules.group.as_ref())
-            } else {
-                0
-            };
-            let index = match self.indices.get(&collider.id_at(depth)) {
-                Some(&index) => index,
-                None => {
-                    let node = collider
-                        .node_at(depth)
-                        .inspect_err(|_| collider.forget())
-                        .ok()?;
-                    self.indices
-                        .insert(collider.id_at(depth), self.candidates.len());
-                    self.candidates.push(Candidate::new(node.clone()));
-                    self.candidates.len() - 1
+            let actor = |searcher| collider.actor(searcher, rules.group.as_ref());
+            let depth = searcher.as_deref().map_or(0, actor);
+            let index = match self.indices.entry(collider.id_at(depth)) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    let node = collider.node_at(depth).inspect_err(|_| collider.forget());
+                    self.candidates.push(Candidate::new(node.ok()?.clone()));
+                    *new.insert(self.candidates.len() - 1)
                 }
             };
             self.candidates[index].include(collider, query.follow)

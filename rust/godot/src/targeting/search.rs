@@ -6,16 +6,16 @@
 //! That filter may call back into the node, or free anything. So a search is taken out of its
 //! runtime, which is not borrowed while it runs.
 
-use boresight_core::targeting::{Bearing, Ranking};
+use boresight_core::targeting::{Bearing, Focus, Ranking};
 use godot::prelude::*;
 
-use super::candidate::{Candidate, Focus};
+use super::candidate::Candidate;
 use super::overlap::MOST_COLLIDERS;
 use super::query::Query;
 use super::rules::{Rejection, TargetRules};
 use super::scan::Scan;
 use crate::physics::ray_caster::RayCaster;
-use crate::runtime::problems::{Problem, Problems};
+use crate::runtime::problems::Problems;
 use crate::runtime::{Context, Run, Runtime};
 use crate::scene::reads::Reads;
 
@@ -60,19 +60,19 @@ pub fn search<R: Assist, P, T>(
     prepare: impl FnOnce(&mut R, &mut Context<R::Node>) -> Option<(Query, P)>,
     choose: impl FnOnce(&mut Search, P) -> Option<T>,
 ) -> Option<T> {
-    let (mut search, prepared) = node.run(|runtime, cx| {
-        let (query, prepared) = (!runtime.searcher().is_busy).then(|| prepare(runtime, cx))??;
+    let (query, kept, prepared) = node.run(|runtime, cx| {
+        if runtime.searcher().is_busy {
+            return None;
+        }
+        let (query, prepared) = prepare(runtime, cx)?;
         runtime.searcher().is_busy = true;
-        let kept = runtime.searcher().kept.take().unwrap_or_default();
-        Some((
-            Search {
-                query,
-                kept,
-                problems: Problems::default(),
-            },
-            prepared,
-        ))
+        Some((query, runtime.searcher().kept.take(), prepared))
     })?;
+    let mut search = Search {
+        query,
+        kept: kept.unwrap_or_default(),
+        problems: Problems::default(),
+    };
     let choice = choose(&mut search, prepared);
     if search.kept.scan.overlap.is_full() {
         search.problems.add(format!(
@@ -98,7 +98,9 @@ pub fn ask_filter<R: Assist>(
     on_refusal: impl FnOnce(&mut R, &mut Context<R::Node>, InstanceId),
 ) -> Option<()> {
     let (rules, target) = node.run(|runtime, cx| {
-        held(runtime, cx).filter(|_| !std::mem::replace(&mut runtime.searcher().is_busy, true))
+        let held = held(runtime, cx)?;
+        let was_busy = std::mem::replace(&mut runtime.searcher().is_busy, true);
+        (!was_busy).then_some(held)
     })?;
     let answer = rules.passes_filter(&target);
     node.try_run(|runtime, cx| {
@@ -138,19 +140,12 @@ impl Search {
     ) -> Option<usize> {
         let mut ranked = std::mem::take(&mut self.kept.ranked);
         ranked.clear();
-        ranked.extend(
-            self.candidates()
-                .iter()
-                .enumerate()
-                .filter_map(|(index, it)| {
-                    Some((
-                        index,
-                        it.focus
-                            .filter(|focus| focus.is_within_angle && among(it))?
-                            .bearing,
-                    ))
-                }),
-        );
+        for (index, candidate) in self.candidates().iter().enumerate() {
+            let is_wanted = |focus: &Focus| focus.is_within_angle && among(candidate);
+            if let Some(focus) = candidate.focus.filter(is_wanted) {
+                ranked.push((index, focus.bearing));
+            }
+        }
         // The filter may free one target while it is asked about another.
         let best = loop {
             match ranking.best(&mut ranked, |index| passes(self, index)) {
@@ -169,30 +164,16 @@ impl Search {
         for _ in 0..2 {
             passed.retain(|&index| self.accepts(index));
         }
-        let focuses = passed
-            .iter()
-            .filter_map(|&index| self.candidates()[index].focus);
-        let bearings: Vec<_> = focuses.map(|it| it.bearing).collect();
-        ranking
-            .order(&bearings)
-            .into_iter()
-            .map(|at| passed[at])
-            .collect()
+        let bearing = |&index: &usize| Some(self.candidates()[index].focus?.bearing);
+        let bearings: Vec<_> = passed.iter().filter_map(bearing).collect();
+        let order = ranking.order(&bearings);
+        order.into_iter().map(|at| passed[at]).collect()
     }
 
     /// Whether a candidate is still there, and passes the rules, the line of sight and the game's filter.
     pub fn accepts(&mut self, index: usize) -> bool {
-        let verdict = self.candidates()[index].verdict.unwrap_or_else(|| {
-            self.candidates()[index].admit(&self.query)?;
-            match self.query.filters_first {
-                true => self
-                    .check_filter(index)
-                    .and_then(|()| self.check_sight(index)),
-                false => self
-                    .check_sight(index)
-                    .and_then(|()| self.check_filter(index)),
-            }
-        });
+        let known = self.candidates()[index].verdict;
+        let verdict = known.unwrap_or_else(|| self.judge(index));
         let candidate = &mut self.kept.scan.candidates[index];
         candidate.verdict = Some(verdict);
         verdict.is_ok() && candidate.node().is_ok()
@@ -200,19 +181,25 @@ impl Search {
 
     /// Whether a candidate passes the rules and the line of sight. It runs none of the game's code.
     pub fn shows(&mut self, index: usize) -> bool {
-        self.candidates()[index]
-            .admit(&self.query)
-            .and_then(|()| self.check_sight(index))
-            .is_ok()
+        self.candidates()[index].admit(&self.query).is_ok() && self.check_sight(index).is_ok()
     }
 
     /// The candidates that have been judged, each with its bearing, but for those that go unmentioned.
     pub fn verdicts(&self) -> impl Iterator<Item = (&Candidate, Bearing, Result<(), Rejection>)> {
-        let judged = self
-            .candidates()
-            .iter()
-            .filter_map(|it| Some((it, it.focus?.bearing, it.verdict?)));
+        let candidates = self.candidates().iter();
+        let judged = candidates.filter_map(|it| Some((it, it.focus?.bearing, it.verdict?)));
         judged.filter(|(.., verdict)| *verdict != Err(Rejection::Ignored))
+    }
+
+    fn judge(&mut self, index: usize) -> Result<(), Rejection> {
+        self.candidates()[index].admit(&self.query)?;
+        if self.query.filters_first {
+            self.check_filter(index)?;
+            self.check_sight(index)
+        } else {
+            self.check_sight(index)?;
+            self.check_filter(index)
+        }
     }
 
     fn check_filter(&mut self, index: usize) -> Result<(), Rejection> {
@@ -220,50 +207,32 @@ impl Search {
             return Ok(());
         }
         let candidate = &mut self.kept.scan.candidates[index];
-        let answer = self
-            .query
-            .rules
-            .passes_filter(candidate.node().map_err(|_| Rejection::Ignored)?);
-        candidate.was_filtered = !answer.unwrap_or_else(|problem: Problem| {
+        let node = candidate.node().map_err(|_| Rejection::Ignored)?;
+        let answer = self.query.rules.passes_filter(node);
+        candidate.was_filtered = answer != Ok(true);
+        if let Err(problem) = answer {
             self.problems = problem.into();
-            false
-        });
-        if candidate.was_filtered {
-            Err(Rejection::Filtered)
-        } else {
-            Ok(())
         }
+        Rejection::Filtered.unless(!candidate.was_filtered)
     }
 
     /// Where physics can't be queried, the last rays still stand.
     fn check_sight(&mut self, index: usize) -> Result<(), Rejection> {
-        let (
-            query,
-            Kept {
-                scan,
-                caster,
-                owners,
-                ..
-            },
-        ) = (&self.query, &mut *self.kept);
+        let (query, kept) = (&self.query, &mut *self.kept);
+        let (candidates, owners) = (&mut kept.scan.candidates, &mut kept.owners);
         if query.space.is_some() {
             let is_target = |owner: InstanceId| {
                 if owners.is_empty() {
-                    owners.extend(scan.candidates.iter().map(|it| it.owner).zip(0..));
+                    owners.extend(candidates.iter().map(|it| it.owner).zip(0..));
                     owners.sort_unstable();
                 }
                 let first = owners.partition_point(|it| it.0 < owner);
                 let mut parts = owners[first..].iter().take_while(|it| it.0 == owner);
-                parts.any(|it| scan.candidates[it.1].admit(query).is_ok())
+                parts.any(|it| candidates[it.1].admit(query).is_ok())
             };
-            let is_seen = scan.candidates[index].is_in_sight(query, caster, is_target);
-            scan.candidates[index].is_hidden = !is_seen;
+            let is_seen = candidates[index].is_in_sight(query, &mut kept.caster, is_target);
+            candidates[index].is_hidden = !is_seen;
         }
-        let is_hidden = query.viewpoint.is_some() && scan.candidates[index].is_hidden;
-        if is_hidden {
-            Err(Rejection::Hidden)
-        } else {
-            Ok(())
-        }
+        Rejection::Hidden.unless(query.viewpoint.is_none() || !candidates[index].is_hidden)
     }
 }

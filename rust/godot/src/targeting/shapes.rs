@@ -1,8 +1,9 @@
-//! The engine's shapes, as the core's solids.
+//! The engine's shapes, as the core's solids, and the reverse.
 
 use std::cell::{OnceCell, RefCell};
 
 use boresight_core::targeting::Solid;
+use glam::Vec3;
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D,
     Shape3D, SphereShape3D,
@@ -40,17 +41,26 @@ pub fn with_solid<T>(
         if measured.is_mesh && skips_meshes {
             return None;
         }
-        measured
-            .solid
-            .get_or_init(|| measure(shape))
-            .as_ref()
-            .map(visit)
+        let solid = measured.solid.get_or_init(|| measure(shape));
+        solid.as_ref().map(visit)
     })
 }
 
 /// Whether `shape` is a convex volume, and so can be searched.
 pub fn is_convex(shape: &Gd<Shape3D>) -> bool {
     with_solid(shape, true, |_| ()).is_some()
+}
+
+pub fn box_shape(size: Vec3) -> Gd<Shape3D> {
+    let mut shape = BoxShape3D::new_gd();
+    shape.set_size(size.convert());
+    shape.upcast()
+}
+
+pub fn hull_shape(points: &[Vec3]) -> Gd<Shape3D> {
+    let mut shape = ConvexPolygonShape3D::new_gd();
+    shape.set_points(&points.iter().map(|it| it.convert()).collect());
+    shape.upcast()
 }
 
 fn measure(shape: &Gd<Shape3D>) -> Option<Solid> {

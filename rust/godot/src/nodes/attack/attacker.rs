@@ -3,13 +3,15 @@
 use boresight_core::geometry::{Axes, Stance, is_invertible};
 use boresight_core::targeting::PlacedShape;
 use glam::Vec3;
-use godot::classes::{AnimationMixer, Shape3D, Skeleton3D};
+use godot::classes::{AnimationMixer, CharacterBody3D, Shape3D, Skeleton3D};
 use godot::prelude::*;
 
 use super::properties::AttackAimAssist;
+use crate::nodes::lock_on::LockOnAimAssist;
 use crate::runtime::Context;
 use crate::runtime::link::Link;
 use crate::runtime::problems::{Problem, Problems};
+use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::scene::convert::Convert;
 use crate::scene::node_ref::{Gone, NodeRef};
 use crate::scene::tree::{node_by_id, own_root, subtree};
@@ -24,6 +26,10 @@ const CENTER_NODE: Link = Link {
 const FACING_NODE: Link = Link {
     property: "facing_node",
     wanted: "the Node3D that turns, or clear it",
+};
+const LOCK_ON_NODE: Link = Link {
+    property: "lock_on_node",
+    wanted: "a LockOnAimAssist, or clear it",
 };
 
 pub type Cx<'a> = Context<'a, AttackAimAssist>;
@@ -59,6 +65,13 @@ impl Rig {
     }
 }
 
+/// A fault here leaves attacks to pick their own targets.
+pub fn lock_on(cx: &Cx) -> Result<Option<Gd<LockOnAimAssist>>, Problem> {
+    let path = cx.props.lock_on_node.as_ref().filter(|_| cx.is_in_tree());
+    let find = |path| LOCK_ON_NODE.find(cx.host(), path, &mut Watch::default());
+    path.map(find).transpose()
+}
+
 pub struct Attacker {
     pub character: NodeRef<Node3D>,
     center_node: Option<NodeRef<Node3D>>,
@@ -85,18 +98,24 @@ impl Attacker {
         })
     }
 
+    /// `None`, with a message, if the set-up or the character is wrong.
+    pub fn checked(character: Option<Gd<Node3D>>, cx: &mut Cx) -> Option<Self> {
+        let mut problems = Problems::default();
+        let rig = problems.note(Rig::bind(cx));
+        problems.note(lock_on(cx));
+        cx.report(&problems);
+        cx.checked(Self::new(character, rig?))
+    }
+
     pub fn stance(&self) -> Result<Stance, Problem> {
         let read = |node: &NodeRef<Node3D>| match node.global_transform() {
             Ok(transform) => Ok(transform.convert()),
             Err(Gone) => Err(Problem::new("The character left the tree during the call.")),
         };
         let (body, facing) = (read(&self.character)?, read(&self.facing_node)?);
-        let center = match &self.center_node {
-            Some(node) => read(node)?.translation.into(),
-            None => self
-                .character
-                .get()
-                .map_or(Vec3::NAN, |it| center_of(it, &body)),
+        let center = match (&self.center_node, self.character.get()) {
+            (Some(node), _) => read(node)?.translation.into(),
+            (None, character) => character.map_or(Vec3::NAN, |it| center_of(it, &body)),
         };
         let axes = Axes::new(facing.matrix3 * self.forward, body.matrix3.y_axis.into());
         let is_sound = is_invertible(&body) && is_invertible(&facing) && center.is_finite();
@@ -121,12 +140,8 @@ impl Attacker {
     /// Half the width of the character's first collision shape.
     pub fn radius(&self, stance: &Stance) -> f32 {
         let ahead = stance.center + stance.axes.forward() * 100.0;
-        let front = self
-            .first_shape()
-            .and_then(|(_, shape)| shape.nearest(ahead));
-        front.map_or(BALL_RADIUS, |front| {
-            stance.level(front - stance.center).length()
-        })
+        let front = self.first_shape().and_then(|(_, it)| it.nearest(ahead));
+        front.map_or(BALL_RADIUS, |it| stance.level(it - stance.center).length())
     }
 
     /// The node under which every collider is the character's own.
@@ -146,12 +161,26 @@ impl Attacker {
         }
     }
 
+    /// Pushes a slow character forward at up to `speed`. `None` if it does not.
+    pub fn slide(&self, speed: f32, move_input: Vector2, cx: &mut Cx) -> Option<()> {
+        let (stance, push) = (cx.checked(self.stance())?, speed * move_input.length());
+        if !push.is_finite() {
+            cx.report_call(Problem::new(
+                "try_slide_forward() was given a NaN or an infinity. Pass a finite move_input.",
+            ));
+            return None;
+        }
+        let mut body = self.character_as::<CharacterBody3D>()?;
+        let velocity = body.get_velocity().convert();
+        let level = stance.level(velocity);
+        (CORRECTION_ENABLED.is_on() && body.is_on_floor() && push > 0.0 && level.length() < speed)
+            .then(|| body.set_velocity((velocity - level + stance.axes.forward() * push).convert()))
+    }
+
     /// Whether the character has animation mixers, and none of them gives root motion.
     pub fn lacks_root_motion(&self) -> bool {
-        let mixers = self
-            .root()
-            .into_iter()
-            .flat_map(|it| subtree::<AnimationMixer>(&it));
+        let roots = self.root().into_iter();
+        let mixers = roots.flat_map(|it| subtree::<AnimationMixer>(&it));
         let untracked = mixers.map(|it| it.get_root_motion_track().is_empty());
         untracked.reduce(|a, b| a && b).unwrap_or(false)
     }
@@ -159,17 +188,13 @@ impl Attacker {
     /// What to tell if the character's model faces away from the way that its attacks go.
     pub fn check_model(&self) -> Option<Problem> {
         let skeleton = subtree::<Skeleton3D>(self.facing_node.in_tree().ok()?).next()?;
-        let forward =
-            skeleton.get_global_basis().convert() * model_forward(&skeleton.upcast(), true)?;
-        let alignment = forward
-            .try_normalize()?
-            .dot(self.stance().ok()?.axes.forward());
-        (alignment < -0.7).then(|| {
-            Problem::new(
-                "Attacks search behind the character's model. If the character faces +Z, set \
+        let basis = skeleton.get_global_basis().convert();
+        let forward = (basis * model_forward(&skeleton.upcast(), true)?).try_normalize()?;
+        let is_backwards = forward.dot(self.stance().ok()?.axes.forward()) < -0.7;
+        is_backwards.then_some(Problem::new(
+            "Attacks search behind the character's model. If the character faces +Z, set \
              forward_axis to (0, 0, 1). If only its model turns, set facing_node to that. If it \
              does face -Z, set forward_axis to (0, 0, -1).",
-            )
-        })
+        ))
     }
 }

@@ -2,14 +2,14 @@
 
 use boresight_core::geometry::Stance;
 use boresight_core::targeting::Bearing;
-use glam::Vec3;
+use godot::classes::Shape3D;
 use godot::prelude::*;
 
 use super::parameters::Attack;
 use super::request::{Claim, Favorites};
 use crate::debug::lines::DebugLines;
 use crate::scene::convert::Convert;
-use crate::targeting::rules::Rejection;
+use crate::targeting::rules::Rejection::{AreasOff, BodiesOff, OffMask};
 use crate::targeting::search::Search;
 
 /// In a crowd, more labels than this would hide each other.
@@ -24,22 +24,16 @@ pub fn lines_of(
 ) -> DebugLines {
     let stance = &search.query.stance;
     let mut lines = DebugLines::default();
+    let (center, up) = (stance.center, stance.axes.up());
     let middle = stance.axes.forward() * draw_shape(&mut lines, attack, stance);
-    lines.fan(
-        stance.center,
-        middle,
-        stance.axes.up(),
-        attack.max_angle,
-        Color::BLUE,
-    );
-    let center = stance.center;
+    lines.fan(center, middle, up, attack.max_angle, Color::BLUE);
     let mut labels = 0;
     let mut mark = |bearing: &Bearing, text: String, color: Color| {
         lines.cross(bearing.point, 0.15, color);
         lines.line(center, bearing.nearest, color);
         labels += 1;
         if labels <= MOST_LABELS {
-            lines.label(bearing.point + stance.axes.up() * 0.8, text, color);
+            lines.label(bearing.point + up * 0.8, text, color);
         }
     };
 
@@ -58,27 +52,14 @@ pub fn lines_of(
             _ if is_further => "further",
             _ => "less aligned",
         };
-        let text = format!(
-            "{verdict}\n{:.1} m, {:.0}°",
-            bearing.distance,
-            bearing.angle.to_degrees()
-        );
-        mark(
-            bearing,
-            text,
-            if rank == 0 {
-                Color::GREEN
-            } else {
-                Color::YELLOW
-            },
-        );
+        let (distance, angle) = (bearing.distance, bearing.angle.to_degrees());
+        let text = format!("{verdict}\n{distance:.1} m, {angle:.0}°");
+        match rank {
+            0 => mark(bearing, text, Color::GREEN),
+            _ => mark(bearing, text, Color::YELLOW),
+        }
     }
-    let is_searched = |verdict| {
-        !matches!(
-            verdict,
-            Err(Rejection::OffMask | Rejection::AreasOff | Rejection::BodiesOff)
-        )
-    };
+    let is_searched = |verdict| !matches!(verdict, Err(OffMask | AreasOff | BodiesOff));
     for (_, bearing, verdict) in search.verdicts() {
         let Err(reason) = verdict else { continue };
         // A target's own body, beside its hurtbox, would write over that one's label.
@@ -100,22 +81,18 @@ pub fn draw_shape(lines: &mut DebugLines, attack: &Attack, stance: &Stance) -> f
         return 0.0;
     };
     let place = stance.place(&offset);
-    let mesh = shape
-        .clone()
-        .get_debug_mesh()
-        .filter(|mesh| mesh.get_surface_count() > 0);
-    let ends = mesh.and_then(|mesh| {
-        mesh.surface_get_arrays(0)
-            .get(0)?
-            .try_to::<PackedVector3Array>()
-            .ok()
-    });
-    let mut extent: f32 = 0.0;
-    for line in ends.unwrap_or_default().as_slice().chunks_exact(2) {
-        let [from, to]: [Vec3; 2] =
-            [line[0], line[1]].map(|end| place.transform_point3(end.convert()));
+    let (ends, mut extent) = (outline_of(shape).unwrap_or_default(), 0_f32);
+    for line in ends.as_slice().chunks_exact(2) {
+        let [from, to] = [line[0], line[1]].map(|end| place.transform_point3(end.convert()));
         lines.line(from, to, Color::CYAN);
         extent = extent.max(stance.level(from - stance.center).length());
     }
     extent
+}
+
+/// The two ends of each line that the engine draws for `shape`.
+fn outline_of(shape: &Gd<Shape3D>) -> Option<PackedVector3Array> {
+    let mesh = shape.clone().get_debug_mesh()?;
+    let arrays = (mesh.get_surface_count() > 0).then(|| mesh.surface_get_arrays(0))?;
+    arrays.get(0)?.try_to().ok()
 }

@@ -16,19 +16,12 @@ pub struct Floor {
 
 impl Floor {
     pub fn under(attacker: &Attacker) -> Self {
-        let parent = attacker
-            .character
-            .placed()
-            .ok()
-            .and_then(|it| it.get_parent_node_3d());
-        let parent = parent
-            .map(|it| it.get_global_transform().convert())
-            .filter(is_invertible)
-            .unwrap_or_default();
-        Self {
-            parent,
-            deck: Deck::at(parent.translation.into()),
-        }
+        let character = attacker.character.placed().ok();
+        let parent = character.and_then(|it| it.get_parent_node_3d());
+        let parent = parent.map(|it| it.get_global_transform().convert());
+        let parent = parent.filter(is_invertible).unwrap_or_default();
+        let deck = Deck::at(parent.translation.into());
+        Self { parent, deck }
     }
 
     /// What it does in this tick, of `dt` seconds, to a point that rides on it near `center`.
@@ -36,18 +29,15 @@ impl Floor {
         let parent = Self::under(attacker).parent;
         let mut motion = Affine3A::IDENTITY;
         if parent != self.parent {
-            let shift = self
-                .deck
-                .shift(parent.translation.into())
-                .unwrap_or_default();
+            let origin = parent.translation.into();
+            let shift = self.deck.shift(origin).unwrap_or_default();
             motion = parent * (Affine3A::from_translation(shift) * self.parent).inverse();
         }
         if let Some(body) = attacker.character_as::<CharacterBody3D>() {
             let (velocity, spin) = platform_velocity(&body);
-            let (shift, rotation) = (velocity * dt, rotation_by(spin * dt));
-            motion =
-                Affine3A::from_rotation_translation(rotation, shift + (center - rotation * center))
-                    * motion;
+            let rotation = rotation_by(spin * dt);
+            let shift = velocity * dt + (center - rotation * center);
+            motion = Affine3A::from_rotation_translation(rotation, shift) * motion;
         }
         Some(motion).filter(Affine3A::is_finite).unwrap_or_default()
     }

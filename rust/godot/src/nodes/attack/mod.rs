@@ -4,14 +4,15 @@
 mod properties;
 
 mod attacker;
+mod calls;
 pub mod debug_lines;
 mod engagement;
 mod floor;
-mod footing;
 mod node;
 mod parameters;
 mod request;
 mod runtime;
+mod terrain;
 
 #[cfg(feature = "editor")]
 pub use parameters::AimAssistParameters;

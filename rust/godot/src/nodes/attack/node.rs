@@ -3,9 +3,11 @@
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 
+use super::attacker::Attacker;
+use super::calls;
 use super::parameters::Attack;
 use super::properties::*;
-use super::runtime::{self, AttackRuntime};
+use super::runtime::AttackRuntime;
 use crate::physics::space::Space;
 use crate::runtime::problems::check_target;
 use crate::runtime::switches::CORRECTION_ENABLED;
@@ -39,12 +41,12 @@ impl AttackAimAssist {
         attack: Variant,
         #[opt(default = Vector3::ZERO)] direction: Vector3,
     ) -> Option<Gd<Node3D>> {
-        let request = runtime::request(&this, character, &attack, direction, None)
-            .filter(|_| CORRECTION_ENABLED.is_on())?;
-        runtime::retarget(
-            &this,
-            this.run(|attack, cx| attack.now_or_later(request, cx))?,
-        )
+        let request = calls::request(&this, character, &attack, direction, None)?;
+        if !CORRECTION_ENABLED.is_on() {
+            return None;
+        }
+        let request = this.run(|attack, cx| attack.now_or_later(request, cx))?;
+        calls::retarget(&this, request)
     }
 
     /// As [method try_retarget_character], for a `target` that the game has chosen. It needs no
@@ -58,15 +60,13 @@ impl AttackAimAssist {
         attack: Variant,
         target: Variant,
     ) -> bool {
-        let target = this
-            .run(|_, cx| cx.checked(check_target("try_attack_target", &target))?)
-            .filter(|_| CORRECTION_ENABLED.is_on());
+        let target = this.run(|_, cx| cx.checked(check_target("try_attack_target", &target))?);
         let chosen = target.map(NodeRef::new);
-        let request = chosen
-            .and_then(|it| runtime::request(&this, character, &attack, Vector3::ZERO, Some(it)));
-        request
-            .and_then(|it| runtime::retarget(&this, it))
-            .is_some()
+        if chosen.is_none() || !CORRECTION_ENABLED.is_on() {
+            return false;
+        }
+        let request = calls::request(&this, character, &attack, Vector3::ZERO, chosen);
+        request.is_some_and(|request| calls::retarget(&this, request).is_some())
     }
 
     /// The candidates of [method try_retarget_character], best first. It changes nothing. With
@@ -78,14 +78,13 @@ impl AttackAimAssist {
         attack: Variant,
         #[opt(default = Vector3::ZERO)] direction: Vector3,
     ) -> Array<Gd<Node3D>> {
-        let request = runtime::request(&this, character, &attack, direction, None)
-            .filter(|_| this.run(|_, cx| cx.checked(Space::check_open(cx.now)).is_some()));
-        let targets = request
-            .iter()
-            .flat_map(|request| runtime::find(&this, request, true));
-        targets
-            .filter_map(|found| found.node.get().ok().cloned())
-            .collect()
+        if let Some(request) = calls::request(&this, character, &attack, direction, None)
+            && this.run(|_, cx| cx.checked(Space::check_open(cx.now)).is_some())
+        {
+            let found = calls::find(&this, &request, true);
+            return found.iter().flat_map(|it| it.node.get().cloned()).collect();
+        }
+        Array::new()
     }
 
     /// A simple step into the attack. If `character` is on the floor, `move_input` is held, and it
@@ -98,12 +97,12 @@ impl AttackAimAssist {
         attack: Variant,
         move_input: Vector2,
     ) -> bool {
-        let character = character.map(Gd::upcast);
-        let attack = Attack::of(&attack, false);
-        this.run(|_, cx| {
-            AttackRuntime::slide(character, cx.checked(attack)??.slide_speed, move_input, cx)
-        })
-        .is_some()
+        let (character, attack) = (character.map(Gd::upcast), Attack::of(&attack, false));
+        let slid = this.run(|_, cx| {
+            let speed = cx.checked(attack)??.slide_speed;
+            Attacker::checked(character, cx)?.slide(speed, move_input, cx)
+        });
+        slid.is_some()
     }
 
     /// Whether a lunge or a warp is on its way to the blow.

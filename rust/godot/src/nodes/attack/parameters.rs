@@ -6,8 +6,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use godot::classes::Shape3D;
 use godot::prelude::*;
 
-use crate::runtime::class::Class;
-use crate::runtime::class::class;
+use crate::runtime::class::{Class, class};
 use crate::runtime::problems::{Problem, Problems};
 use crate::runtime::property::{Amount, Shared};
 use crate::targeting::shapes::is_convex;
@@ -148,10 +147,8 @@ impl Attack {
     pub fn volume(&self) -> Option<(&Gd<Shape3D>, Affine3A)> {
         let Vec3 { x, y, z } = self.rotation_offset;
         let rotation = Quat::from_euler(EulerRot::YXZ, y, x, z);
-        Some((
-            self.shape.as_ref()?,
-            Affine3A::from_rotation_translation(rotation, self.position_offset),
-        ))
+        let offset = Affine3A::from_rotation_translation(rotation, self.position_offset);
+        Some((self.shape.as_ref()?, offset))
     }
 
     pub fn ranking(&self) -> Ranking {
@@ -187,10 +184,8 @@ fn name_of(attack: &Gd<Object>) -> String {
         resource @ Resource => resource.get_path(),
         _ => GString::new(),
     };
-    if name.is_empty() {
-        attack.get_class()
-    } else {
-        name
+    match name.is_empty() {
+        true => attack.get_class().to_string(),
+        false => name.to_string(),
     }
-    .to_string()
 }

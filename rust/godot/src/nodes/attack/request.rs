@@ -1,6 +1,7 @@
 //! One call that looks for targets. Choosing runs the game's filter, which may free anything.
 
 use boresight_core::geometry::Axes;
+use boresight_core::targeting::Focus;
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -11,7 +12,7 @@ use crate::physics::space::Space;
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
 use crate::scene::tree::is_within;
-use crate::targeting::candidate::{Candidate, Focus};
+use crate::targeting::candidate::Candidate;
 use crate::targeting::query::{Query, SeeThrough};
 use crate::targeting::search::Search;
 
@@ -47,15 +48,16 @@ pub struct Favorites {
 
 impl Favorites {
     pub fn claim_of(&self, candidate: &Candidate) -> Claim {
-        let is_locked = |actor: &NodeRef<Node3D>| {
-            (candidate.node().ok().zip(actor.get().ok()))
-                .is_some_and(|(node, actor)| is_within(node, actor))
-        };
         match self.kept {
-            _ if self.locked.as_ref().is_some_and(is_locked) => Claim::Locked,
+            _ if self.is_locked(candidate) => Claim::Locked,
             Some(id) if id == candidate.target.id => Claim::Kept,
             _ => Claim::None,
         }
+    }
+
+    fn is_locked(&self, candidate: &Candidate) -> bool {
+        let actor = self.locked.as_ref().and_then(|it| it.get().ok());
+        actor.is_some_and(|actor| candidate.node().is_ok_and(|node| is_within(node, actor)))
     }
 }
 
@@ -82,27 +84,19 @@ impl Request {
     pub fn scan(&self, search: &mut Search, favorites: &Favorites) -> Option<()> {
         let (query, scan) = (&search.query, &mut search.kept.scan);
         if let Some(chosen) = &self.chosen {
-            scan.candidates = vec![Candidate::whole(
-                chosen.in_tree().ok()?.clone(),
-                &query.rules,
-                query.follow,
-            )];
+            let chosen = chosen.in_tree().ok()?.clone();
+            scan.candidates = vec![Candidate::whole(chosen, &query.rules, query.follow)];
         } else {
             let (shape, offset) = self.attack.volume().filter(|_| query.space.is_some())?;
             scan.shape(query, shape, &query.stance.place(&offset));
         }
         search.measure(|candidate, query| {
-            let is_any_angle =
-                self.chosen.is_some() || favorites.claim_of(candidate) == Claim::Locked;
-            self.focus(
-                candidate,
-                query,
-                if is_any_angle {
-                    f32::INFINITY
-                } else {
-                    self.attack.max_angle
-                },
-            )
+            let max_angle = match self.chosen.is_some() || favorites.is_locked(candidate) {
+                true => f32::INFINITY,
+                false => self.attack.max_angle,
+            };
+            let shapes = &candidate.target.shapes;
+            Focus::ahead(shapes, &query.stance, max_angle, self.attack.planar)
         });
         Some(())
     }
@@ -125,29 +119,6 @@ impl Request {
         let mut order = search.all(self.attack.ranking());
         order.sort_by_cached_key(|&index| favorites.claim_of(&search.candidates()[index]));
         order
-    }
-
-    /// Focuses on the candidate's nearest shape within `max_angle`, or failing that on its nearest.
-    fn focus(&self, candidate: &Candidate, query: &Query, max_angle: f32) -> Option<Focus> {
-        let focuses = candidate
-            .target
-            .shapes
-            .iter()
-            .enumerate()
-            .filter_map(|(shape, it)| {
-                let bearing = query
-                    .stance
-                    .bearing(&it.solid, &it.transform, self.attack.planar)?;
-                Some(Focus {
-                    shape,
-                    bearing,
-                    is_within_angle: bearing.angle <= max_angle + 1e-5,
-                })
-            });
-        focuses.min_by(|a, b| {
-            (b.is_within_angle.cmp(&a.is_within_angle))
-                .then(a.bearing.distance.total_cmp(&b.bearing.distance))
-        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use boresight_core::targeting::{PlacedShape, Ranking, Screen};
+use boresight_core::targeting::{Focus, Ranking, Screen};
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -26,6 +26,9 @@ pub enum LockRequest {
     /// The held target's neighbour, in this direction on the screen.
     Next(Vec2),
 }
+
+/// The index of a candidate, and one of its lock points if it has any.
+type Stop = (usize, Option<InstanceId>);
 
 /// What a lock goes by.
 pub struct Chooser {
@@ -53,23 +56,15 @@ impl Chooser {
 
     /// Finds and measures the candidates in range.
     pub fn scan(&self, search: &mut Search) {
-        let center = search.query.stance.center;
+        let (center, explains) = (search.query.stance.center, search.query.explains);
         // Debug lines name those that are out of the view, too.
-        let angle = if search.query.explains {
-            PI
-        } else {
-            self.max_angle
-        };
-        let (middle, radius) =
-            (self.screen).bounds(angle, center, self.max_range.clamp(0.01, WIDEST));
-        (search.kept.scan).sphere(&search.query, middle, radius);
+        let angle = if explains { PI } else { self.max_angle };
+        let range = self.max_range.clamp(0.01, WIDEST);
+        let (middle, radius) = self.screen.bounds(angle, center, range);
+        search.kept.scan.sphere(&search.query, middle, radius);
         search.measure(|candidate, _| {
-            let point = PlacedShape::middle_of(&candidate.target.shapes)?;
-            let mut focus = candidate.focus_on_nearest(center, point)?;
-            focus.bearing.angle = self.screen.angle_to(point);
-            let is_within = |angle: f32| angle <= self.max_angle + 1e-5;
-            focus.is_within_angle = is_within(focus.bearing.angle)
-                || is_within(self.screen.angle_to(focus.bearing.nearest));
+            let shapes = &candidate.target.shapes;
+            let focus = Focus::on_screen(shapes, center, &self.screen, self.max_angle)?;
             (focus.bearing.distance <= self.max_range).then_some(focus)
         });
     }
@@ -86,15 +81,12 @@ impl Chooser {
 
     /// Every target, best first.
     pub fn all(&self, search: &mut Search) -> Vec<Gd<Node3D>> {
-        let order = search.all(self.ranking).into_iter();
-        let mut scored: Vec<_> = order
-            .filter_map(|it| Some((it, self.score_of(search, it)?)))
-            .collect();
+        let order = search.all(self.ranking);
+        let with_score = |index| Some((index, self.score_of(search, index)?));
+        let mut scored: Vec<_> = order.into_iter().filter_map(with_score).collect();
         scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let actors = scored
-            .into_iter()
-            .filter_map(|(it, _)| search.candidates()[it].node().ok());
-        actors.cloned().collect()
+        let actor = |(index, _): (usize, f64)| search.candidates()[index].node().ok().cloned();
+        scored.into_iter().filter_map(actor).collect()
     }
 
     /// The next target or lock point in `direction` on the screen, from the `held` one, whose locked
@@ -102,66 +94,44 @@ impl Chooser {
     pub fn next(
         &self,
         search: &mut Search,
-        held: LockTarget,
-        from: Vec3,
+        (held, from): (LockTarget, Vec3),
         direction: Vec2,
     ) -> Option<LockTarget> {
-        let (stops, points) = self.stops(search, held);
-        let is_target = |&at: &usize| {
-            search.accepts(stops[at].0) && self.score_of(search, stops[at].0).is_some()
-        };
-        let (index, marker) = stops[self
-            .screen
-            .beyond(from, direction, &points)
-            .into_iter()
-            .find(is_target)?];
-        Some(LockTarget {
-            actor: search.candidates()[index].target.id,
-            marker,
-        })
+        let (stops, points): (Vec<_>, Vec<_>) = self.stops(search, held).into_iter().unzip();
+        let order = self.screen.beyond(from, direction, &points);
+        let is_target =
+            |&(index, _): &Stop| search.accepts(index) && self.score_of(search, index).is_some();
+        let (index, marker) = order.into_iter().map(|at| stops[at]).find(is_target)?;
+        let actor = search.candidates()[index].target.id;
+        Some(LockTarget { actor, marker })
     }
 
     /// Where a switch from `held` may stop, each with its place: a candidate's lock points that are in
     /// view, or else its middle.
-    fn stops(
-        &self,
-        search: &Search,
-        held: LockTarget,
-    ) -> (Vec<(usize, Option<InstanceId>)>, Vec<Vec3>) {
-        let markers = LockPoints::in_use().all();
-        let in_range = search
-            .candidates()
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.focus.is_some());
-        let indices: FxHashMap<_, _> = (in_range.clone().filter(|_| !markers.is_empty()))
-            .map(|(index, it)| (it.target.id, index))
-            .collect();
-        let (mut stops, mut is_marked) = (Vec::new(), vec![false; search.candidates().len()]);
+    fn stops(&self, search: &Search, held: LockTarget) -> Vec<(Stop, Vec3)> {
+        let (markers, candidates) = (LockPoints::in_use().all(), search.candidates());
+        let in_range = || candidates.iter().zip(0..).filter(|it| it.0.focus.is_some());
+        let mut indices = FxHashMap::default();
+        if !markers.is_empty() {
+            indices.extend(in_range().map(|(it, index)| (it.target.id, index)));
+        }
+        let (mut stops, mut is_marked) = (Vec::new(), vec![false; candidates.len()]);
         for marker in markers {
-            let Some(&index) =
-                lineage(&marker).find_map(|it| indices.get(&it.instance_id_unchecked()))
-            else {
-                continue;
-            };
+            let owner = lineage(&marker).find_map(|it| indices.get(&it.instance_id_unchecked()));
+            let Some(&index) = owner else { continue };
             is_marked[index] = true;
-            let (id, point) = (
-                Some(marker.instance_id()),
-                marker.get_global_position().convert(),
-            );
-            if id != held.marker && self.screen.angle_to(point) <= self.max_angle {
-                stops.push(((index, id), point));
+            let (id, point) = (marker.instance_id(), marker.get_global_position().convert());
+            if Some(id) != held.marker && self.screen.angle_to(point) <= self.max_angle {
+                stops.push(((index, Some(id)), point));
             }
         }
-        let unmarked =
-            in_range.filter(|&(index, it)| !is_marked[index] && it.target.id != held.actor);
-        let middles = unmarked.filter_map(|(index, it)| {
-            Some((
-                (index, None),
-                it.focus.filter(|it| it.is_within_angle)?.bearing.point,
-            ))
-        });
-        stops.into_iter().chain(middles).unzip()
+        for (candidate, index) in in_range() {
+            let is_stop = !is_marked[index] && candidate.target.id != held.actor;
+            if let Some(focus) = candidate.focus.filter(|it| is_stop && it.is_within_angle) {
+                stops.push(((index, None), focus.bearing.point));
+            }
+        }
+        stops
     }
 
     /// Runs the game's score. `None`, with the problem noted, if that gives no number.
@@ -174,11 +144,9 @@ impl Chooser {
             true => score.callv(&varray![actor]),
             false => Variant::nil(),
         };
-        let number = answer
-            .try_to::<f64>()
-            .ok()
-            .or_else(|| Some(answer.try_to::<i64>().ok()? as f64));
-        let number = number.filter(|it| !it.is_nan());
+        let whole = || answer.try_to::<i64>().map(|it| it as f64);
+        let number = answer.try_to::<f64>().or_else(|_| whole());
+        let number = number.ok().filter(|it| !it.is_nan());
         if number.is_none() {
             search.problems = Problem::new(
                 "target_score gave NaN or no number, so the target was passed over. \
@@ -194,16 +162,13 @@ impl Chooser {
 pub fn lines_of(search: &Search) -> DebugLines {
     let mut lines = DebugLines::default();
     for (_, bearing, verdict) in search.verdicts() {
-        let (text, color) = verdict.map_or_else(
-            |it| (it.label(), Color::TOMATO),
-            |()| ("candidate", Color::YELLOW),
-        );
+        let (text, color) = match verdict {
+            Ok(()) => ("candidate", Color::YELLOW),
+            Err(reason) => (reason.label(), Color::TOMATO),
+        };
+        let above = bearing.point + search.query.stance.axes.up() * 0.8;
         lines.cross(bearing.point, 0.15, color);
-        lines.label(
-            bearing.point + search.query.stance.axes.up() * 0.8,
-            text.into(),
-            color,
-        );
+        lines.label(above, text.into(), color);
     }
     lines
 }

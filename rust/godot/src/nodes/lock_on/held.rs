@@ -1,6 +1,6 @@
 //! The target that is held, and the point on it.
 
-use boresight_core::targeting::{PlacedShape, Screen};
+use boresight_core::targeting::{Focus, PlacedShape, Screen, Target};
 use glam::Vec3;
 use godot::classes::CollisionObject3D;
 use godot::prelude::*;
@@ -12,7 +12,7 @@ use crate::scene::node_ref::Gone;
 use crate::scene::reads::Reads;
 use crate::scene::tree::{is_within, lineage, node_by_id, subtree};
 use crate::targeting::candidate::Candidate;
-use crate::targeting::collider::Collider;
+use crate::targeting::collider::{Collider, lineage_ids};
 use crate::targeting::lock_points::LockPoints;
 use crate::targeting::query::Query;
 use crate::targeting::rules::TargetRules;
@@ -27,11 +27,8 @@ pub struct LockTarget {
 impl LockTarget {
     /// On the lock point that is nearest to the middle of the view.
     pub fn on(actor: &Gd<Node3D>, screen: Option<Screen>) -> Self {
-        let angle = |marker: &Gd<Node3D>| {
-            screen.map_or(0.0, |it| {
-                it.angle_to(marker.get_global_position().convert())
-            })
-        };
+        let place = |marker: &Gd<Node3D>| marker.get_global_position().convert();
+        let angle = |marker: &Gd<Node3D>| screen.map_or(0.0, |it| it.angle_to(place(marker)));
         let marker = LockPoints::in_use()
             .under(actor)
             .min_by(|a, b| angle(a).total_cmp(&angle(b)));
@@ -43,24 +40,19 @@ impl LockTarget {
 
     /// For the game's own choice: an actor, one of its hurtboxes or one of its lock points.
     pub fn chosen(node: &Gd<Node3D>, query: &Query, screen: Option<Screen>) -> Option<Self> {
-        let searcher: Vec<_> = lineage(query.character.get().ok()?)
-            .map(|it| it.instance_id())
-            .collect();
+        let (searcher, rules) = (lineage_ids(query.character.get().ok()?), &query.rules);
         let is_marker = LockPoints::in_use().contains(node);
         let colliders = lineage(node)
             .take(if is_marker { usize::MAX } else { 1 })
             .flat_map(|it| subtree::<CollisionObject3D>(&it));
         let hurtbox = colliders
             .filter_map(|it| Collider::of(it.instance_id()))
-            .find(|it| query.rules.matches_query(it).is_ok());
-        let actor = hurtbox.as_ref().and_then(|it| {
-            it.node_at(it.actor(&searcher, query.rules.group.as_ref()))
-                .ok()
+            .find(|it| rules.matches_query(it).is_ok());
+        let actor = hurtbox.as_ref().and_then(|hurtbox| {
+            let depth = hurtbox.actor(&searcher, rules.group.as_ref());
+            hurtbox.node_at(depth).ok().filter(|it| is_within(node, it))
         });
-        let mut target = Self::on(
-            actor.filter(|actor| is_within(node, actor)).unwrap_or(node),
-            screen,
-        );
+        let mut target = Self::on(actor.unwrap_or(node), screen);
         if is_marker {
             target.marker = Some(node.instance_id());
         }
@@ -79,16 +71,10 @@ impl Held {
     /// `None` unless the actor is in the tree.
     pub fn new(target: LockTarget, rules: &TargetRules) -> Option<Self> {
         let find = |id| node_by_id::<Node3D>(id).filter(|it| it.is_inside_tree());
+        let follow = InterpolatedNode::with_listener;
         Some(Self {
-            candidate: Candidate::whole(
-                find(target.actor)?,
-                rules,
-                InterpolatedNode::with_listener,
-            ),
-            marker: target
-                .marker
-                .and_then(find)
-                .map(InterpolatedNode::with_listener),
+            candidate: Candidate::whole(find(target.actor)?, rules, follow),
+            marker: target.marker.and_then(find).map(follow),
             caster: RayCaster::default(),
         })
     }
@@ -117,28 +103,21 @@ impl Held {
         reads: &mut Reads,
     ) -> Result<(Vec3, InstanceId), Gone> {
         self.candidate.reread(rules, reads)?;
-        let (has_marker, target) = (self.marker().is_some(), &self.candidate.target);
-        let (point, id) = match self.marker.as_mut().filter(|_| has_marker) {
-            Some(marker) => (
-                Some(reads.drawn(marker)?.translation.into()),
-                marker.node.id(),
-            ),
-            None => (PlacedShape::middle_of(&target.shapes), target.id),
+        let Target { id, shapes, .. } = &self.candidate.target;
+        let has_marker = self.marker().is_some();
+        let (point, id) = match &mut self.marker {
+            Some(it) if has_marker => (reads.drawn(it)?.translation.into(), it.node.id()),
+            _ => (PlacedShape::middle_of(shapes).ok_or(Gone)?, *id),
         };
-        Ok((point.filter(|it| it.length() < 1e12).ok_or(Gone)?, id))
+        (point.length() < 1e12).then_some((point, id)).ok_or(Gone)
     }
 
     /// The distance to it as it was last read, with the locked `point` there, and whether any of it shows.
     pub fn sight(&mut self, query: &Query, point: Vec3) -> Option<(f32, bool)> {
-        self.candidate.drop_zones(query.stance.center);
-        let focus = self
-            .candidate
-            .focus_on_nearest(query.stance.center, point)?;
-        self.candidate.focus = Some(focus);
-        Some((
-            focus.bearing.distance,
-            self.candidate
-                .is_in_sight(query, &mut self.caster, |_| false),
-        ))
+        let (candidate, center) = (&mut self.candidate, query.stance.center);
+        candidate.drop_zones(center);
+        candidate.focus = Focus::nearest(&candidate.target.shapes, center, point);
+        let is_seen = candidate.is_in_sight(query, &mut self.caster, |_| false);
+        Some((candidate.focus?.bearing.distance, is_seen))
     }
 }

@@ -3,6 +3,7 @@
 #[macro_use]
 mod properties;
 
+mod calls;
 mod choice;
 mod held;
 mod node;

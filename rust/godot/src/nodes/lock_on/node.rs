@@ -3,9 +3,10 @@
 use glam::Vec2;
 use godot::prelude::*;
 
+use super::calls;
 use super::choice::LockRequest;
 use super::properties::*;
-use super::runtime::{self, LockRuntime};
+use super::runtime::LockRuntime;
 use crate::physics::space::Space;
 use crate::runtime::problems::{Problem, check_target};
 use crate::runtime::{Run, node_methods};
@@ -46,7 +47,7 @@ impl LockOnAimAssist {
     /// next tick, and [signal target_changed] tells. So does [method switch_target].
     #[func(gd_self)]
     pub fn try_lock(this: Gd<Self>) -> Option<Gd<Node3D>> {
-        runtime::grant(&this, LockRequest::Best)
+        calls::grant(&this, LockRequest::Best)
     }
 
     /// Locks on to `target`, at any angle and on any layer. It may be an actor, one of its hurtboxes
@@ -100,7 +101,7 @@ impl LockOnAimAssist {
     #[func(gd_self)]
     pub fn find_targets(this: Gd<Self>) -> Array<Gd<Node3D>> {
         this.run(|_, cx| cx.checked(Space::check_open(cx.now)))
-            .map_or_else(Array::new, |()| runtime::list(&this))
+            .map_or_else(Array::new, |()| calls::list(&this))
     }
 
     /// Moves the lock to the next target, or the next lock point, in `direction` on the screen: +X
@@ -108,21 +109,20 @@ impl LockOnAimAssist {
     #[func(gd_self)]
     pub fn switch_target(this: Gd<Self>, direction: Vector2) -> Option<Gd<Node3D>> {
         let direction = Vec2::new(direction.x, direction.y).try_normalize()?;
-        runtime::grant(&this, LockRequest::Next(direction))
+        calls::grant(&this, LockRequest::Next(direction))
     }
 
     /// Calls [method switch_target] once for each flick of a stick. Call it in every frame or in
     /// every physics tick, also while the stick is at rest, with the `delta` of that.
     #[func(gd_self)]
     pub fn add_switch_input(this: Gd<Self>, input: Vector2, delta: f32) {
-        let is_flick = this.run(|lock, cx| {
-            cx.checked((input.is_finite() && (0.0..=f32::MAX).contains(&delta)).then_some(()).ok_or(Problem::new(
+        if !(input.is_finite() && (0.0..=f32::MAX).contains(&delta)) {
+            let problem = Problem::new(
                 "add_switch_input() was given a NaN, an infinity or a negative delta, and did nothing. \
                  Mend the script that works out its arguments.",
-            )))
-            .is_some_and(|()| lock.state.flicks(Vec2::new(input.x, input.y), delta))
-        });
-        if is_flick {
+            );
+            this.run(|_, cx| cx.report_call(problem));
+        } else if this.run(|lock, _| lock.state.flicks(Vec2::new(input.x, input.y), delta)) {
             Self::switch_target(this, input);
         }
     }

@@ -86,9 +86,8 @@ impl Rig {
             world.translation = center.into();
         }
         let camera = node.get().ok()?.clone().try_cast::<Camera3D>();
-        Some(Screen::new(
-            &world,
-            camera.is_ok_and(|it| it.get_projection() == ProjectionType::ORTHOGONAL),
-        ))
+        let is_orthogonal =
+            camera.is_ok_and(|it| it.get_projection() == ProjectionType::ORTHOGONAL);
+        Some(Screen::new(&world, is_orthogonal))
     }
 }

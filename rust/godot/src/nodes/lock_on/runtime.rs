@@ -11,7 +11,8 @@ use godot::classes::node::PhysicsInterpolationMode;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
-use super::choice::{Chooser, LockRequest, lines_of};
+use super::calls;
+use super::choice::{Chooser, LockRequest};
 use super::held::{Held, LockTarget};
 use super::properties::{LockOnAimAssist, Properties};
 use super::rig::Rig;
@@ -30,9 +31,9 @@ use crate::scene::reads::Reads;
 use crate::scene::tree::{is_within, node_by_id};
 use crate::scene::watch::Cached;
 use crate::targeting::query::Query;
-use crate::targeting::search::{self, Assist, SHOWN_FOR, Search, Searcher};
+use crate::targeting::search::{Assist, Searcher};
 
-type Cx<'a> = Context<'a, LockOnAimAssist>;
+pub type Cx<'a> = Context<'a, LockOnAimAssist>;
 
 #[derive(Default)]
 pub struct LockRuntime {
@@ -43,13 +44,13 @@ pub struct LockRuntime {
     carried: Option<LockTarget>,
     searcher: Searcher,
     /// A search that waits for a physics tick.
-    waiting: Option<LockRequest>,
+    pub waiting: Option<LockRequest>,
     /// Why the last lock broke, until a search has said whether another takes its place.
     lost: Option<i64>,
     /// The target that `target_changed` last named.
     announced: Option<InstanceId>,
     /// The debug lines of the last search, and for how many more seconds they show.
-    shown_search: Option<(DebugLines, f64)>,
+    pub shown_search: Option<(DebugLines, f64)>,
     clock: TickClock,
 }
 
@@ -105,10 +106,8 @@ impl Runtime for LockRuntime {
     }
 
     fn enter_tree(&mut self, cx: &mut Cx) {
-        self.held = self
-            .carried
-            .take()
-            .and_then(|it| Held::new(it, &cx.props.rules));
+        let carried = self.carried.take();
+        self.held = carried.and_then(|it| Held::new(it, &cx.props.rules));
         if self.held.is_none() {
             self.state = LockState::default();
         }
@@ -120,15 +119,7 @@ impl Runtime for LockRuntime {
         self.carried = self.held.take().map(|held| held.ids());
         (self.searcher.kept, self.waiting) = (None, None);
         if self.announced.is_some() {
-            cx.defer(|node| {
-                node.run(|lock, cx| {
-                    if cx.is_in_tree() {
-                        lock.announce(cx)
-                    } else {
-                        lock.reset(cx)
-                    }
-                })
-            });
+            cx.defer(|node| node.run(Self::settle_after_leaving));
         }
     }
 
@@ -156,24 +147,16 @@ impl Runtime for LockRuntime {
         let is_idle = self.held.is_none() && self.lost.is_none() && !cx.props.auto_lock;
         if !is_idle && !self.clock.is_stepped() {
             let ticks = cx.node.get_physics_process_delta_time() as f32;
-            self.count_tick(
-                Elapsed {
-                    ticks,
-                    frames: self.clock.frame_time(ticks, cx.host(), cx.now),
-                },
-                cx,
-            );
+            let frames = self.clock.frame_time(ticks, cx.host(), cx.now);
+            self.count_tick(Elapsed { ticks, frames }, cx);
             self.clock.note_tick(cx.now);
         }
         self.grant_waiting(cx);
     }
 
     fn late(&mut self, cx: &mut Cx) {
-        if self.held.is_some()
-            && self.follow(cx).is_none()
-            && self.target().is_none()
-            && !self.clock.is_stepped()
-        {
+        let is_unplaced = self.held.is_some() && self.follow(cx).is_none();
+        if is_unplaced && self.target().is_none() && !self.clock.is_stepped() {
             self.lose(LockOnAimAssist::REASON_DIED, cx);
         }
     }
@@ -189,12 +172,17 @@ impl LockRuntime {
         self.held.as_mut()?.read(&cx.props.rules, cx.reads).ok()
     }
 
+    /// The held target, and the locked point in the physics world.
+    pub fn held_in_physics(&mut self, cx: &mut Cx) -> Option<(LockTarget, Vec3)> {
+        let (held, mut reads) = (self.held.as_mut()?, Reads::at(cx.now.in_physics()));
+        let (point, _) = held.read(&cx.props.rules, &mut reads).ok()?;
+        Some((held.ids(), point))
+    }
+
     /// Counts a tick of the game's own, in place of the engine's for as long as they keep coming.
     pub fn step(&mut self, delta: f64, cx: &mut Cx) {
-        if let Some(dt) = cx
-            .checked(check_delta(delta))
-            .filter(|&dt| dt > 0.0 && cx.is_in_tree())
-        {
+        let dt = cx.checked(check_delta(delta)).unwrap_or(0.0);
+        if dt > 0.0 && cx.is_in_tree() {
             self.clock.note_step(dt, cx.host(), cx.now);
             self.count_tick(Elapsed::even(dt), cx);
             self.grant_waiting(cx);
@@ -203,9 +191,10 @@ impl LockRuntime {
 
     /// Locks on to the game's own choice, which may be part of an actor.
     pub fn lock_to(&mut self, node: Option<Gd<Node3D>>, cx: &mut Cx) {
-        let node = node
-            .filter(|it| it.is_instance_valid() && it.is_inside_tree() && !is_within(it, cx.node));
-        let target = node.and_then(|node| {
+        let is_usable = |it: &Gd<Node3D>| {
+            it.is_instance_valid() && it.is_inside_tree() && !is_within(it, cx.node)
+        };
+        let target = node.filter(is_usable).and_then(|node| {
             let query = self.query(cx)?;
             LockTarget::chosen(&node, &query, self.rig.get()?.screen(query.stance.center))
         });
@@ -214,20 +203,44 @@ impl LockRuntime {
         self.take(target, cx);
     }
 
-    /// Takes `target`, if there is one, and tells of the outcome. Returns whether it was taken.
-    fn take(&mut self, target: Option<LockTarget>, cx: &mut Cx) -> bool {
-        let held = target
-            .filter(|_| cx.is_in_tree())
-            .and_then(|it| Held::new(it, &cx.props.rules));
-        let is_taken = held.is_some();
-        if is_taken {
+    /// Takes `target`, if there is one, and tells of the outcome. Returns the actor, if it was taken.
+    pub fn take(&mut self, target: Option<LockTarget>, cx: &mut Cx) -> Option<InstanceId> {
+        let held = match target {
+            Some(target) if cx.is_in_tree() => Held::new(target, &cx.props.rules),
+            _ => None,
+        };
+        let actor = held.as_ref().map(|it| it.ids().actor);
+        if held.is_some() {
             (self.held, self.lost) = (held, None);
             self.state.retarget();
             self.clock.restart();
             self.follow(cx);
         }
         self.announce(cx);
-        is_taken
+        actor
+    }
+
+    /// Loses an `actor` that the game's filter has refused, if that is still the one held.
+    pub fn refuse(&mut self, cx: &mut Cx, actor: InstanceId) {
+        if self.held.as_ref().is_some_and(|it| it.ids().actor == actor) {
+            self.lose(LockOnAimAssist::REASON_DIED, cx);
+        }
+    }
+
+    /// `None` if the set-up is wrong, or physics can't be queried.
+    pub fn prepare_search(&mut self, cx: &mut Cx) -> Option<(Query, Chooser)> {
+        let mut query = self.query(cx).filter(|it| it.space.is_some())?;
+        query.explains = cx.draws(cx.props.debug_draw);
+        let screen = self.rig.get()?.screen(query.stance.center)?;
+        Some((query, Chooser::new(cx.props, screen)))
+    }
+
+    /// The lock ends, unless the node is back in the tree.
+    fn settle_after_leaving(&mut self, cx: &mut Cx) {
+        match cx.is_in_tree() {
+            true => self.announce(cx),
+            false => self.reset(cx),
+        }
     }
 
     /// Lets go of the target, and looks for another if that is wanted.
@@ -249,33 +262,28 @@ impl LockRuntime {
         self.rig.verify(|_| false);
         let problems = self.problems(cx);
         cx.report(&problems);
-        self.rig
-            .get()
-            .filter(|_| problems.is_empty())?
-            .query(cx.props, cx.now)
+        problems.into_result().ok()?;
+        self.rig.get()?.query(cx.props, cx.now)
     }
 
     fn count_tick(&mut self, tick: Elapsed, cx: &mut Cx) {
-        let Some(held) = &mut self.held else {
-            return if cx.props.auto_lock {
-                self.count_idle_tick(tick.ticks)
-            } else if self.waiting.is_none() {
-                self.announce(cx)
-            };
-        };
-        let point = held
-            .read(&cx.props.rules, &mut Reads::at(cx.now.in_physics()))
-            .ok()
-            .map(|it| it.0);
+        if self.held.is_some() {
+            self.count_held_tick(tick, cx);
+        } else if cx.props.auto_lock {
+            self.count_idle_tick(tick.ticks);
+        } else if self.waiting.is_none() {
+            self.announce(cx);
+        }
+    }
+
+    /// Loses a target that has died, gone out of range, or been hidden for too long.
+    fn count_held_tick(&mut self, tick: Elapsed, cx: &mut Cx) {
+        let point = self.held_in_physics(cx).map(|(_, point)| point);
         self.check_alive(point, cx);
-        let Some((point, query)) = point.and_then(|point| Some((point, self.query(cx)?))) else {
-            return;
-        };
-        let Some((distance, is_seen)) = self
-            .held
-            .as_mut()
-            .and_then(|held| held.sight(&query, point))
-        else {
+        let Some(point) = point else { return };
+        let Some(query) = self.query(cx) else { return };
+        let sight = self.held.as_mut().and_then(|it| it.sight(&query, point));
+        let Some((distance, is_seen)) = sight else {
             return self.lose(LockOnAimAssist::REASON_DIED, cx);
         };
         if distance > cx.props.break_range.max(cx.props.max_range) {
@@ -301,17 +309,13 @@ impl LockRuntime {
         if point.is_none() {
             self.lose(LockOnAimAssist::REASON_DIED, cx);
         } else if cx.props.rules.filter.is_some() {
-            cx.later(ask_filter);
+            cx.later(calls::ask_filter);
         }
     }
 
     fn grant_waiting(&mut self, cx: &mut Cx) {
         if self.waiting.is_some() && Space::is_open(cx.now) {
-            cx.later(|node| {
-                _ = node
-                    .run(|lock, _| lock.waiting.take())
-                    .map(|it| grant(node, it))
-            });
+            cx.later(calls::grant_waiting);
         }
     }
 
@@ -343,9 +347,8 @@ impl LockRuntime {
         }
         if std::mem::replace(&mut self.announced, id) != id {
             cx.emit(move |node| {
-                node.signals()
-                    .target_changed()
-                    .emit(id.and_then(node_by_id::<Node3D>).as_ref())
+                let target = id.and_then(node_by_id::<Node3D>);
+                node.signals().target_changed().emit(target.as_ref());
             });
         }
         if let Some(reason) = self.lost.take() {
@@ -361,87 +364,12 @@ impl LockRuntime {
             *left -= f64::from(dt);
             *left < 0.0
         });
-        let mut lines = self
-            .shown_search
-            .as_ref()
-            .map(|it| it.0.clone())
-            .unwrap_or_default();
+        let shown = self.shown_search.as_ref();
+        let mut lines = shown.map(|(lines, _)| lines.clone()).unwrap_or_default();
         if let Some(((point, _), query)) = self.point(cx).zip(self.query(cx)) {
             lines.line(query.stance.center, point, Color::GREEN);
             lines.cross(point, 0.3, Color::GREEN);
         }
         cx.draw(lines);
     }
-}
-
-/// Locks on to what `request` asks for, and returns it. Where physics can't be queried, the request waits.
-pub fn grant(node: &Gd<LockOnAimAssist>, request: LockRequest) -> Option<Gd<Node3D>> {
-    let held = node.run(|lock, cx| {
-        lock.waiting = (!Space::is_open(cx.now)).then_some(request);
-        let held = lock
-            .held
-            .as_mut()
-            .filter(|_| matches!(request, LockRequest::Next(_)));
-        let held = held.and_then(|it| {
-            Some((
-                it.ids(),
-                it.read(&cx.props.rules, &mut Reads::default()).ok()?.0,
-            ))
-        });
-        lock.waiting.is_none().then_some(held)
-    })?;
-    let target = match request {
-        LockRequest::Best => choose(node, Chooser::best),
-        LockRequest::Next(direction) => held.and_then(|(held, from)| {
-            choose(node, |chooser, search| {
-                chooser.next(search, held, from, direction)
-            })
-        }),
-    };
-    node.run(|lock, cx| lock.take(target, cx))
-        .then(|| node_by_id(target?.actor))?
-}
-
-/// Every target, best first.
-pub fn list(node: &Gd<LockOnAimAssist>) -> Array<Gd<Node3D>> {
-    let targets = choose(node, |chooser, search| Some(chooser.all(search)));
-    targets
-        .into_iter()
-        .flatten()
-        .filter(Gd::is_instance_valid)
-        .collect()
-}
-
-fn choose<T>(
-    node: &Gd<LockOnAimAssist>,
-    choose: impl FnOnce(&Chooser, &mut Search) -> Option<T>,
-) -> Option<T> {
-    let prepare = |lock: &mut LockRuntime, cx: &mut Cx| {
-        let mut query = lock.query(cx).filter(|it| it.space.is_some())?;
-        query.explains = cx.draws(cx.props.debug_draw);
-        let screen = lock.rig.get()?.screen(query.stance.center)?;
-        Some((query, Chooser::new(cx.props, screen)))
-    };
-    search::search(node, prepare, |search, chooser| {
-        chooser.scan(search);
-        let choice = choose(&chooser, search);
-        if search.query.explains {
-            node.run(|lock, _| lock.shown_search = Some((lines_of(search), SHOWN_FOR)));
-        }
-        choice
-    })
-}
-
-/// Lets go of the target if the game's filter now refuses it.
-fn ask_filter(node: &mut Gd<LockOnAimAssist>) {
-    let held = |lock: &LockRuntime, cx: &Cx| Some((cx.props.rules.clone(), lock.target()?.clone()));
-    search::ask_filter(node, held, |lock, cx, refused| {
-        if lock
-            .held
-            .as_ref()
-            .is_some_and(|it| it.ids().actor == refused)
-        {
-            lock.lose(LockOnAimAssist::REASON_DIED, cx);
-        }
-    });
 }

@@ -1,14 +1,12 @@
 //! Choosing among the colliders round the line of sight.
 
 use boresight_core::stick::{StickAssist, View};
-use boresight_core::targeting::{Bearing, Priority, Ranking};
+use boresight_core::targeting::{Cone, Ranking};
 use glam::{Affine3A, Quat, Vec3};
 use godot::prelude::*;
 
 use crate::scene::reads::Reads;
-use crate::targeting::candidate::Focus;
 use crate::targeting::search::Search;
-use crate::targeting::volume::Cone;
 
 /// The most that the search allows for the view to turn, beyond the outer angle.
 pub const FAST_TURN: f32 = 6_f32.to_radians();
@@ -18,11 +16,6 @@ const SLOW_TURN: f32 = 1_f32.to_radians();
 const LIKELIEST: usize = 3;
 /// The search is no longer than this, in metres. The physics engines lose their precision beyond.
 const LONGEST: f32 = 1e4;
-const NEAREST_TO_CROSSHAIR: Ranking = Ranking {
-    priority: Priority::Alignment,
-    similar_distance: 0.0,
-    similar_angle: 0.0,
-};
 
 /// What a stick's choice goes by.
 pub struct Chooser {
@@ -37,10 +30,9 @@ impl Chooser {
     pub fn scan(&self, search: &mut Search, turn: f32) {
         let Self { view, assist, .. } = self;
         // The room is for a target that is drawn apart from its body, or moves before the next scan.
-        let (spread, room) = if turn <= SLOW_TURN {
-            (SLOW_TURN, 0.5)
-        } else {
-            (FAST_TURN, 3.0)
+        let (spread, room) = match turn <= SLOW_TURN {
+            true => (SLOW_TURN, 0.5),
+            false => (FAST_TURN, 3.0),
         };
         let cone = Cone {
             length: assist.max_range.clamp(1.0, LONGEST),
@@ -52,20 +44,8 @@ impl Chooser {
         search.kept.scan.cone(&search.query, cone, &place);
         search.measure(|candidate, _| {
             let offset = candidate.target.crosshair_offset(&view.sight)?;
-            let bearing = Bearing {
-                distance: offset.distance,
-                angle: offset.angle,
-                point: offset.middle,
-                nearest: offset.point,
-            };
-            let focus = Focus {
-                shape: offset.shape,
-                bearing,
-                is_within_angle: true,
-            };
-            assist
-                .covers(view, &offset, turn.min(FAST_TURN))
-                .then_some(focus)
+            let is_covered = assist.covers(view, &offset, turn.min(FAST_TURN));
+            is_covered.then(|| offset.into())
         });
     }
 
@@ -74,15 +54,11 @@ impl Chooser {
     pub fn test_likeliest(&self, search: &mut Search) {
         (search.kept.scan.candidates.iter_mut()).for_each(|candidate| candidate.is_hidden = true);
         let mut passed = 0;
-        search.first(
-            NEAREST_TO_CROSSHAIR,
-            |_| true,
-            |search, index| {
-                passed +=
-                    usize::from(search.shows(index) && !search.candidates()[index].was_filtered);
-                passed >= LIKELIEST && !search.query.explains
-            },
-        );
+        let is_enough = |search: &mut Search, index| {
+            passed += usize::from(search.shows(index) && !search.candidates()[index].was_filtered);
+            passed >= LIKELIEST && !search.query.explains
+        };
+        search.first(Ranking::BY_ANGLE, |_| true, is_enough);
         if let Some(held) = self.held_index(search) {
             search.shows(held);
         }
@@ -92,13 +68,11 @@ impl Chooser {
     /// nearest to the crosshair, and the held one.
     pub fn choose(&self, search: &mut Search) -> [Option<usize>; 2] {
         if search.query.explains {
-            search.all(NEAREST_TO_CROSSHAIR);
+            search.all(Ranking::BY_ANGLE);
         }
-        let nearest = search.best(NEAREST_TO_CROSSHAIR, |_| true);
-        let chosen = [
-            nearest,
-            self.held_index(search).filter(|&held| search.accepts(held)),
-        ];
+        let nearest = search.best(Ranking::BY_ANGLE, |_| true);
+        let held = self.held_index(search).filter(|&held| search.accepts(held));
+        let chosen = [nearest, held];
         for index in chosen.into_iter().flatten() {
             search.kept.scan.candidates[index].read_place(&mut Reads::at(search.query.now));
         }
@@ -106,9 +80,7 @@ impl Chooser {
     }
 
     fn held_index(&self, search: &Search) -> Option<usize> {
-        search
-            .candidates()
-            .iter()
-            .position(|it| Some(it.target.id) == self.held)
+        let mut ids = search.candidates().iter().map(|it| it.target.id);
+        ids.position(|id| Some(id) == self.held)
     }
 }

@@ -2,18 +2,15 @@
 
 use std::f32::consts::TAU;
 
-use boresight_core::stick::{StickAssist, View};
+use boresight_core::stick::View;
 use godot::prelude::*;
 
+use super::choice::Chooser;
 use crate::debug::lines::DebugLines;
 use crate::targeting::search::Search;
 
-pub fn lines_of(
-    search: &Search,
-    view: &View,
-    assist: &StickAssist,
-    target: Option<InstanceId>,
-) -> DebugLines {
+pub fn lines_of(search: &Search, chooser: &Chooser, target: Option<InstanceId>) -> DebugLines {
+    let Chooser { view, assist, .. } = chooser;
     let mut lines = DebugLines::default();
     let mut depth = assist.max_range;
     for (candidate, bearing, verdict) in search.verdicts() {

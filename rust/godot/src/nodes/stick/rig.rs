@@ -7,6 +7,7 @@ use godot::classes::Camera3D;
 use godot::classes::camera_3d::ProjectionType;
 use godot::prelude::*;
 
+use super::runtime::Cx;
 use crate::nodes::aim_ray::AimRay;
 use crate::physics::space::Space;
 use crate::runtime::Run;
@@ -18,7 +19,6 @@ use crate::scene::node_ref::NodeRef;
 use crate::scene::tree::body_of;
 use crate::scene::watch::Watch;
 use crate::targeting::query::{Query, SeeThrough};
-use crate::targeting::rules::TargetRules;
 
 const AIM_NODE: Link = Link {
     property: "aim_node",
@@ -41,11 +41,11 @@ impl Rig {
     pub fn bind(host: &Node, path: &NodePath, watch: &mut Watch) -> Result<Self, Problem> {
         let ray: Gd<AimRay> = AIM_NODE.find(host, path, watch)?;
         let body = body_of(&ray);
+        let character = body.clone().unwrap_or_else(|| ray.clone().upcast());
+        let body = body.and_then(|body| body.try_cast::<Node3D>().ok());
         Ok(Self {
-            character: NodeRef::new(body.clone().unwrap_or_else(|| ray.clone().upcast())),
-            body: body
-                .and_then(|body| body.try_cast::<Node3D>().ok())
-                .map(InterpolatedNode::new),
+            character: NodeRef::new(character),
+            body: body.map(InterpolatedNode::new),
             eyes: InterpolatedNode::new(ray.clone()),
             ray: NodeRef::new(ray),
         })
@@ -54,10 +54,8 @@ impl Rig {
     /// `None` if the `AimRay` has a problem, which it tells of itself.
     pub fn view(&mut self, now: Now) -> Option<View> {
         let (sight, zoom) = self.ray.get().ok()?.run(|ray, cx| {
-            Some((
-                ray.line_for_reader(cx)?,
-                ray.camera().map_or(1.0, |camera| zoom_of(camera)),
-            ))
+            let sight = ray.line_for_reader(cx)?;
+            Some((sight, ray.camera().map_or(1.0, |camera| zoom_of(camera))))
         })?;
         let up =
             (self.body.as_mut()).and_then(|body| body.transform(now).ok()?.y_axis.try_normalize());
@@ -69,29 +67,21 @@ impl Rig {
         })
     }
 
-    pub fn query(
-        &self,
-        view: &View,
-        rules: &TargetRules,
-        explains: bool,
-        now: Now,
-    ) -> Option<Query> {
+    pub fn query(&self, view: &View, cx: &Cx) -> Option<Query> {
+        let (now, center) = (cx.now, view.eyes);
         let axes = Axes::new(view.up.any_orthogonal_vector(), view.up).unwrap_or(Axes::MODEL);
         Some(Query {
-            rules: rules.clone(),
+            rules: cx.props.rules.clone(),
             now,
             space: Space::of(self.ray.in_tree().ok()?, now),
             character: self.character.try_clone().ok()?,
-            stance: Stance {
-                center: view.eyes,
-                axes,
-            },
+            stance: Stance { center, axes },
             viewpoint: Some(view.sight.origin),
             // Otherwise one that crossed in front would steal the assist.
             sees_through: SeeThrough::Targets,
             follow: InterpolatedNode::new,
             filters_first: false,
-            explains,
+            explains: cx.draws(cx.props.debug_draw),
         })
     }
 }

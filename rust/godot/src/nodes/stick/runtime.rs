@@ -20,7 +20,7 @@ use crate::targeting::candidate::Candidate;
 use crate::targeting::query::Query;
 use crate::targeting::search::{Assist, Search, Searcher, search};
 
-type Cx<'a> = Context<'a, StickAimAssist>;
+pub type Cx<'a> = Context<'a, StickAimAssist>;
 
 #[derive(Default)]
 pub struct StickRuntime {
@@ -57,10 +57,8 @@ impl Runtime for StickRuntime {
     fn problems(&mut self, cx: &mut Cx) -> Problems {
         let mut problems = Problems::default();
         if cx.is_in_tree() {
-            problems.note(
-                self.rig
-                    .get_or_find(|watch| Rig::bind(cx.host(), &cx.props.aim_node, watch)),
-            );
+            let bind = |watch: &mut _| Rig::bind(cx.host(), &cx.props.aim_node, watch);
+            problems.note(self.rig.get_or_find(bind));
         }
         cx.props.rules.check(&mut problems);
         problems.extend(cx.bad_values);
@@ -79,11 +77,11 @@ impl Runtime for StickRuntime {
             let candidates = &mut self.searcher.kept.get_or_insert_default().scan.candidates;
             let (id, rules) = (target.instance_id(), &cx.props.rules);
             if !candidates.iter().any(|it| it.target.id == id) {
-                let lone = Candidate::lone(target.clone(), InterpolatedNode::new)
-                    .filter(|_| !rules.actors);
-                candidates.push(
-                    lone.unwrap_or_else(|| Candidate::whole(target, rules, InterpolatedNode::new)),
-                );
+                let follow = InterpolatedNode::new;
+                candidates.push(match Candidate::lone(target.clone(), follow) {
+                    Some(lone) if !rules.actors => lone,
+                    _ => Candidate::whole(target, rules, follow),
+                });
             }
             Some(id)
         });
@@ -124,10 +122,8 @@ impl StickRuntime {
 
     /// Checks the arguments of `adjust_look()`, and reads the view.
     fn begin(&mut self, input: StickInput, delta: f32, cx: &mut Cx) -> Option<(Query, Chooser)> {
-        if !(input.look.is_finite()
-            && input.movement.is_finite()
-            && (0.0..=f32::MAX).contains(&delta))
-        {
+        let are_finite = input.look.is_finite() && input.movement.is_finite();
+        if !(are_finite && (0.0..=f32::MAX).contains(&delta)) {
             cx.report_call(Problem::new(
                 "adjust_look() was given a NaN, an infinity or a negative delta, and gave no help. \
                  Mend the script that works out its arguments.",
@@ -146,31 +142,15 @@ impl StickRuntime {
 
     /// `None` while the assist is off, or its set-up is wrong.
     fn read(&mut self, cx: &mut Cx) -> Option<(Query, Chooser)> {
-        let assist = cx.props.assist;
-        if !(assist.strength != 0.0
-            && CORRECTION_ENABLED.is_on()
-            && cx.is_in_tree()
-            && self.check(cx))
-        {
+        let (assist, held) = (cx.props.assist, self.state.target().copied());
+        let is_on = assist.strength != 0.0 && CORRECTION_ENABLED.is_on();
+        if !(is_on && cx.is_in_tree() && self.check(cx)) {
             self.searcher.kept = None;
             return None;
         }
         let rig = self.rig.get_mut()?;
         let view = rig.view(cx.now)?;
-        let query = rig.query(
-            &view,
-            &cx.props.rules,
-            cx.draws(cx.props.debug_draw),
-            cx.now,
-        )?;
-        Some((
-            query,
-            Chooser {
-                view,
-                assist,
-                held: self.state.target().copied(),
-            },
-        ))
+        Some((rig.query(&view, cx)?, Chooser { view, assist, held }))
     }
 
     /// Steps the core with the `chosen` candidates, once the game's filter has run.
@@ -188,20 +168,13 @@ impl StickRuntime {
             self.set_state(StickState::default(), cx);
             return None;
         }
-        let chosen = chosen
-            .into_iter()
-            .flatten()
-            .map(|index| &search.candidates()[index]);
+        let indices = chosen.into_iter().flatten();
+        let chosen = indices.map(|index| &search.candidates()[index]);
         let targets = chosen.filter(|it| it.node().is_ok()).map(|it| &it.target);
         let assist = &cx.props.assist;
         let (state, turn) = assist.step(&self.state, &chooser.view, input, targets, delta);
         if search.query.explains {
-            cx.draw(lines_of(
-                search,
-                &chooser.view,
-                assist,
-                state.target().copied(),
-            ));
+            cx.draw(lines_of(search, chooser, state.target().copied()));
         }
         self.set_state(state, cx);
         Some(turn)
@@ -213,9 +186,8 @@ impl StickRuntime {
         let id = state.target().copied();
         if std::mem::replace(&mut self.announced, id) != id {
             cx.emit(move |node| {
-                node.signals()
-                    .target_changed()
-                    .emit(id.and_then(node_by_id::<Node3D>).as_ref())
+                let target = id.and_then(node_by_id::<Node3D>);
+                node.signals().target_changed().emit(target.as_ref());
             });
         }
     }
