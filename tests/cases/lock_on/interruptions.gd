@@ -16,6 +16,20 @@ func test_a_lock_and_a_lunge_go_on_through_a_reparent():
 	check_near(_fighter.position.z, -2.5, 0.01, "the way gone")
 
 
+func test_a_lock_goes_on_when_its_target_is_reparented_along_with_it():
+	await _engage()
+	var deck = add(Node3D.new())
+	_fighter.reparent(deck)
+	_foe.reparent(deck)
+	await frames(2)
+	# The target comes back into the tree after the lock does.
+	deck.reparent(add(Node3D.new()))
+	await seconds(1.0)
+	check_equal(_lock.get_target(), _foe, "the target")
+	check_equal(_lock.get_meta("changes"), [_foe], "the changes")
+	check_equal(_fighter.endings, [true], "what lunge_finished told")
+
+
 func test_a_fighter_that_stays_out_of_the_tree_is_told_that_both_ended():
 	await _engage()
 	remove_child(_fighter)

@@ -96,7 +96,7 @@ impl Runtime for LockRuntime {
         let [actor, marker] = state.names.each_ref().map(find);
         self.held =
             actor.and_then(|actor| Held::new(LockTarget { actor, marker }, &cx.props.rules));
-        (self.state, self.waiting, self.lost) = (state, None, None);
+        (self.state, self.carried, self.waiting, self.lost) = (state, None, None, None);
         self.announced = self.target().map(Gd::instance_id);
     }
 
@@ -106,20 +106,19 @@ impl Runtime for LockRuntime {
     }
 
     fn enter_tree(&mut self, cx: &mut Cx) {
-        let carried = self.carried.take();
-        self.held = carried.and_then(|it| Held::new(it, &cx.props.rules));
-        if self.held.is_none() {
+        if self.carried.is_none() {
             self.state = LockState::default();
         }
+        self.resume(cx);
         cx.set_driven(Phase::Tick, !is_editor_hint());
     }
 
     fn leave_tree(&mut self, cx: &mut Cx) {
         self.rig.clear();
-        self.carried = self.held.take().map(|held| held.ids());
+        self.carried = self.held.take().map(|held| held.ids()).or(self.carried);
         (self.searcher.kept, self.waiting) = (None, None);
         if self.announced.is_some() {
-            cx.defer(|node| node.run(Self::settle_after_leaving));
+            cx.defer(|node| node.run(Self::settle));
         }
     }
 
@@ -128,6 +127,7 @@ impl Runtime for LockRuntime {
     }
 
     fn frame(&mut self, cx: &mut Cx, elapsed: Elapsed) {
+        self.settle(cx);
         let problems = self.problems(cx);
         cx.report(&problems);
         if self.held.is_some() {
@@ -144,6 +144,7 @@ impl Runtime for LockRuntime {
     }
 
     fn tick(&mut self, cx: &mut Cx) {
+        self.settle(cx);
         let is_idle = self.held.is_none() && self.lost.is_none() && !cx.props.auto_lock;
         if !is_idle && !self.clock.is_stepped() {
             let ticks = cx.node.get_physics_process_delta_time() as f32;
@@ -183,6 +184,7 @@ impl LockRuntime {
     pub fn step(&mut self, delta: f64, cx: &mut Cx) {
         let dt = cx.checked(check_delta(delta)).unwrap_or(0.0);
         if dt > 0.0 && cx.is_in_tree() {
+            self.settle(cx);
             self.clock.note_step(dt, cx.host(), cx.now);
             self.count_tick(Elapsed::even(dt), cx);
             self.grant_waiting(cx);
@@ -211,7 +213,7 @@ impl LockRuntime {
         };
         let actor = held.as_ref().map(|it| it.ids().actor);
         if held.is_some() {
-            (self.held, self.lost) = (held, None);
+            (self.held, self.carried, self.lost) = (held, None, None);
             self.state.retarget();
             self.clock.restart();
             self.follow(cx);
@@ -235,11 +237,21 @@ impl LockRuntime {
         Some((query, Chooser::new(cx.props, screen)))
     }
 
-    /// The lock ends, unless the node is back in the tree.
-    fn settle_after_leaving(&mut self, cx: &mut Cx) {
-        match cx.is_in_tree() {
-            true => self.announce(cx),
-            false => self.reset(cx),
+    /// Holds the carried target again, if that is in the tree.
+    fn resume(&mut self, cx: &Cx) {
+        if let Some(held) = self.carried.and_then(|it| Held::new(it, &cx.props.rules)) {
+            (self.held, self.carried) = (Some(held), None);
+        }
+    }
+
+    /// Ends a lock that was carried out of the tree, unless both it and its target are back. A
+    /// target that is reparented along with the node may enter the tree after it.
+    fn settle(&mut self, cx: &mut Cx) {
+        if cx.is_in_tree() {
+            self.resume(cx);
+        }
+        if self.carried.is_some() || !cx.is_in_tree() {
+            self.reset(cx);
         }
     }
 
