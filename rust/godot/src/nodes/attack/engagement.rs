@@ -10,10 +10,9 @@ use godot::prelude::*;
 
 use super::attacker::{Attacker, Cx};
 use super::floor::Floor;
-use super::request::{Found, Request};
+use super::request::{ANY_SHAPE, Found, Request};
 use super::terrain::Feelers;
 use crate::physics::space::Space;
-use crate::runtime::problems::Problem;
 use crate::scene::convert::Convert;
 use crate::scene::frame::{Now, tick};
 use crate::scene::interpolation::InterpolatedNode;
@@ -24,16 +23,13 @@ use crate::targeting::rules::TargetRules;
 /// A target is forgotten after this many seconds, and the node then stops ticking.
 const MEMORY: f32 = 60.0;
 
-/// The [`AttackState::shape`] of an attack that goes for whichever of its target's shapes is nearest.
-pub const ANY_SHAPE: u32 = u32::MAX;
-
 /// An attack's state, and the scene to step it with.
 type Look<'a> = (&'a mut AttackState, AttackInput<'a>);
 
 pub struct Engagement {
     pub state: AttackState,
     pub target: Candidate,
-    attacker: Attacker,
+    pub attacker: Attacker,
     rules: TargetRules,
     step_height: f32,
     floor: Floor,
@@ -104,27 +100,6 @@ impl Engagement {
     pub fn is_forgotten(&self) -> bool {
         let is_over = !self.state.is_active() && self.state.velocity == Vec3::ZERO;
         is_over && (self.state.age > MEMORY || self.target.node().is_err())
-    }
-
-    /// Whether a warp's blow is overdue, and its clip seems unable to bring it.
-    pub fn is_hopeless(&self) -> bool {
-        self.state.has_fallen_short()
-            || self.state.has_never_moved() && self.attacker.lacks_root_motion()
-    }
-
-    /// What to tell when the clip has not gone a warp's `travel`.
-    pub fn shortfall(&self, travel: f32) -> Problem {
-        Problem::new(match self.attacker.lacks_root_motion() {
-            true => "An attack has a root_travel, but no AnimationPlayer or AnimationTree of the \
-                     character has a root_motion_track, so its blow never came. Set that to the \
-                     root bone's track, or set root_travel to 0 for a lunge."
-                .into(),
-            false => format!(
-                "An attack has a root_travel of {travel} m, but the motion that warp_root_motion() \
-                 was given never went that far forward, so its blow never came. Pass it the clip's \
-                 motion in every tick, and set root_travel by Boresight.measure_root_travel()."
-            ),
-        })
     }
 
     /// Whether an attack is under way whose target has gone, teleported or stopped being one.

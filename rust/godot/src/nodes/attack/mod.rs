@@ -3,8 +3,8 @@
 #[macro_use]
 mod properties;
 
+mod advice;
 mod attacker;
-mod calls;
 pub mod debug_lines;
 mod engagement;
 mod floor;

@@ -4,10 +4,9 @@ use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 
 use super::attacker::Attacker;
-use super::calls;
 use super::parameters::Attack;
 use super::properties::*;
-use super::runtime::AttackRuntime;
+use super::runtime::{self, AttackRuntime};
 use crate::physics::space::Space;
 use crate::runtime::problems::check_target;
 use crate::runtime::switches::CORRECTION_ENABLED;
@@ -41,12 +40,12 @@ impl AttackAimAssist {
         attack: Variant,
         #[opt(default = Vector3::ZERO)] direction: Vector3,
     ) -> Option<Gd<Node3D>> {
-        let request = calls::request(&this, character, &attack, direction, None)?;
+        let request = runtime::request(&this, character, &attack, direction, None)?;
         if !CORRECTION_ENABLED.is_on() {
             return None;
         }
         let request = this.run(|attack, cx| attack.now_or_later(request, cx))?;
-        calls::retarget(&this, request)
+        runtime::retarget(&this, request)
     }
 
     /// As [method try_retarget_character], for a `target` that the game has chosen. It needs no
@@ -65,8 +64,8 @@ impl AttackAimAssist {
         if chosen.is_none() || !CORRECTION_ENABLED.is_on() {
             return false;
         }
-        let request = calls::request(&this, character, &attack, Vector3::ZERO, chosen);
-        request.is_some_and(|request| calls::retarget(&this, request).is_some())
+        let request = runtime::request(&this, character, &attack, Vector3::ZERO, chosen);
+        request.is_some_and(|request| runtime::retarget(&this, request).is_some())
     }
 
     /// The candidates of [method try_retarget_character], best first. It changes nothing. With
@@ -78,10 +77,10 @@ impl AttackAimAssist {
         attack: Variant,
         #[opt(default = Vector3::ZERO)] direction: Vector3,
     ) -> Array<Gd<Node3D>> {
-        if let Some(request) = calls::request(&this, character, &attack, direction, None)
+        if let Some(request) = runtime::request(&this, character, &attack, direction, None)
             && this.run(|_, cx| cx.checked(Space::check_open(cx.now)).is_some())
         {
-            let found = calls::find(&this, &request, true);
+            let found = runtime::find(&this, &request, true);
             return found.iter().flat_map(|it| it.node.get().cloned()).collect();
         }
         Array::new()

@@ -6,7 +6,6 @@ use glam::Vec3;
 use godot::prelude::*;
 
 use super::attacker::{Attacker, Cx};
-use super::engagement::ANY_SHAPE;
 use super::parameters::Attack;
 use crate::physics::space::Space;
 use crate::scene::interpolation::InterpolatedNode;
@@ -15,6 +14,9 @@ use crate::scene::tree::is_within;
 use crate::targeting::candidate::Candidate;
 use crate::targeting::query::{Query, SeeThrough};
 use crate::targeting::search::Search;
+
+/// The shape id of an attack that goes for whichever of its target's shapes is nearest.
+pub const ANY_SHAPE: u32 = u32::MAX;
 
 /// A call whose arguments and set-up are sound.
 pub struct Request {

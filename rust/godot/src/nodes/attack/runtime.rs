@@ -5,8 +5,9 @@ use boresight_core::motion::Elapsed;
 use glam::Vec3;
 use godot::prelude::*;
 
+use super::advice::Advice;
 use super::attacker::{Attacker, Cx, Rig, lock_on};
-use super::calls;
+use super::debug_lines::lines_of;
 use super::engagement::Engagement;
 use super::parameters::Attack;
 use super::properties::{AttackAimAssist, Properties};
@@ -17,10 +18,11 @@ use crate::runtime::driver::Phase;
 use crate::runtime::link::saved_node;
 use crate::runtime::problems::{Problem, Problems, check_delta};
 use crate::runtime::{Pace, Run, Runtime};
+use crate::scene::convert::Convert;
 use crate::scene::frame::TickClock;
 use crate::scene::node_ref::NodeRef;
 use crate::scene::tree::{body_of, node_by_id};
-use crate::targeting::search::{Assist, Searcher};
+use crate::targeting::search::{self, Assist, SHOWN_FOR, Searcher};
 
 #[derive(Default)]
 pub struct AttackRuntime {
@@ -29,10 +31,7 @@ pub struct AttackRuntime {
     /// A call that waits for a physics tick.
     waiting: Option<Request>,
     clock: TickClock,
-    /// The last character whose model has been checked.
-    checked: Option<InstanceId>,
-    /// The values of `root_travel` that a clip has been seen to reach.
-    sound_travels: Vec<f32>,
+    advice: Advice,
 }
 
 impl Assist for AttackRuntime {
@@ -48,7 +47,7 @@ impl Runtime for AttackRuntime {
     const PACE: Pace = Pace::Calls;
 
     fn configure(&mut self, _new: &mut Properties, _old: &Properties, _problems: &mut Problems) {
-        self.checked = None;
+        self.advice.checked = None;
     }
 
     fn problems(&mut self, cx: &mut Cx) -> Problems {
@@ -122,19 +121,8 @@ impl Runtime for AttackRuntime {
 }
 
 impl AttackRuntime {
-    /// Tells of a model that faces the other way, the first time that `attacker` attacks.
-    pub fn check_model(&mut self, attacker: &Attacker, cx: &mut Cx) {
-        let id = Some(attacker.character.id());
-        if std::mem::replace(&mut self.checked, id) != id
-            && cx.props.forward_axis == Vec3::ZERO
-            && let Some(problem) = attacker.check_model()
-        {
-            cx.report_call(problem);
-        }
-    }
-
     /// The targets that come ahead of the ranking of `attack`.
-    pub fn favorites(&self, attack: &Attack, cx: &Cx) -> Favorites {
+    fn favorites(&self, attack: &Attack, cx: &Cx) -> Favorites {
         let (lock, last) = (lock_on(cx).unwrap_or_default(), self.engagement.as_ref());
         let kept = last.filter(|last| last.state.age < attack.keep_target_time);
         Favorites {
@@ -154,7 +142,7 @@ impl AttackRuntime {
     }
 
     /// Starts the turn and the lunge, and emits `retargeted`, unless a handler of that has called.
-    pub fn engage(&mut self, request: Request, found: &Found, cx: &mut Cx) -> Option<()> {
+    fn engage(&mut self, request: Request, found: &Found, cx: &mut Cx) -> Option<()> {
         self.engagement = Some(Engagement::begin(request, found, cx)?);
         self.clock.restart();
         self.keep_ticking(cx);
@@ -190,14 +178,10 @@ impl AttackRuntime {
         }
     }
 
-    /// Cancels at the game's word. A clip often ends its state before a wrong `root_travel` can time out.
+    /// Cancels at the game's word.
     pub fn leave_attack(&mut self, cx: &mut Cx) {
-        if let Some(engagement) = &self.engagement
-            && let Some(travel) = engagement.state.root_travel()
-            && !self.sound_travels.contains(&travel)
-            && engagement.is_hopeless()
-        {
-            cx.report_call(engagement.shortfall(travel));
+        if let Some(engagement) = &self.engagement {
+            self.advice.note_cancel(engagement, cx);
         }
         self.cancel(cx);
     }
@@ -254,19 +238,13 @@ impl AttackRuntime {
         let travel = engagement.state.root_travel();
         let ending = engagement.end_tick(tick, cx);
         if engagement.state.is_active() && cx.props.rules.filter.is_some() {
-            cx.later(calls::ask_filter);
+            cx.later(ask_filter);
         }
         let Some(ending) = ending else { return };
         let is_reached = ending == Ending::Reached;
-        match travel {
-            Some(travel) if ending == Ending::Stalled => {
-                cx.report_call(engagement.shortfall(travel))
-            }
-            Some(travel) if is_reached && !self.sound_travels.contains(&travel) => {
-                self.sound_travels.truncate(63);
-                self.sound_travels.insert(0, travel);
-            }
-            _ => {}
+        if let Some(travel) = travel {
+            self.advice
+                .note_warp(&engagement.attacker, travel, ending, cx);
         }
         cx.later(move |node| node.signals().lunge_finished().emit(is_reached));
     }
@@ -277,7 +255,7 @@ impl AttackRuntime {
         if let Some(request) = self.waiting.take_if(|_| Space::is_open(cx.now)) {
             cx.later(|node| {
                 if node.is_inside_tree() {
-                    calls::retarget(node, request);
+                    retarget(node, request);
                 }
             });
         }
@@ -294,4 +272,79 @@ impl AttackRuntime {
         let attacker = Attacker::new(character, Rig::bind(cx).ok()?).ok()?;
         attacker.stance().ok()
     }
+}
+
+// The functions below run the game's filter, which may call back into the node or free anything. So
+// each borrows the runtime several times, and never meanwhile.
+
+/// Checks the arguments of a call. `None` if the attack wants no assist, or, with a message, if
+/// something is wrong.
+pub fn request(
+    node: &Gd<AttackAimAssist>,
+    character: Option<Gd<Node3D>>,
+    attack: &Variant,
+    direction: Vector3,
+    chosen: Option<NodeRef<Node3D>>,
+) -> Option<Request> {
+    let attack = Attack::of(attack, chosen.is_none());
+    node.run(|runtime, cx| {
+        let attack = cx.checked(attack)??;
+        if runtime.searcher.is_busy {
+            return None;
+        }
+        let attacker = Attacker::checked(character, cx)?;
+        if !direction.is_finite() {
+            cx.report_call(Problem::new(
+                "The direction is not finite. Pass the stick's direction in the world, or leave \
+                 it out.",
+            ));
+            return None;
+        }
+        cx.checked(attacker.stance())?;
+        runtime.advice.check_model(&attacker, cx);
+        Some(Request {
+            attacker,
+            attack,
+            direction: direction.convert(),
+            chosen,
+        })
+    })
+}
+
+/// The best target, or with `wants_all`, every one, best first.
+pub fn find(node: &Gd<AttackAimAssist>, request: &Request, wants_all: bool) -> Vec<Found> {
+    let prepare = |attack: &mut AttackRuntime, cx: &mut Cx| {
+        Some((request.query(cx)?, attack.favorites(&request.attack, cx)))
+    };
+    let found = search::search(node, prepare, |search, favorites| {
+        request.scan(search, &favorites)?;
+        let order = match wants_all || search.query.explains {
+            true => request.all(search, &favorites),
+            false => Vec::from_iter(request.best(search, &favorites)),
+        };
+        if search.query.explains {
+            let lines = lines_of(&request.attack, search, &order, &favorites);
+            node.run(|_, cx| cx.draw_for(lines, SHOWN_FOR));
+        }
+        let found = order.into_iter().filter_map(|it| Found::at(search, it));
+        Some(found.collect())
+    });
+    found.unwrap_or_default()
+}
+
+/// Attacks the best target, and returns it.
+pub fn retarget(node: &Gd<AttackAimAssist>, request: Request) -> Option<Gd<Node3D>> {
+    let found = find(node, &request, false).into_iter().next()?;
+    node.run(AttackRuntime::cancel);
+    node.run(|runtime, cx| runtime.engage(request, &found, cx))?;
+    found.node.get().ok().cloned()
+}
+
+/// Cancels the attack if the game's filter now refuses its target.
+fn ask_filter(node: &mut Gd<AttackAimAssist>) {
+    let held = |attack: &AttackRuntime, cx: &Cx| {
+        let target = attack.engagement.as_ref()?.target.node().ok()?;
+        Some((cx.props.rules.clone(), target.clone()))
+    };
+    search::ask_filter(node, held, |attack, cx, _| attack.cancel(cx));
 }

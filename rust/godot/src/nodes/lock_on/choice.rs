@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 
 use super::held::LockTarget;
 use super::properties::Properties;
-use crate::debug::lines::DebugLines;
 use crate::runtime::problems::Problem;
 use crate::scene::convert::Convert;
 use crate::scene::tree::lineage;
@@ -156,19 +155,4 @@ impl Chooser {
         }
         number
     }
-}
-
-/// How each candidate has been judged.
-pub fn lines_of(search: &Search) -> DebugLines {
-    let mut lines = DebugLines::default();
-    for (_, bearing, verdict) in search.verdicts() {
-        let (text, color) = match verdict {
-            Ok(()) => ("candidate", Color::YELLOW),
-            Err(reason) => (reason.label(), Color::TOMATO),
-        };
-        let above = bearing.point + search.query.stance.axes.up() * 0.8;
-        lines.cross(bearing.point, 0.15, color);
-        lines.label(above, text.into(), color);
-    }
-    lines
 }

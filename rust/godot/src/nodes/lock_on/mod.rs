@@ -3,8 +3,8 @@
 #[macro_use]
 mod properties;
 
-mod calls;
 mod choice;
+mod debug_lines;
 mod held;
 mod node;
 mod rig;

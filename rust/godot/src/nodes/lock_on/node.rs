@@ -3,10 +3,9 @@
 use glam::Vec2;
 use godot::prelude::*;
 
-use super::calls;
 use super::choice::LockRequest;
 use super::properties::*;
-use super::runtime::LockRuntime;
+use super::runtime::{self, LockRuntime};
 use crate::physics::space::Space;
 use crate::runtime::problems::{Problem, check_target};
 use crate::runtime::{Run, node_methods};
@@ -47,7 +46,7 @@ impl LockOnAimAssist {
     /// next tick, and [signal target_changed] tells. So does [method switch_target].
     #[func(gd_self)]
     pub fn try_lock(this: Gd<Self>) -> Option<Gd<Node3D>> {
-        calls::grant(&this, LockRequest::Best)
+        runtime::grant(&this, LockRequest::Best)
     }
 
     /// Locks on to `target`, at any angle and on any layer. It may be an actor, one of its hurtboxes
@@ -101,7 +100,7 @@ impl LockOnAimAssist {
     #[func(gd_self)]
     pub fn find_targets(this: Gd<Self>) -> Array<Gd<Node3D>> {
         this.run(|_, cx| cx.checked(Space::check_open(cx.now)))
-            .map_or_else(Array::new, |()| calls::list(&this))
+            .map_or_else(Array::new, |()| runtime::list(&this))
     }
 
     /// Moves the lock to the next target, or the next lock point, in `direction` on the screen: +X
@@ -109,7 +108,7 @@ impl LockOnAimAssist {
     #[func(gd_self)]
     pub fn switch_target(this: Gd<Self>, direction: Vector2) -> Option<Gd<Node3D>> {
         let direction = Vec2::new(direction.x, direction.y).try_normalize()?;
-        calls::grant(&this, LockRequest::Next(direction))
+        runtime::grant(&this, LockRequest::Next(direction))
     }
 
     /// Calls [method switch_target] once for each flick of a stick. Call it in every frame or in

@@ -11,12 +11,11 @@ use godot::classes::node::PhysicsInterpolationMode;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
-use super::calls;
 use super::choice::{Chooser, LockRequest};
+use super::debug_lines::ShownSearch;
 use super::held::{Held, LockTarget};
 use super::properties::{LockOnAimAssist, Properties};
 use super::rig::Rig;
-use crate::debug::lines::DebugLines;
 use crate::physics::space::Space;
 use crate::physics::stagger::{may_jump_queue, next_phase};
 use crate::runtime::class::differs;
@@ -31,9 +30,9 @@ use crate::scene::reads::Reads;
 use crate::scene::tree::{is_within, node_by_id};
 use crate::scene::watch::Cached;
 use crate::targeting::query::Query;
-use crate::targeting::search::{Assist, Searcher};
+use crate::targeting::search::{self, Assist, Search, Searcher};
 
-pub type Cx<'a> = Context<'a, LockOnAimAssist>;
+type Cx<'a> = Context<'a, LockOnAimAssist>;
 
 #[derive(Default)]
 pub struct LockRuntime {
@@ -44,13 +43,12 @@ pub struct LockRuntime {
     carried: Option<LockTarget>,
     searcher: Searcher,
     /// A search that waits for a physics tick.
-    pub waiting: Option<LockRequest>,
+    waiting: Option<LockRequest>,
     /// Why the last lock broke, until a search has said whether another takes its place.
     lost: Option<i64>,
     /// The target that `target_changed` last named.
     announced: Option<InstanceId>,
-    /// The debug lines of the last search, and for how many more seconds they show.
-    pub shown_search: Option<(DebugLines, f64)>,
+    shown_search: ShownSearch,
     clock: TickClock,
 }
 
@@ -130,14 +128,17 @@ impl Runtime for LockRuntime {
         self.settle(cx);
         let problems = self.problems(cx);
         cx.report(&problems);
-        if self.held.is_some() {
+        let mut is_told = false;
+        if let Some(held) = &self.held {
+            let actor = held.ids().actor;
             cx.watch_for_late_moves();
             let point = self.follow(cx);
+            is_told = point.is_some() && self.announced == Some(actor);
             if !self.clock.is_stepped() {
                 self.check_alive(point, cx);
             }
         }
-        if self.waiting.is_none() && self.lost.is_none() {
+        if !is_told && self.waiting.is_none() && self.lost.is_none() {
             self.announce(cx);
         }
         self.draw(cx, elapsed.frames);
@@ -174,7 +175,7 @@ impl LockRuntime {
     }
 
     /// The held target, and the locked point in the physics world.
-    pub fn held_in_physics(&mut self, cx: &mut Cx) -> Option<(LockTarget, Vec3)> {
+    fn held_in_physics(&mut self, cx: &mut Cx) -> Option<(LockTarget, Vec3)> {
         let (held, mut reads) = (self.held.as_mut()?, Reads::at(cx.now.in_physics()));
         let (point, _) = held.read(&cx.props.rules, &mut reads).ok()?;
         Some((held.ids(), point))
@@ -206,7 +207,7 @@ impl LockRuntime {
     }
 
     /// Takes `target`, if there is one, and tells of the outcome. Returns the actor, if it was taken.
-    pub fn take(&mut self, target: Option<LockTarget>, cx: &mut Cx) -> Option<InstanceId> {
+    fn take(&mut self, target: Option<LockTarget>, cx: &mut Cx) -> Option<InstanceId> {
         let held = match target {
             Some(target) if cx.is_in_tree() => Held::new(target, &cx.props.rules),
             _ => None,
@@ -223,14 +224,14 @@ impl LockRuntime {
     }
 
     /// Loses an `actor` that the game's filter has refused, if that is still the one held.
-    pub fn refuse(&mut self, cx: &mut Cx, actor: InstanceId) {
+    fn refuse(&mut self, cx: &mut Cx, actor: InstanceId) {
         if self.held.as_ref().is_some_and(|it| it.ids().actor == actor) {
             self.lose(LockOnAimAssist::REASON_DIED, cx);
         }
     }
 
     /// `None` if the set-up is wrong, or physics can't be queried.
-    pub fn prepare_search(&mut self, cx: &mut Cx) -> Option<(Query, Chooser)> {
+    fn prepare_search(&mut self, cx: &mut Cx) -> Option<(Query, Chooser)> {
         let mut query = self.query(cx).filter(|it| it.space.is_some())?;
         query.explains = cx.draws(cx.props.debug_draw);
         let screen = self.rig.get()?.screen(query.stance.center)?;
@@ -321,30 +322,33 @@ impl LockRuntime {
         if point.is_none() {
             self.lose(LockOnAimAssist::REASON_DIED, cx);
         } else if cx.props.rules.filter.is_some() {
-            cx.later(calls::ask_filter);
+            cx.later(ask_filter);
         }
     }
 
     fn grant_waiting(&mut self, cx: &mut Cx) {
         if self.waiting.is_some() && Space::is_open(cx.now) {
-            cx.later(calls::grant_waiting);
+            cx.later(grant_waiting);
         }
     }
 
     /// Puts the node on the locked point, as that is drawn, and returns it.
     fn follow(&mut self, cx: &mut Cx) -> Option<Vec3> {
         let (point, _) = self.point(cx)?;
+        if is_editor_hint() {
+            return Some(point);
+        }
         let node: &Node3D = cx.node;
         let mut transform = node.get_global_transform().convert();
-        let is_on_point = node.is_set_as_top_level() && transform.translation == point.into();
-        if !node.is_set_as_top_level() && !is_editor_hint() {
+        let is_top_level = node.is_set_as_top_level();
+        if !is_top_level {
             // It then stays on the point whatever its parent does, and is drawn just where it is put.
             cx.later(|node| {
                 node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
                 node.set_as_top_level(true);
             });
         }
-        if !is_on_point && !is_editor_hint() {
+        if !is_top_level || transform.translation != point.into() {
             transform.translation = point.into();
             cx.move_node(&NodeRef::new(cx.node.clone().upcast()), transform);
         }
@@ -372,16 +376,62 @@ impl LockRuntime {
         if !cx.draws(cx.props.debug_draw) || is_editor_hint() {
             return;
         }
-        self.shown_search.take_if(|(_, left)| {
-            *left -= f64::from(dt);
-            *left < 0.0
-        });
-        let shown = self.shown_search.as_ref();
-        let mut lines = shown.map(|(lines, _)| lines.clone()).unwrap_or_default();
+        let mut lines = self.shown_search.lines_after(dt);
         if let Some(((point, _), query)) = self.point(cx).zip(self.query(cx)) {
             lines.line(query.stance.center, point, Color::GREEN);
             lines.cross(point, 0.3, Color::GREEN);
         }
         cx.draw(lines);
     }
+}
+
+// The functions below run the game's filter, which may call back into the node or free anything. So
+// each borrows the runtime several times, and never meanwhile.
+
+/// Locks on to what `request` asks for, and returns it. Where physics can't be queried, the request waits.
+pub fn grant(node: &Gd<LockOnAimAssist>, request: LockRequest) -> Option<Gd<Node3D>> {
+    node.run(|lock, cx| {
+        lock.waiting = (!Space::is_open(cx.now)).then_some(request);
+        lock.waiting.is_none().then_some(())
+    })?;
+    let target = match request {
+        LockRequest::Best => choose(node, Chooser::best),
+        LockRequest::Next(way) => node
+            .run(LockRuntime::held_in_physics)
+            .and_then(|held| choose(node, |chooser, search| chooser.next(search, held, way))),
+    };
+    node_by_id(node.run(|lock, cx| lock.take(target, cx))?)
+}
+
+/// Carries out the request that waits, if one still does.
+fn grant_waiting(node: &mut Gd<LockOnAimAssist>) {
+    if let Some(request) = node.run(|lock, _| lock.waiting.take()) {
+        grant(node, request);
+    }
+}
+
+/// Every target, best first.
+pub fn list(node: &Gd<LockOnAimAssist>) -> Array<Gd<Node3D>> {
+    let targets = choose(node, |chooser, search| Some(chooser.all(search))).unwrap_or_default();
+    targets.into_iter().filter(Gd::is_instance_valid).collect()
+}
+
+/// Lets go of the target if the game's filter now refuses it.
+fn ask_filter(node: &mut Gd<LockOnAimAssist>) {
+    let held = |lock: &LockRuntime, cx: &Cx| Some((cx.props.rules.clone(), lock.target()?.clone()));
+    search::ask_filter(node, held, LockRuntime::refuse);
+}
+
+fn choose<T>(
+    node: &Gd<LockOnAimAssist>,
+    choose: impl FnOnce(&Chooser, &mut Search) -> Option<T>,
+) -> Option<T> {
+    search::search(node, LockRuntime::prepare_search, |search, chooser| {
+        chooser.scan(search);
+        let choice = choose(&chooser, search);
+        if search.query.explains {
+            node.run(|lock, _| lock.shown_search = ShownSearch::of(search));
+        }
+        choice
+    })
 }

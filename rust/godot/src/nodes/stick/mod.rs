@@ -9,4 +9,5 @@ mod node;
 mod rig;
 mod runtime;
 
+#[cfg(feature = "editor")]
 pub use properties::StickAimAssist;

@@ -7,12 +7,12 @@ use godot::classes::Camera3D;
 use godot::classes::camera_3d::ProjectionType;
 use godot::prelude::*;
 
-use super::runtime::Cx;
+use super::properties::StickAimAssist;
 use crate::nodes::aim_ray::AimRay;
 use crate::physics::space::Space;
-use crate::runtime::Run;
 use crate::runtime::link::Link;
 use crate::runtime::problems::Problem;
+use crate::runtime::{Context, Run};
 use crate::scene::frame::Now;
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
@@ -67,7 +67,7 @@ impl Rig {
         })
     }
 
-    pub fn query(&self, view: &View, cx: &Cx) -> Option<Query> {
+    pub fn query(&self, view: &View, cx: &Context<StickAimAssist>) -> Option<Query> {
         let (now, center) = (cx.now, view.eyes);
         let axes = Axes::new(view.up.any_orthogonal_vector(), view.up).unwrap_or(Axes::MODEL);
         Some(Query {

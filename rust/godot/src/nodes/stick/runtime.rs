@@ -20,7 +20,7 @@ use crate::targeting::candidate::Candidate;
 use crate::targeting::query::Query;
 use crate::targeting::search::{Assist, Search, Searcher, search};
 
-pub type Cx<'a> = Context<'a, StickAimAssist>;
+type Cx<'a> = Context<'a, StickAimAssist>;
 
 #[derive(Default)]
 pub struct StickRuntime {
