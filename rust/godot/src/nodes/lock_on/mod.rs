@@ -4,6 +4,7 @@
 mod properties;
 
 mod choice;
+mod debug_lines;
 mod held;
 mod node;
 mod rig;
