@@ -4,15 +4,15 @@ extends TestCase
 ## The most calls into the engine, and the most checks that a node is alive. The second pair is with
 ## physics interpolation. Lower a budget when a node gets cheaper.
 const BUDGETS := {
-	"corrector": [[37, 53], [63, 109]],
-	"corrector and ray": [[50, 69], [78, 129]],
-	"root offset": [[20, 34], [42, 82]],
-	"walker": [[48, 75], [72, 127]],
-	"turret": [[23, 35], [41, 75]],
-	"held lock": [[67, 96], [74, 112]],
+	"corrector": [[33, 47], [59, 103]],
+	"corrector and ray": [[44, 60], [72, 120]],
+	"root offset": [[16, 28], [38, 76]],
+	"walker": [[43, 68], [67, 120]],
+	"turret": [[21, 32], [39, 72]],
+	"held lock": [[62, 89], [69, 105]],
 	"lock with no target": [[2, 4], [2, 4]],
 	"fighter between attacks": [[6, 12], [6, 12]],
-	"stick": [[81, 131], [117, 211]],
+	"stick": [[79, 128], [115, 208]],
 }
 const FRAMES := 12
 
@@ -25,8 +25,6 @@ func test_each_node_keeps_to_its_count_of_engine_calls_and_node_checks():
 		skip("threaded physics adds queries in ticks")
 		return
 	set_rates(60, 60)
-	# The monitors make a few calls of their own while they are read, as by an earlier test.
-	each_frame(func(_time): Performance.get_custom_monitor("Boresight/Traces"))
 	for kind in BUDGETS:
 		var stage = add(Node3D.new())
 		Fighter.dummy(stage, 10)
