@@ -3,15 +3,16 @@
 #[macro_use]
 mod properties;
 
+mod advice;
 mod attacker;
 pub mod debug_lines;
 mod engagement;
 mod floor;
-mod footing;
 mod node;
 mod parameters;
 mod request;
 mod runtime;
+mod terrain;
 
 #[cfg(feature = "editor")]
 pub use parameters::AimAssistParameters;

@@ -115,14 +115,13 @@ impl LockOnAimAssist {
     /// every physics tick, also while the stick is at rest, with the `delta` of that.
     #[func(gd_self)]
     pub fn add_switch_input(this: Gd<Self>, input: Vector2, delta: f32) {
-        let is_flick = this.run(|lock, cx| {
-            cx.checked((input.is_finite() && (0.0..=f32::MAX).contains(&delta)).then_some(()).ok_or(Problem::new(
+        if !(input.is_finite() && (0.0..=f32::MAX).contains(&delta)) {
+            let problem = Problem::new(
                 "add_switch_input() was given a NaN, an infinity or a negative delta, and did nothing. \
                  Mend the script that works out its arguments.",
-            )))
-            .is_some_and(|()| lock.state.flicks(Vec2::new(input.x, input.y), delta))
-        });
-        if is_flick {
+            );
+            this.run(|_, cx| cx.report_call(problem));
+        } else if this.run(|lock, _| lock.state.flicks(Vec2::new(input.x, input.y), delta)) {
             Self::switch_target(this, input);
         }
     }
