@@ -110,7 +110,7 @@ func _is_within_reach(pose):
 	return (pose.origin.abs() + pose.basis.get_scale().abs()).length() < 1e18
 
 
-## A procedural pose, a projectile's lift, making up a root offset and the limbs' own turns are
+## An automatic pose, a projectile's lift, making up a root offset and the limbs' own turns are
 ## outside the cap.
 func _judge_cap(corrector, after):
 	if _is_offset or corrector.aim_pose != 0 or corrector.projectile_speed != 0.0:

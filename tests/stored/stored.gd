@@ -46,7 +46,8 @@ static func upgraded(values, type, release, changes):
 		var value = today[property]
 		if changes.has_section_key(section, "was"):
 			var was = changes.get_value(section, "was")
-			if is_equal_approx(value, was) if value is float else value == was:
+			var is_same = func(old): return is_equal_approx(value, old) if value is float else value == old
+			if was.any(is_same) if was is Array else is_same.call(was):
 				value = changes.get_value(section, "now")
 		today.erase(property)
 		today[changes.get_value(section, "renamed", property)] = value

@@ -67,7 +67,7 @@ func _other_than(value, property, number):
 	var share = number / 64.0
 	var others = {
 		TYPE_BOOL: func(): return not value,
-		TYPE_INT: func(): return value ^ 1 if property.hint == PROPERTY_HINT_ENUM else number * 2,
+		TYPE_INT: func(): return int(value == 0) if property.hint == PROPERTY_HINT_ENUM else number * 2,
 		TYPE_FLOAT: func(): return value + share,
 		TYPE_VECTOR2: func(): return Vector2(share, 0.25),
 		TYPE_VECTOR3: func(): return Vector3(share, 0.5, -2),

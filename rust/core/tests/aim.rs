@@ -124,14 +124,22 @@ fn skeleton(stretch: f32) -> impl Strategy<Value = Skeleton> {
     )
 }
 
-fn uncapped(procedural: bool) -> AimSettings {
-    let pose = if procedural {
-        AimPose::Procedural
+fn authored() -> AimSettings {
+    AimSettings {
+        pose: AimPose::Authored,
+        ..AimSettings::default()
+    }
+}
+
+fn uncapped(is_auto: bool) -> AimSettings {
+    let pose = if is_auto {
+        AimPose::Auto
     } else {
         AimPose::Authored
     };
     AimSettings {
         max_angle: 10.0,
+        max_yaw: 10.0,
         pose,
         ..AimSettings::default()
     }
@@ -149,7 +157,7 @@ proptest! {
         damping in 0.0_f32..0.2,
     ) {
         let projectile = Projectile { speed: 30.0, gravity: Vec3::NEG_Y * 9.8, damping };
-        let mut settings = AimSettings::default();
+        let mut settings = authored();
         (settings.projectile, settings.target_velocity) = (Some(projectile), velocity);
         settings.max_angle = 1.0;
         // These skeletons face any way at all.
@@ -163,10 +171,10 @@ proptest! {
 
     #[test]
     fn barrel_meets_any_target_out_of_arms_reach(
-        skeleton in skeleton(0.2), off in point(1.5), distance in 6.0_f32..1000.0, procedural: bool,
+        skeleton in skeleton(0.2), off in point(1.5), distance in 6.0_f32..1000.0, is_auto: bool,
     ) {
         let target = skeleton.target(off, distance);
-        let (corrected, outcome) = skeleton.settled(&uncapped(procedural), target);
+        let (corrected, outcome) = skeleton.settled(&uncapped(is_auto), target);
         prop_assert_eq!(outcome.status, AimStatus::Ok);
         prop_assert!(corrected.barrel().miss(target).to_degrees() < 0.002);
     }
@@ -174,7 +182,7 @@ proptest! {
     #[test]
     fn tiny_errors_are_corrected_too(skeleton in skeleton(0.0), off in point(0.001)) {
         let target = skeleton.target(off, 20.0);
-        let (corrected, _) = skeleton.settled(&AimSettings::default(), target);
+        let (corrected, _) = skeleton.settled(&authored(), target);
         prop_assert!(corrected.barrel().miss(target).to_degrees() < 0.0005);
     }
 
@@ -183,7 +191,7 @@ proptest! {
         let target = skeleton.target(off, 10.0);
         let mut negated = skeleton.clone();
         negated.bones.iter_mut().for_each(|bone| bone.rotation = -bone.rotation);
-        let barrel = |skeleton: &Skeleton| skeleton.settled(&AimSettings::default(), target).0.barrel();
+        let barrel = |skeleton: &Skeleton| skeleton.settled(&authored(), target).0.barrel();
         prop_assert_eq!(barrel(&skeleton), barrel(&negated));
     }
 
@@ -193,7 +201,7 @@ proptest! {
         steadiness in 0.0_f32..1.0,
         frames in prop::collection::vec((point(1.0), 0.0_f32..8.0, time_step(), 0..8), 1..20),
     ) {
-        let settings = AimSettings { steadiness, ..AimSettings::default() };
+        let settings = AimSettings { steadiness, ..authored() };
         let mut state = AimState::default();
         for (off, distance, dt, event) in frames {
             let target = skeleton.target(off, distance);
@@ -220,7 +228,7 @@ proptest! {
     fn a_fade_is_the_same_however_its_time_is_cut(
         skeleton in skeleton(0.0), off in point(0.2), steps in prop::collection::vec(0.0_f32..0.03, 1..20),
     ) {
-        let settings = AimSettings::default();
+        let settings = authored();
         let aim = Some(Aim::Point(skeleton.target(off, 10.0)));
         let (_, start, _) = skeleton.corrected(&settings, &AimState::default(), aim, 0.0);
         let (whole, ..) = skeleton.corrected(&settings, &start, None, steps.iter().sum());

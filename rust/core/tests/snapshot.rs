@@ -92,7 +92,7 @@ impl Subject for AimState {
         let settings = AimSettings {
             steadiness: 0.5,
             pose: if frame % 8 > 5 {
-                AimPose::Procedural
+                AimPose::Auto
             } else {
                 AimPose::Authored
             },

@@ -30,7 +30,7 @@ func test_barrel_meets_target_on_any_rig():
 		"5 km out": {"at": tilted.translated(Vector3(3000, 0, 4000))},
 	}
 	for rig in rigs:
-		for pose in [AimCorrector.POSE_AUTHORED, AimCorrector.POSE_PROCEDURAL]:
+		for pose in [AimCorrector.POSE_AUTHORED, AimCorrector.POSE_AUTO]:
 			var gunner = Gunner.new(self, rigs[rig].merged({"properties": {"aim_pose": pose}}))
 			if rig == "mirrored":
 				gunner.model.transform = mirror * gunner.model.transform
@@ -215,13 +215,13 @@ func test_a_gun_that_moves_in_the_hand_is_followed():
 	check_at_most(Series.worst(await record(0.5, gunner.miss)), 0.01, "miss")
 
 
-func test_a_procedural_pose_aims_all_round_with_the_gun_upright():
+func test_an_automatic_pose_aims_all_round_with_the_gun_upright():
 	var z_up = {"rest_seed": 9, "armature": Basis.from_euler(Vector3(-PI / 2, -PI / 2, 0))}
 	var worst_miss = 0.0
 	var worst_roll = 0.0
 	for rig in [{}, z_up]:
 		var gunner = Gunner.new(self, rig.merged({"error": 10.0}))
-		gunner.corrector.aim_pose = AimCorrector.POSE_PROCEDURAL
+		gunner.corrector.aim_pose = AimCorrector.POSE_AUTO
 		for pitch in [-60, 0, 60]:
 			for yaw in [-45, 0, 45]:
 				gunner.target.jump_to(gunner.ahead(8, yaw, pitch))

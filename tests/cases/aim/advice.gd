@@ -24,6 +24,9 @@ func test_a_rig_with_no_second_arm():
 
 func test_a_rig_with_no_head():
 	var marksman = Marksman.new(self, {"bones": _without(["Neck", "Head"])})
+	await frames(5)
+	check_equal(marksman.corrector.get_setup_problems().size(), 0, "the problems by default")
+	marksman.corrector.head_follow = 1.0
 	await _check_advice(marksman, ["head_follow"])
 
 
@@ -38,22 +41,14 @@ func test_a_gun_with_no_mesh_and_no_marker():
 	check_at_most(marksman.miss(), 0.05, "the next gun's miss")
 
 
-func test_a_procedural_pose_on_one_that_aims():
-	var marksman = Marksman.new(self, {"properties": {"aim_pose": AimCorrector.POSE_PROCEDURAL}})
-	marksman.add_spine_ik().turn = Marksman.look(0, 60)
-	marksman.aim(0, 60)
-	await seconds(1.0)
-	check_one_warning(["POSE_AUTO"])
-
-
-func test_a_camera_that_rides_on_the_head():
+func test_a_camera_that_rides_on_the_gun():
 	var marksman = Marksman.new(self)
-	var camera = Props.camera(marksman.parts.Head, Vector3.ZERO)
-	camera.name = "HeadCamera"
+	var camera = Props.camera(marksman.parts.RightHand, Vector3.ZERO)
+	camera.name = "GunCamera"
 	marksman.ray.source = AimRay.SOURCE_CURRENT_CAMERA
 	marksman.use_ray()
 	await frames(5)
-	check_one_warning(['"HeadCamera"', "rides"])
+	check_one_warning(['"GunCamera"', "rides"])
 
 
 func test_a_hand_ik_on_the_wrong_side():

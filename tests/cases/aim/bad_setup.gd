@@ -20,7 +20,7 @@ func test_a_bad_property_is_explained():
 		["muzzle_axis", Vector3(NAN, 0, 1), "not finite"],
 		["up_axis", Vector3(INF, 0, 0), "not finite"],
 		["forward_axis", Vector3.UP, "parallel"],
-		["aim_pose", 7, "POSE_PROCEDURAL"],
+		["aim_pose", 7, "POSE_AUTO"],
 	]
 	for amount in [
 		"max_angle",

@@ -147,7 +147,7 @@ func test_a_target_that_goes_everywhere_leaves_no_twist_or_flip():
 		"overhead": func(u): return chest + Vector3.FORWARD.rotated(Vector3.RIGHT, TAU * u) * 5,
 		"through the chest": func(u): return chest + Vector3.FORWARD * 5 * maxf(0, cos(TAU * u)),
 	}
-	for properties in [{}, {"aim_pose": AimCorrector.POSE_PROCEDURAL}, {"cutoff_factor": 100.0}]:
+	for properties in [{}, {"aim_pose": AimCorrector.POSE_AUTO}, {"cutoff_factor": 100.0}]:
 		for path in paths:
 			var gunner = Gunner.new(self, {"properties": properties})
 			gunner.target.jump_to(paths[path].call(0))

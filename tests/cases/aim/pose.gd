@@ -177,7 +177,7 @@ func test_legs_that_hang_from_the_spine_stay_still():
 	var bones = Marksman.BONES.duplicate(true)
 	for leg in ["LeftLeg", "RightLeg"]:
 		bones[leg][0] = "Spine"
-	for pose in [AimCorrector.POSE_PROCEDURAL, AimCorrector.POSE_AUTO]:
+	for pose in [AimCorrector.POSE_AUTO]:
 		var properties = {"bones": ["Spine", "Ribs", "Chest"], "aim_pose": pose}
 		var marksman = Marksman.new(self, {"bones": bones, "properties": properties})
 		var knee = Probe.on_bone(marksman.skeleton, "LeftKnee")

@@ -23,7 +23,7 @@ func test_a_real_body_from_the_real_muzzle_meets_its_target():
 func test_the_barrel_stays_on_the_launch_while_the_body_turns():
 	var hundredth = Basis(Vector3.RIGHT, -PI / 2).scaled(Vector3.ONE * 0.01)
 	for options in [{}, {"armature": hundredth, "rest_seed": 3}]:
-		for pose in [AimCorrector.POSE_AUTHORED, AimCorrector.POSE_PROCEDURAL]:
+		for pose in [AimCorrector.POSE_AUTHORED, AimCorrector.POSE_AUTO]:
 			var gunner = Gunner.new(self, options.merged({"properties": GRENADE, "error": 8.0}))
 			gunner.corrector.aim_pose = pose
 			gunner.corrector.target_velocity = Vector3(-3, 0, 0)

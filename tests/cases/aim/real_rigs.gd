@@ -61,11 +61,11 @@ func _check_rig(file, clip, spine, holder, axis = null):
 
 	await frame()
 	var height = muzzle.place().y
-	for pose in [AimCorrector.POSE_AUTHORED, AimCorrector.POSE_PROCEDURAL]:
+	for pose in [AimCorrector.POSE_AUTHORED, AimCorrector.POSE_AUTO]:
 		corrector.aim_pose = pose
 		for distance in [5.0, 50.0]:
 			var way = Vector3.BACK
-			if pose == AimCorrector.POSE_PROCEDURAL:
+			if pose == AimCorrector.POSE_AUTO:
 				way = Basis.from_euler(Vector3(-0.6, 0.6, 0)) * way
 			target.jump_to(model.basis * (way * distance + Vector3.UP * height))
 			corrector.reset()

@@ -147,7 +147,7 @@ func test_a_target_or_a_gun_that_goes_fades_as_switching_off_does():
 		"gun freed": func(it): it.gun.free(),
 		"gun cleared": func(it): it.corrector.muzzle_node = ^"",
 	}
-	for pose in [AimCorrector.POSE_PROCEDURAL, AimCorrector.POSE_AUTO]:
+	for pose in [AimCorrector.POSE_AUTO]:
 		var fades = []
 		for deed in deeds:
 			var marksman = Marksman.new(

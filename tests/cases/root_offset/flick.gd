@@ -63,7 +63,7 @@ func test_a_snap_that_is_mostly_taken_back_does_not_flick():
 
 func test_the_gun_is_true_in_the_frame_of_a_snap():
 	for mover in Movers.all():
-		for pose in [AimCorrector.POSE_AUTHORED, AimCorrector.POSE_PROCEDURAL]:
+		for pose in [AimCorrector.POSE_AUTHORED, AimCorrector.POSE_AUTO]:
 			var gunner = Gunner.new(self, {"properties": {"aim_pose": pose}}).with_offset()
 			var misses = await _snap(gunner, mover, -60 if pose else 60, "miss_of_sky")
 			check_at_most(Series.worst(misses), 0.05, "miss, " + mover)

@@ -2,7 +2,7 @@
 //!
 //! Each is posed in the space in which it was animated, and the spine then carries it.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use super::grip::HeldGun;
 use super::settings::AimSettings;
@@ -41,6 +41,8 @@ pub struct Body<'a> {
     pub grip: Option<Vec3>,
     /// The skeleton's place in the world.
     pub origin: Vec3,
+    /// The basis of the chain's top bone as animated, if that carries the arms.
+    pub chest: Option<Mat3A>,
     /// Whether the pose aims in this step.
     pub readiness: Readiness,
     /// Where a target that can be led is in the world, and the time since it was last seen.

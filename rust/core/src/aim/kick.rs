@@ -1,7 +1,8 @@
 //! Telling a kick or a flinch from the gait, so that the first shows and the second is steadied.
 //!
-//! A kick is a sudden turn of the barrel that the upper body makes: it shows both against the model
-//! and against the hips. While it lasts, the solve aims the barrel as it would be without it.
+//! A kick is a sudden pitch of the barrel that the arms make, and a flinch is a faster turn that the
+//! spine makes. Both show against the model, which a sway that the clip itself cancels does not. While
+//! either lasts, the solve aims the barrel as it would be without it.
 
 use glam::{Mat3A, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -9,29 +10,32 @@ use serde::{Deserialize, Serialize};
 use crate::ease::Decay;
 use crate::geometry::{Axes, falloff, wrap_angle};
 
-/// A kick begins at a speed between these, in radians a second. The more the gait sways, the higher.
+/// A kick begins at a speed between these, in radians a second: the more the arms sway, the higher.
+/// A flinch begins at the second.
 const SLOWEST: f32 = 40_f32.to_radians();
-const SURE: f32 = 110_f32.to_radians();
-/// A kick is this many times as fast as the gait's mean, which is learnt at this rate, in 1/s.
-const OVER_GAIT: f32 = 4.0;
-const GAIT_RATE: f32 = 4.0;
+const SURE: f32 = 130_f32.to_radians();
+/// A kick is this many times as fast as the arms' mean sway, which is learnt at this rate, in 1/s.
+const OVER_SWAY: f32 = 4.0;
+const SWAY_RATE: f32 = 4.0;
 /// A clip may follow the aim, and a little later. That is forgotten at this rate, in 1/s.
 const AIM_RATE: f32 = 7.0;
 /// For how many seconds a kick may stand at its peak. Only a recoil, which rises, stands for long.
 const RECOIL_PEAK: f32 = 0.2;
-const OTHER_PEAK: f32 = 0.06;
+const OTHER_PEAK: f32 = 0.08;
 /// A barrel that comes back faster than this is recovering, and has ended its kick once it stops.
 const RECOVERY: f32 = 15_f32.to_radians();
 const RECOVERED: f32 = 0.02;
 /// An animation that runs in ticks stands still for up to this many seconds.
 const LONGEST_TICK: f32 = 1.0 / 30.0;
+/// No kick is larger, in radians.
+const LARGEST: f32 = 1.0;
 
 /// One frame of the incoming pose.
 pub(super) struct KickInput {
     /// Unit length.
     pub barrel: Vec3,
-    /// The basis of what carries the spine.
-    pub hips: Mat3A,
+    /// The bases of what carries the spine, and of what carries the arms.
+    pub carriers: [Mat3A; 2],
     pub axes: Axes,
     /// The yaw (x) and pitch (y) of the aim, and the share of each that the pose follows.
     pub aim: Vec2,
@@ -52,30 +56,36 @@ pub(super) struct Kick {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Seen {
     angles: Vec2,
-    on_hips: Vec3,
+    /// The barrel, in the space of each carrier.
+    carried: [Vec3; 2],
     aim: Vec2,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Channel {
-    /// How much of the barrel's angle is kick.
+    /// How much of the barrel's angle is the present kick.
     offset: f32,
-    /// The seconds until the offset is taken for the pose's own.
+    /// The seconds until that is taken for the pose's own.
     hold: f32,
-    /// Whether the barrel has been calm since the last kick.
-    is_armed: bool,
-    gait_speed: f32,
+    /// What earlier kicks have not taken back. It fades.
+    leftover: f32,
+    /// Whether the barrel has passed its rest on its way back, and has not stopped yet.
+    overshoots: bool,
+    sway_speed: f32,
     aim_speed: f32,
 }
 
 /// What one angle has done in a step.
 struct Move {
     turn: f32,
-    /// In radians a second: of the turn, of the part that the upper body has made, and of the aim.
+    /// In radians a second: of the turn, of the parts that the upper body and the arms have made, and
+    /// of the aim.
     speed: f32,
-    own_speed: f32,
+    body_speed: f32,
+    arm_speed: f32,
     aim_speed: f32,
     is_recoil: bool,
+    may_begin: bool,
 }
 
 impl Kick {
@@ -83,37 +93,40 @@ impl Kick {
     pub fn step(&self, input: &KickInput, rate: f32, dt: f32) -> Self {
         let seen = Seen {
             angles: input.axes.angles_of(input.barrel),
-            on_hips: input.hips.inverse() * input.barrel,
+            carried: input.carriers.map(|it| it.inverse() * input.barrel),
             aim: input.aim,
         };
         let mut next = Self {
-            last: Some(seen).filter(|it| it.on_hips.length() < 1e18),
+            last: Some(seen).filter(Seen::is_sound),
             ..*self
         };
-        let Some(last) = self.last.filter(|_| dt > 0.0) else {
+        let Some(last) = self.last.filter(|_| dt > 0.0 && next.last.is_some()) else {
             return next;
         };
         let span = dt.max((self.still_for + dt).min(LONGEST_TICK));
-        next.still_for = span.min(LONGEST_TICK) * f32::from(seen.on_hips == last.on_hips);
-        let carried = input.axes.angles_of(input.hips * last.on_hips);
-        let [turn, own, aimed] = [
-            seen.angles - last.angles,
-            seen.angles - carried,
-            seen.aim - last.aim,
-        ]
-        .map(|it| it.map(wrap_angle));
+        next.still_for = span.min(LONGEST_TICK) * f32::from(seen.carried == last.carried);
+        let turn = (seen.angles - last.angles).map(wrap_angle);
+        let aimed = (seen.aim - last.aim).map(wrap_angle);
+        // How much of the turn the carrier has not made. Near enough, for a frame's worth.
+        let left = input.axes.up().cross(input.barrel);
+        let own_speed = |carrier: usize| {
+            let moved = input.barrel - input.carriers[carrier] * last.carried[carrier];
+            let own = Vec2::new(moved.dot(left), moved.dot(input.barrel.cross(left)));
+            (own * turn.signum()).clamp(Vec2::ZERO, turn.abs()) / span
+        };
+        let (body_speed, arm_speed) = (own_speed(0), own_speed(1));
         // The yaw of a steep barrel says little.
         let weights = [falloff(seen.angles.y.abs(), 0.8, 1.2), 1.0];
         for (axis, channel) in next.channels.iter_mut().enumerate() {
-            let agrees = f32::from(turn[axis] * own[axis] > 0.0) * weights[axis];
             let moved = Move {
                 turn: (turn[axis] - aimed[axis] * input.followed[axis]) * weights[axis],
                 speed: turn[axis].abs() / span,
-                own_speed: turn[axis].abs().min(own[axis].abs()) * agrees / span,
+                body_speed: body_speed[axis],
+                arm_speed: if axis == 1 { arm_speed.y } else { 0.0 },
                 aim_speed: aimed[axis].abs() / dt,
-                is_recoil: axis == 1 && turn[axis] > 0.0,
+                is_recoil: axis == 1 && turn.y > 0.0,
+                may_begin: input.may_begin,
             };
-            channel.is_armed &= input.may_begin;
             channel.step(&moved, rate, dt);
         }
         next
@@ -121,66 +134,79 @@ impl Kick {
 
     /// The way that the barrel would point without the kick, if there is one.
     pub fn calm_barrel(&self, axes: Axes) -> Option<Vec3> {
-        let offset = Vec2::from(self.channels.map(|it| it.offset));
+        let offset = Vec2::from(self.channels.map(|it| it.offset + it.leftover));
         let angles = self.last.filter(|_| offset != Vec2::ZERO)?.angles;
         Some(axes.rotation(angles - offset) * axes.forward())
     }
 
     pub fn is_sound(&self) -> bool {
-        let is_seen = |it: Seen| {
-            it.angles.length() < 9.0 && it.aim.length() < 9.0 && it.on_hips.length() < 1e18
-        };
         let is_sound = |it: &Channel| {
-            it.offset.abs() <= 1.0
+            it.offset.abs() <= LARGEST
+                && it.leftover.abs() <= LARGEST
                 && (0.0..=RECOIL_PEAK).contains(&it.hold)
-                && (0.0..=SURE).contains(&it.gait_speed)
+                && (0.0..=SURE).contains(&it.sway_speed)
                 && (0.0..=1e3).contains(&it.aim_speed)
         };
-        self.last.is_none_or(is_seen)
+        self.last.as_ref().is_none_or(Seen::is_sound)
             && (0.0..=LONGEST_TICK).contains(&self.still_for)
             && self.channels.iter().all(is_sound)
     }
 }
 
+impl Seen {
+    fn is_sound(&self) -> bool {
+        self.angles.length() < 9.0
+            && self.aim.length() < 9.0
+            && self.carried.iter().all(|it| it.length() < 1e18)
+    }
+}
+
 impl Channel {
     fn step(&mut self, moved: &Move, rate: f32, dt: f32) {
-        self.aim_speed = moved
-            .aim_speed
-            .max(self.aim_speed * (1.0 - AIM_RATE * dt))
-            .min(1e3);
-        let threshold = (self.gait_speed * OVER_GAIT).clamp(SLOWEST, SURE) + self.aim_speed * 1.5;
-        let (is_sudden, offset) = (moved.own_speed > threshold, self.offset + moved.turn);
-        let (grows, crosses) = (moved.turn * self.offset >= 0.0, offset * self.offset < 0.0);
+        let remembered = self.aim_speed * (1.0 - AIM_RATE * dt);
+        self.aim_speed = moved.aim_speed.max(remembered).min(1e3);
+        let begins =
+            self.is_sudden(moved) && moved.may_begin && (moved.is_recoil || !self.overshoots);
+        self.overshoots &= moved.speed > RECOVERY && !moved.is_recoil;
         self.hold = (self.hold - dt).max(0.0);
+
+        let offset = (self.offset + moved.turn).clamp(-LARGEST, LARGEST);
+        let (grows, crosses) = (moved.turn * self.offset >= 0.0, offset * self.offset < 0.0);
         // A gun may dip before it kicks. Any other that passes its rest has only overshot.
-        if is_sudden && self.is_armed && (grows || crosses && moved.is_recoil) {
-            self.offset = offset.clamp(-1.0, 1.0);
-            self.hold = if moved.is_recoil {
+        if begins && (grows || crosses && moved.is_recoil) {
+            let peak = if moved.is_recoil {
                 RECOIL_PEAK
             } else {
                 OTHER_PEAK
             };
+            (self.offset, self.hold) = (offset, peak);
         } else if crosses {
-            (self.offset, self.hold, self.is_armed) = (0.0, 0.0, false);
-        } else if !grows || self.hold > 0.0 {
-            self.offset = offset.clamp(-1.0, 1.0);
-            if !grows && moved.speed > RECOVERY {
-                self.hold = RECOVERED;
-            }
+            (self.offset, self.hold, self.overshoots) = (0.0, 0.0, true);
+        } else if !grows && moved.speed > RECOVERY {
+            (self.offset, self.hold) = (offset, RECOVERED);
+        } else if self.hold > 0.0 {
+            self.offset = offset;
+        } else {
+            self.rest(moved, dt);
         }
-        self.is_armed |= moved.own_speed < threshold / 2.0;
-        if self.hold == 0.0 {
-            self.release(moved.own_speed, rate, dt);
+        if self.leftover != 0.0 {
+            // A degree or two can go at once, and the barrel is then exact before the next kick.
+            let haste = 1.0 + 3.0 * falloff(self.leftover.abs(), 0.04, 0.15);
+            self.leftover = Decay::at_rate(rate * haste, dt).towards(self.leftover, 0.0);
         }
     }
 
-    fn release(&mut self, speed: f32, rate: f32, dt: f32) {
-        let learnt = (GAIT_RATE * dt).min(1.0);
-        self.gait_speed += (speed.min(SURE / OVER_GAIT * 1.2) - self.gait_speed) * learnt;
-        if self.offset != 0.0 {
-            // A degree or two can go at once, and the barrel is then exact before the next kick.
-            let haste = 1.0 + 3.0 * falloff(self.offset.abs(), 0.04, 0.15);
-            self.offset = Decay::at_rate(rate * haste, dt).towards(self.offset, 0.0);
-        }
+    fn is_sudden(&self, moved: &Move) -> bool {
+        let allowance = self.aim_speed * 1.5;
+        moved.arm_speed > (self.sway_speed * OVER_SWAY).clamp(SLOWEST, SURE) + allowance
+            || moved.body_speed > SURE + allowance
+    }
+
+    /// With no kick under way, a move only takes back what is left of the last.
+    fn rest(&mut self, moved: &Move, dt: f32) {
+        let left = (self.leftover + std::mem::take(&mut self.offset)).clamp(-LARGEST, LARGEST);
+        self.leftover = (left + moved.turn).clamp(left.min(0.0), left.max(0.0));
+        let sway = moved.arm_speed.min(SURE / OVER_SWAY * 1.2);
+        self.sway_speed += (sway - self.sway_speed) * (SWAY_RATE * dt).min(1.0);
     }
 }

@@ -62,7 +62,7 @@ impl AimSettings {
             arm_lift: 0.0,
         };
         let barrel = chain.barrel();
-        let unkick = aim.map_or(Vec3::ZERO, |aim| step.unkick(aim, chain));
+        let unkick = aim.map_or(Vec3::ZERO, |aim| step.unkick(aim, chain, body));
         let aim = aim.map(|aim| step.limit_turn(aim, chain));
         step.fade_barrel();
         let bend = step.pose(aim, chain, body);
@@ -136,11 +136,11 @@ struct Step<'a> {
 
 impl Step<'_> {
     /// Takes a kick out of the barrel that is solved for, so that it shows. Returns that turn.
-    fn unkick(&mut self, aim: Aim, chain: &mut Chain) -> Vec3 {
+    fn unkick(&mut self, aim: Aim, chain: &mut Chain, body: &Body) -> Vec3 {
         let barrel = chain.barrel();
         let input = KickInput {
             barrel: barrel.direction,
-            hips: chain.base(),
+            carriers: [chain.base(), body.chest.unwrap_or(chain.base())],
             axes: self.axes,
             aim: self
                 .axes

@@ -6,7 +6,7 @@ use boresight_core::geometry::Axes;
 use boresight_core::ik::Joint;
 use boresight_core::rig::Anatomy;
 use boresight_core::rig::find_spine;
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Mat3A, Vec3};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -37,6 +37,8 @@ pub struct Rig {
     spares_view: bool,
     /// The gun's wrist as of the last read, if it `spares_view`.
     lone_wrist: Option<Vec3>,
+    /// The top bone's basis as of the last read, unless it does.
+    chest: Option<Mat3A>,
     /// Where the muzzle last was. It stands in for a gun that has gone, while the pose fades out.
     last_muzzle: Option<MuzzlePose>,
     pub visibility: Visibility,
@@ -103,6 +105,7 @@ impl Rig {
             arm,
             spares_view: shoulder.is_some(),
             lone_wrist: None,
+            chest: None,
             last_muzzle: None,
             upper: None,
             legs: LimbBones::new(&legs, &chain, &anatomy, &skeleton),
@@ -173,6 +176,7 @@ impl Rig {
             self.joints.push(joint);
             below = Some((bone.index, pose));
         }
+        self.chest = below.filter(|_| !self.spares_view).map(|it| it.1.matrix3);
         if let Some(upper) = &mut self.upper {
             upper.gun_arm.read(skeleton, uses_arms)?;
             upper.other_arm.read(skeleton, uses_arms)?;
@@ -197,6 +201,7 @@ impl Rig {
         let mut body = Body {
             legs: self.legs.limb(),
             lone_wrist: self.lone_wrist,
+            chest: self.chest,
             ..Body::default()
         };
         if let Some(upper) = &mut self.upper {
