@@ -24,10 +24,19 @@ func _build() -> void:
 		muzzles.append(_add_gun(side + "Hand"))
 
 
-## Adds, as an extra, a corrector that turns the whole spine.
+## Adds, as an extra, a corrector that turns the whole spine and nothing else, and skips when unseen.
 func add_corrector(aim: Node3D) -> AimCorrector:
-	var corrector := AimCorrector.new()
+	var corrector := add_default_corrector(aim)
 	corrector.bones = SPINE
+	corrector.aim_pose = AimCorrector.POSE_AUTHORED
+	corrector.arm_share = 0.0
+	corrector.head_follow = 0.0
+	corrector.skip_when_unseen = true
+	return corrector
+
+
+func add_default_corrector(aim: Node3D) -> AimCorrector:
+	var corrector := AimCorrector.new()
 	corrector.aim_node = aim.get_path()
 	corrector.muzzle_node = muzzles[0].get_path()
 	add_extra(corrector, skeleton)

@@ -6,7 +6,7 @@
 //! Units are metres, seconds and radians. Yaw is positive to the left, and pitch is positive up.
 //!
 //! The features are [`aim`], [`attack`], [`lock`], [`root_offset`], [`stick`], [`turret`] and
-//! [`walker`]. None uses another. What they share is in the other modules, which know no feature.
+//! [`walker`]. None uses another, and [`ready`] tells [`aim`] when a pose aims. What they share is in the other modules, which know no feature.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]

@@ -85,10 +85,7 @@ func _add_launcher(figure: BenchHumanoid) -> void:
 
 
 func _add_whole_pose(figure: BenchHumanoid) -> void:
-	var corrector := figure.add_corrector(figure.target)
-	corrector.aim_pose = AimCorrector.POSE_AUTO
-	corrector.arm_share = 0.4
-	corrector.head_follow = 0.6
+	var corrector := figure.add_default_corrector(figure.target)
 	corrector.grip_node = _add_grip(figure).get_path()
 
 

@@ -40,9 +40,7 @@ func _time_first_frames(count: int, add_modifier: Callable) -> float:
 
 
 func _add_corrector(figure: BenchHumanoid) -> void:
-	var corrector := figure.add_corrector(figure.target)
-	corrector.bones = []
-	corrector.skip_when_unseen = false
+	figure.add_default_corrector(figure.target)
 
 
 func _add_look_at(figure: BenchHumanoid) -> void:

@@ -90,8 +90,8 @@ func test_hiding_and_showing_characters_does_not_find_their_rigs_again():
 	}
 	for kind in characters:
 		await _blink(characters[kind], 2)
-		# Emitting status_changed takes three.
-		var allowed = 60 if kind == "one that skips" else 0
+		# Emitting status_changed and aiming_changed takes three each.
+		var allowed = 120 if kind == "one that skips" else 0
 		var count = await _allocations(_blink.bind(characters[kind], 10))
 		check_at_most(count, allowed, "allocations of " + kind)
 

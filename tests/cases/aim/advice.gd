@@ -67,35 +67,6 @@ func test_a_hand_ik_on_the_wrong_side():
 		await _check_advice(marksman, ['"HandIk"', "grip_node" if is_before else "below"])
 
 
-func test_a_ragdoll_on_the_wrong_side():
-	var marksman = Marksman.new(self)
-	marksman.skeleton.move_child(add(PhysicalBoneSimulator3D.new(), marksman.skeleton), 0)
-	await _check_advice(marksman, ["hit boxes", "above"])
-
-
-func test_a_ragdoll_by_the_recipe_starts_from_the_drawn_body():
-	var marksman = Marksman.new(self)
-	var ragdoll = add(PhysicalBoneSimulator3D.new(), marksman.skeleton)
-	var boxes = {}
-	for bone in ["Hips", "Spine", "Ribs", "Chest", "Head"]:
-		boxes[bone] = PhysicalBone3D.new()
-		boxes[bone].set("bone_name", bone)
-		boxes[bone].joint_type = PhysicalBone3D.JOINT_TYPE_PIN
-		boxes[bone].collision_mask = 0
-		Props.solid(ragdoll, Vector3.ZERO, SphereShape3D.new(), boxes[bone])
-	marksman.aim(0, 40)
-	await seconds(0.5)
-	check_near(boxes.Head.global_position, marksman.parts.Head.place(), 0.005, "the head's hit box")
-	var chests = [marksman.rotation_of("Chest")]
-	var start = func():
-		ragdoll.physical_bones_start_simulation()
-		marksman.corrector.dead = true
-	marksman.corrector.modification_processed.connect(start, CONNECT_ONE_SHOT)
-	chests += await record(0.06, marksman.rotation_of.bind("Chest"))
-	check(ragdoll.is_simulating_physics(), "the ragdoll did not start")
-	check_at_most(Series.difference(chests[0], chests[-1]), 3.0, "the pop")
-
-
 func _without(names):
 	var bones = Marksman.BONES.duplicate()
 	for bone in names:

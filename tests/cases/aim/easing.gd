@@ -161,17 +161,17 @@ func test_a_target_that_goes_everywhere_leaves_no_twist_or_flip():
 			gunner.free()
 
 
-func test_recoil_shows_with_no_steadiness_and_not_with_full():
+func test_the_gait_shows_with_no_steadiness_and_not_with_full():
 	for steadiness in [0.0, 1.0]:
 		var gunner = Gunner.new(self, {"properties": {"steadiness": steadiness}})
 		await frames(2)
-		gunner.model.play_turn("RightHand", Vector3.RIGHT, {0.0: 0.0, 0.05: -6.0, 0.25: 0.0})
+		gunner.model.play_turn("Hips", Vector3.RIGHT, {0.0: 0.0, 0.05: -6.0, 0.25: 0.0})
 		var misses = await record(1.5, gunner.miss)
 		if steadiness == 0.0:
-			check_at_least(Series.worst(misses), 4.0, "kick shown")
+			check_at_least(Series.worst(misses), 4.0, "jolt shown")
 			check_at_most(misses[-1], 0.01, "miss afterwards")
 		else:
-			check_at_most(Series.worst(misses), 0.01, "kick shown")
+			check_at_most(Series.worst(misses), 0.01, "jolt shown")
 
 
 func test_an_eased_correction_does_not_swing_when_the_body_turns():

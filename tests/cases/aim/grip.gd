@@ -70,6 +70,23 @@ func test_letting_go_eases_the_hand_back_to_its_clip():
 	check_at_most(gaps[-1], 0.002, "the gap after")
 
 
+func test_the_muzzle_stays_out_of_a_wall_at_a_run():
+	var size = Vector3(6, 4, 6)
+	var block = AABB(Vector3(-3, -1, -12), size)
+	Props.box(self, block.get_center(), size)
+	for speed in [5.0, 8.0]:
+		var marksman = Marksman.new(self, {"properties": {"avoid_walls": true}})
+		var grip = marksman.add_grip()
+		marksman.use_ray()
+		await frames(5)
+		each_tick(func(time): marksman.position.z = maxf(-speed * time, -5.65))
+		var rows = await record(1.5, _measure.bind(marksman, grip, block))
+		var depths = rows.map(func(row): return row[0])
+		check_at_most(Series.worst(depths), 0.02, "depth in the wall at %d m/s" % speed)
+		stop_movers()
+		marksman.dismiss()
+
+
 func test_the_gun_is_drawn_in_at_a_wall_along_it_and_round_a_corner():
 	var size = Vector3(6, 4, 6)
 	var block = AABB(Vector3(-5, -1, -9), size)

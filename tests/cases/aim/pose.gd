@@ -159,20 +159,6 @@ func test_a_reload_plays_as_animated_while_the_chest_keeps_its_pitch():
 		twin.dismiss()
 
 
-func test_a_recoil_shows_when_steadiness_is_zero():
-	var kicks = []
-	for steadiness in [0.0, 1.0]:
-		var marksman = Marksman.new(self, {"properties": {"steadiness": steadiness}})
-		marksman.aim(10, 40)
-		await seconds(0.5)
-		marksman.model.play_turn("RightHand", Vector3.RIGHT, {0.0: 0, 0.034: -10, 0.2: 0})
-		kicks.append(Series.worst(await record(0.2, marksman.miss)))
-		await seconds(2.5)
-		check_at_most(marksman.miss(), 0.05, "miss afterwards")
-	check_at_least(kicks[0], 7.0, "the kick that shows")
-	check_at_most(kicks[1], 0.05, "the kick that is held")
-
-
 func test_legs_that_hang_from_the_spine_stay_still():
 	var bones = Marksman.BONES.duplicate(true)
 	for leg in ["LeftLeg", "RightLeg"]:

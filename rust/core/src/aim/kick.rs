@@ -28,7 +28,7 @@ const RECOVERED: f32 = 0.02;
 /// An animation that runs in ticks stands still for up to this many seconds.
 const LONGEST_TICK: f32 = 1.0 / 30.0;
 /// No kick is larger, in radians.
-const LARGEST: f32 = 1.0;
+const LARGEST: f32 = 2.5;
 
 /// One frame of the incoming pose.
 pub(super) struct KickInput {

@@ -11,7 +11,7 @@ use crate::ik::{Joint, TwoBoneIk, length_of, wrist_of};
 pub const WALL_PROBES: usize = 3;
 /// How far ahead the last of them looks, in seconds and at the most in metres.
 const LOOK_AHEAD: f32 = 0.2;
-const LONGEST_LOOK: f32 = 1.2;
+const LONGEST_LOOK: f32 = 2.4;
 /// The share of the retraction that can be put off for that long, and still be made in time.
 const CAN_WAIT: f32 = 0.7;
 /// The muzzle keeps this many metres from a wall.
@@ -183,7 +183,7 @@ impl RetractPath {
             1
         };
         let mut goal: f32 = 0.0;
-        for (index, time) in times.clone().enumerate().take(probes) {
+        for (index, time) in times.enumerate().take(probes) {
             let end = muzzle + lead * time;
             let to = end + (end - shoulder).normalize_or_zero() * CLEARANCE * 4.0;
             if let Some(wall) = cast(WallProbe {
@@ -193,7 +193,9 @@ impl RetractPath {
             }) {
                 let needed =
                     |time| self.least_retraction(gun, &wall, lead * time) - CAN_WAIT * time;
-                goal = times.clone().take(probes).map(needed).fold(goal, f32::max);
+                let moments =
+                    (0..probes * 3 - 2).map(|it| it as f32 / (WALL_PROBES * 3 - 3) as f32);
+                goal = moments.map(needed).fold(goal, f32::max);
             }
         }
         goal

@@ -106,6 +106,13 @@ impl ArmShape {
         self.distance_squared(other).sqrt()
     }
 
+    /// The distance as the gun's hand sees it, which pitching both arms leaves alone.
+    pub fn distance_from_hand(&self, other: &Self) -> f32 {
+        let turn = self.hand * other.hand.inverse();
+        let reach = self.reach.distance(turn * other.reach);
+        reach.hypot(self.other_hand.distance(turn * other.other_hand))
+    }
+
     /// The same for shapes that differ by much less than `size`, but for those astride a cell's edge.
     pub fn cell(&self, size: f32) -> [[i32; 3]; 3] {
         let hand = Vec3A::from(self.hand.xyz()) * 2.0;

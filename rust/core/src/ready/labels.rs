@@ -30,6 +30,8 @@ pub struct ClipSamples {
 pub struct ClipLabel {
     /// Whether the character aims in it.
     pub aims: bool,
+    /// Whether the game has said so, for the whole of it.
+    pub is_chosen: bool,
     /// Whether that is a near thing, or goes against its name.
     pub is_doubtful: bool,
     /// The index of the pose that it keeps coming back to.
@@ -71,6 +73,7 @@ pub fn label_clips(clips: &[ClipSamples], barrel: Vec3, axes: Axes) -> Vec<ClipL
         };
         ClipLabel {
             aims,
+            is_chosen: false,
             is_doubtful,
             usual: hold.usual,
             cost: hold.cost(),

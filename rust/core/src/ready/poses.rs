@@ -47,27 +47,36 @@ struct AimingShape {
 impl AimingPoses {
     /// `labels` has one for each of `clips`. `barrel` is in the hand's space.
     pub fn new(clips: &[ClipSamples], labels: &[ClipLabel], barrel: Vec3, axes: Axes) -> Self {
-        let (mut poses, mut cells) = (Self::default(), HashSet::new());
-        for (clip, label) in clips.iter().zip(labels) {
+        let has_aiming_clip = labels.iter().any(|it| it.aims);
+        let (mut others, mut cells) = (Vec::new(), HashSet::new());
+        for (clip, label) in clips.iter().zip(labels).filter(|(_, label)| !label.aims) {
+            let shapes: Vec<_> = clip.poses.iter().map(ArmShape::of).collect();
+            // A reload begins and ends in the aiming pose, which no clip may have: code can make it.
+            let mut ends = vec![shapes[0], shapes[shapes.len() - 1]];
+            ends.retain(|it| !has_aiming_clip && it.distance(&shapes[label.usual]) > LIKE);
+            let is_own = |it: &ArmShape| nearest(&ends, it) > LIKE && cells.insert(it.cell(CELL));
+            others.extend(shapes.into_iter().filter(is_own));
+        }
+        cells.clear();
+
+        let mut poses = Self::default();
+        for (clip, label) in clips.iter().zip(labels).filter(|(_, label)| label.aims) {
             let usual = ArmShape::of(&clip.poses[label.usual]);
             for pose in &clip.poses {
                 let shape = ArmShape::of(pose);
-                // A clip that aims may begin and end with the gun down.
-                let is_on_its_way = label.aims && shape.distance(&usual) > SAME_HOLD;
-                if is_on_its_way || !cells.insert((label.aims, shape.cell(CELL))) {
-                    continue;
-                }
-                match label.aims {
-                    true => poses.aiming.push(AimingShape {
+                // A clip that aims may begin and end with the gun down, as an idle has it.
+                let aims = shape.distance(&usual) <= SAME_HOLD
+                    || label.is_chosen && nearest(&others, &shape) > LIKE;
+                if aims && cells.insert(shape.cell(CELL)) {
+                    let (pitch, clear) = (axes.angles_of(pose.hand * barrel).y.abs(), 0.0);
+                    poses.aiming.push(AimingShape {
                         shape,
-                        pitch: axes.angles_of(pose.hand * barrel).y.abs(),
-                        clear: 0.0,
-                    }),
-                    false => poses.others.push(shape),
+                        pitch,
+                        clear,
+                    });
                 }
             }
         }
-        let mut others = std::mem::take(&mut poses.others);
         others.retain(|it| poses.nearest_aiming(it).is_none_or(|(gap, _)| gap > SHARED));
         for aiming in &mut poses.aiming {
             aiming.clear = nearest(&others, &aiming.shape).min(LIKE * 2.0) / 2.0;
@@ -90,7 +99,7 @@ impl AimingPoses {
             && pose.askew().y.abs() < TOPPLED + aiming.pitch
         {
             Verdict::Like
-        } else if pose.is_plausible(slack) && other() > LIKE * 0.7 {
+        } else if pose.is_plausible(slack) && other() > self.room_from_others(&shape) {
             Verdict::Plausible
         } else {
             Verdict::AtEase
@@ -99,8 +108,24 @@ impl AimingPoses {
 
     /// From 0, for a pose that is an aiming clip's, to 1.
     pub fn unlikeness(&self, pose: &HeldPose) -> f32 {
-        let nearest = self.nearest_aiming(&ArmShape::of(&pose.arm));
-        nearest.map_or(1.0, |(gap, _)| 1.0 - falloff(gap, SHARED, LIKE))
+        let shape = ArmShape::of(&pose.arm);
+        self.nearest_aiming(&shape).map_or(1.0, |(gap, aiming)| {
+            1.0 - falloff(
+                gap,
+                aiming.clear.min(SHARED),
+                (aiming.clear * 2.0).min(LIKE),
+            )
+        })
+    }
+
+    /// How far a pose that is no clip's must be from the clips that do not aim. One that has the
+    /// arm of an aiming clip, as a blend of an aim offset does, may be nearer.
+    fn room_from_others(&self, shape: &ArmShape) -> f32 {
+        let has_its_arm = |it: &AimingShape| it.shape.distance_from_hand(shape) < LIKE * 0.7;
+        match self.aiming.is_empty() || self.aiming.iter().any(has_its_arm) {
+            true => LIKE * 0.7,
+            false => LIKE * 1.6,
+        }
     }
 
     fn nearest_aiming(&self, shape: &ArmShape) -> Option<(f32, &AimingShape)> {

@@ -6,9 +6,9 @@ use super::poses::Verdict;
 use crate::geometry::smoothstep;
 
 /// For how many seconds a verdict has to hold. A cross-fade, or a punch, passes through many poses.
-const DWELL_LIKE: f32 = 0.04;
+const DWELL_LIKE: f32 = 0.07;
 const DWELL_PLAUSIBLE: f32 = 0.18;
-const DWELL_AT_EASE: f32 = 0.1;
+const DWELL_AT_EASE: f32 = 0.05;
 /// How much further off a pose may be once it aims, so that one on the edge does not flicker.
 const HYSTERESIS: f32 = 7_f32.to_radians();
 /// The seconds that it takes to raise a gun, or to lower it.

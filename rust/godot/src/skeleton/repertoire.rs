@@ -139,7 +139,8 @@ impl Repertoire {
             .zip(&clips)
             .filter(|_| !self.chosen.is_empty())
         {
-            (label.aims, label.is_doubtful) = (self.chosen.contains(&clip.name), false);
+            label.is_chosen = self.chosen.contains(&clip.name);
+            (label.aims, label.is_doubtful) = (label.is_chosen, false);
         }
         let aiming = (0..clips.len()).filter(|&it| labels[it].aims);
         let best = aiming.min_by(|&a, &b| labels[a].cost.total_cmp(&labels[b].cost));

@@ -76,7 +76,7 @@ impl Judge {
         Some(self.clips.as_ref()?.1.clone())
     }
 
-    /// `None` for a gun that is not on an arm of a body, which always aims.
+    /// `None` for a gun that always aims, such as one that is not on an arm of a body.
     fn judge(
         &mut self,
         rig: &Rig,
@@ -84,7 +84,9 @@ impl Judge {
         last: &Readiness,
         cx: &Cx,
     ) -> Result<Option<(Verdict, HeldPose)>, Gone> {
-        let Some(pose) = held_pose(rig, input)? else {
+        // A game that turns only an arm has that do the aiming, unless it names the clips.
+        let is_judged = !(rig.turns_arm_alone && cx.props.aim_clips.is_empty());
+        let Some(pose) = held_pose(rig, input)?.filter(|_| is_judged) else {
             return Ok(None);
         };
         let is_regripped =
@@ -101,8 +103,6 @@ impl Judge {
         let verdict = match self.clips.as_ref().map(|(_, clips)| &clips.poses) {
             None => Verdict::AtEase,
             Some(poses) if poses.has_aiming_clip() => poses.judge(&pose, last.slack()),
-            // The game has chosen the arm to do the aiming.
-            Some(_) if rig.turns_arm_alone() => Verdict::Like,
             // There, the cut-off says which directions aim.
             Some(poses) if cx.props.settings.pose == AimPose::Authored => poses.judge(&pose, PI),
             Some(poses) => poses.judge(&pose, last.slack()),

@@ -3,7 +3,7 @@
 //! The engine starts a fall from the animated pose, and places hit boxes by the pose as it is when
 //! their simulator's turn comes.
 
-use glam::Affine3A;
+use boresight_core::geometry::is_invertible;
 use godot::classes::{PhysicalBone3D, PhysicalBoneSimulator3D, Skeleton3D};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
@@ -17,52 +17,73 @@ use crate::scene::watch::{Cached, Watch};
 #[derive(Default)]
 pub struct Ragdoll {
     simulator: Cached<Option<NodeRef<PhysicalBoneSimulator3D>>>,
-    was_falling: bool,
+    /// The last frame in which it was seen not to be falling.
+    stood_in: Option<u64>,
 }
-
-/// The bodies of a fall that has just begun, each with its bone and that one's animated pose.
-pub struct Fall(Vec<(NodeRef<PhysicalBone3D>, i32, Affine3A)>);
 
 impl Ragdoll {
-    /// Call it before the pose is written.
+    /// Call it once the pose is written. A fall that has just begun is moved onto that.
     #[inline]
-    pub fn notice_fall(&mut self, skeleton: &NodeRef<Skeleton3D>, cx: &mut Cx) -> Option<Fall> {
+    pub fn hand_over(&mut self, skeleton: &NodeRef<Skeleton3D>, cx: &mut Cx) -> Option<()> {
         if self.simulator.get().is_none() {
-            _ = self
-                .simulator
-                .get_or_find(|watch| find(skeleton.get()?, watch, cx));
+            _ = (self.simulator).get_or_find(|watch| find(skeleton.get()?, watch, cx));
         }
         let simulator = self.simulator.get()?.as_ref()?.get().ok()?;
-        let is_falling = simulator.is_simulating_physics();
-        (!std::mem::replace(&mut self.was_falling, is_falling) && is_falling).then_some(())?;
-        let skeleton = skeleton.get().ok()?;
-        let bodies =
-            subtree::<PhysicalBone3D>(simulator).filter(|it| it.clone().is_simulating_physics());
-        let boned = bodies.map(|it| (it.get_bone_id(), NodeRef::new(it)));
-        let boned = boned.filter(|(bone, _)| (0..skeleton.get_bone_count()).contains(bone));
-        let posed = |(bone, body)| (body, bone, skeleton.get_bone_global_pose(bone).convert());
-        Some(Fall(boned.map(posed).collect()))
-    }
-}
-
-impl Fall {
-    /// Has each body moved as its bone has been since the fall was noticed.
-    pub fn follow(self, skeleton: &Skeleton3D, cx: &mut Cx) {
-        let to_world = skeleton.get_global_transform().convert();
-        for (mut body, bone, animated) in self.0 {
-            let posed = skeleton.get_bone_global_pose(bone).convert();
-            let motion = to_world * posed * (to_world * animated).inverse();
-            if motion.is_finite() {
-                cx.later(move |_| _ = shift(&mut body, motion));
+        if !simulator.is_simulating_physics() {
+            self.stood_in = Some(cx.now.frame);
+            return None;
+        }
+        self.stood_in
+            .take()
+            .filter(|&frame| frame + 1 >= cx.now.frame)?;
+        let skeleton = skeleton.in_tree().ok()?;
+        for body in
+            subtree::<PhysicalBone3D>(simulator).filter(|it| it.clone().is_simulating_physics())
+        {
+            let bone =
+                Some(body.get_bone_id()).filter(|it| (0..skeleton.get_bone_count()).contains(it));
+            let Some(pose) = bone.map(|it| skeleton.get_bone_global_pose(it)) else {
+                continue;
+            };
+            let place = skeleton.get_global_transform() * pose * body.get_body_offset();
+            if is_invertible(&place.convert()) {
+                let mut body = NodeRef::new(body);
+                cx.later(move |_| _ = put(&mut body, place.orthonormalized()));
             }
         }
+        let simulator = NodeRef::new(simulator.clone());
+        cx.later(move |_| _ = hide_until_moved(simulator));
+        Some(())
     }
 }
 
-fn shift(body: &mut NodeRef<PhysicalBone3D>, motion: Affine3A) -> Result<(), Gone> {
-    let transform = motion * body.in_tree()?.get_global_transform().convert();
-    body.get_mut()?.set_global_transform(transform.convert());
-    body.get_mut()?.force_update_transform();
+/// The simulator shows where physics last had its bodies, which for two ticks is the animated pose.
+fn hide_until_moved(mut simulator: NodeRef<PhysicalBoneSimulator3D>) -> Option<()> {
+    let simulator = simulator
+        .get_mut()
+        .ok()
+        .filter(|it| it.get_influence() == 1.0)?;
+    let ticks = 1.5 * simulator.get_physics_process_delta_time();
+    let mut tree = simulator.get_tree_or_null()?;
+    let mut timer = tree
+        .create_timer_ex(ticks)
+        .process_in_physics(true)
+        .done()?;
+    timer.call(
+        "connect",
+        vslice![
+            "timeout",
+            simulator.callable("set_influence").bind(vslice![1.0])
+        ],
+    );
+    simulator.set_influence(0.0);
+    Some(())
+}
+
+fn put(body: &mut NodeRef<PhysicalBone3D>, place: Transform3D) -> Result<(), Gone> {
+    body.in_tree()?;
+    body.get_mut()?.set_global_transform(place);
+    body.in_tree()?.clone().force_update_transform();
     Ok(())
 }
 

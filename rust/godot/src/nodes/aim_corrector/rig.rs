@@ -33,6 +33,8 @@ pub struct Rig {
     /// The same, or for a helper such as `ik_hand_gun`, the hand that this goes along with.
     pub hand: i32,
     pub arm: Option<GunArm>,
+    /// Whether the game has left the whole trunk out of the bones that turn.
+    pub turns_arm_alone: bool,
     /// Whether only the arm turns, because the spine carries the camera.
     spares_view: bool,
     /// The gun's wrist as of the last read, if it `spares_view`.
@@ -103,6 +105,8 @@ impl Rig {
             gun_bone,
             hand,
             arm,
+            turns_arm_alone: shoulder.is_none()
+                && arm.is_some_and(|it| !carries(&skeleton, bones[0], it.chest)),
             spares_view: shoulder.is_some(),
             lone_wrist: None,
             chest: None,
@@ -131,14 +135,6 @@ impl Rig {
         self.arm
             .zip(self.skeleton.node.get().ok())
             .is_some_and(|(arm, it)| !carries(it, top, arm.chest))
-    }
-
-    /// Whether the game has left the whole trunk out of the bones that turn.
-    pub fn turns_arm_alone(&self) -> bool {
-        !self.spares_view
-            && self
-                .arm
-                .is_some_and(|arm| self.bones[0].0.index == arm.shoulder)
     }
 
     pub fn upper_limbs(&mut self) -> Result<&mut UpperLimbs, Gone> {

@@ -210,7 +210,6 @@ impl CorrectorRuntime {
 
         let last = *self.timeline.begin(frame, 0.0).0;
         let rig = self.bound.rig.get_mut().ok_or(Gone)?;
-        let fall = self.ragdoll.notice_fall(&rig.skeleton.node, cx);
         let (readiness, is_raised) = self.bound.judge.watch(rig, &input, &last, dt, cx)?;
         if is_raised {
             input = Input {
@@ -223,7 +222,8 @@ impl CorrectorRuntime {
         self.timeline.finish(next);
 
         let rig = self.bound.rig.get_mut().ok_or(Gone)?;
-        rig.write_and(|skeleton| fall.into_iter().for_each(|it| it.follow(skeleton, cx)))?;
+        rig.write_and(|_| ())?;
+        self.ragdoll.hand_over(&rig.skeleton.node, cx);
         // Scripts often finish a set-up in its first frame.
         let is_final = self.status.is_some() || delta == 0.0;
         self.advisor.watch(&self.bound, &shot, delta, is_final, cx);

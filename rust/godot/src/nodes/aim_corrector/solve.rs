@@ -89,6 +89,7 @@ impl CorrectorRuntime {
 
     /// The last pass's `shot`, aimed anew for a body and a target that may have moved since.
     pub fn follow_up(&mut self, shot: &Shot, transform: &Affine3A, cx: &mut Cx) -> Option<Shot> {
+        cx.bad_values.is_empty().then_some(())?;
         let aim = self.bound.read_aim(transform, Freshness::Now, cx).ok()?;
         if aim.map(|it| it.point) == shot.aim_point() || !self.timeline.state().is_aiming() {
             return None;

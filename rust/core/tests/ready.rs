@@ -1,0 +1,98 @@
+//! Telling aiming poses from others, and changing one's mind about it.
+
+mod common;
+
+use boresight_core::geometry::Axes;
+use boresight_core::glam::{Quat, Vec2, Vec3};
+use boresight_core::ready::{
+    AimingPoses, ArmPose, ClipSamples, HeldPose, Readiness, Verdict, label_clips,
+};
+use common::*;
+use proptest::prelude::*;
+
+/// A straight arm that is `pitch` degrees above level, with its barrel along it.
+fn arm(pitch: f32) -> ArmPose {
+    let hand = Axes::MODEL.rotation(Vec2::Y * pitch.to_radians());
+    ArmPose {
+        chest: Quat::IDENTITY,
+        hand,
+        reach: hand * Vec3::Z * 0.9,
+        other_hand: Vec3::ZERO,
+    }
+}
+
+/// A level barrel at the hip.
+fn dancing() -> ArmPose {
+    ArmPose {
+        reach: Vec3::new(0.0, -0.55, 0.45),
+        ..arm(0.0)
+    }
+}
+
+fn clips(names: [&str; 3]) -> Vec<ClipSamples> {
+    let poses = [arm(0.0), arm(-70.0), dancing()];
+    let clip = |(name, pose): (&str, _)| ClipSamples {
+        name: name.into(),
+        poses: vec![pose; 3],
+    };
+    names.into_iter().zip(poses).map(clip).collect()
+}
+
+fn judge(clips: &[ClipSamples], arm: ArmPose, aim: Vec2) -> Verdict {
+    let labels = label_clips(clips, Vec3::Z, Axes::MODEL);
+    let pose = HeldPose {
+        arm,
+        barrel: arm.hand * Vec3::Z,
+        axes: Axes::MODEL,
+        aim,
+    };
+    AimingPoses::new(clips, &labels, Vec3::Z, Axes::MODEL).judge(&pose, 0.0)
+}
+
+#[test]
+fn a_name_overrules_a_pose_only_where_that_bears_it_out() {
+    let aims = |names| {
+        let labels = label_clips(&clips(names), Vec3::Z, Axes::MODEL);
+        labels.iter().map(|it| it.aims).collect::<Vec<_>>()
+    };
+    assert_eq!(aims(["take_1", "take_2", "take_3"]), [true, false, false]);
+    assert_eq!(aims(["Reload", "Aim", "hipFire"]), [false, false, true]);
+    assert_eq!(
+        aims(["Shooter/idle", "Shooter/walk", "Shooter/x"]),
+        [true, false, false]
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_turn_of_the_chest_changes_no_verdict(yaw in -0.7_f32..0.7, pitch in -0.3_f32..0.3) {
+        let (clips, turn) = (clips(["a", "b", "c"]), Axes::MODEL.rotation(Vec2::new(yaw, pitch)));
+        let turned = |it: ArmPose| ArmPose { chest: turn, hand: turn * it.hand, reach: turn * it.reach, ..it };
+        prop_assert_eq!(judge(&clips, turned(arm(0.0)), Vec2::ZERO), Verdict::Like);
+        prop_assert_eq!(judge(&clips, turned(arm(-70.0)), Vec2::ZERO), Verdict::AtEase);
+        prop_assert_eq!(judge(&clips, turned(dancing()), Vec2::ZERO), Verdict::AtEase);
+    }
+
+    #[test]
+    fn arms_that_follow_the_aim_upwards_aim(pitch in 0.0_f32..85.0, share in 0.0_f32..1.0) {
+        let verdict = judge(&clips(["a", "b", "c"]), arm(pitch * share), Vec2::Y * pitch.to_radians());
+        prop_assert_ne!(verdict, Verdict::AtEase);
+    }
+
+    #[test]
+    fn a_verdict_that_passes_changes_nothing_and_one_that_lasts_does_at_any_frame_rate(
+        fps in 30.0_f32..240.0,
+    ) {
+        let after = |start: Readiness, verdict, seconds: f32| {
+            (0..(seconds * fps) as u32).fold(start, |it, _| it.step(Some(verdict), false, fps.recip()))
+        };
+        let at_ease = Readiness::default().step(Some(Verdict::AtEase), false, 0.0);
+        prop_assert!(!at_ease.is_aiming());
+        prop_assert!(!after(at_ease, Verdict::Plausible, 0.15).is_aiming());
+        let aiming = after(at_ease, Verdict::Like, 0.12);
+        prop_assert!(aiming.is_aiming() && after(aiming, Verdict::AtEase, 0.04).is_aiming());
+        prop_assert!(!after(aiming, Verdict::AtEase, 0.1).is_aiming());
+    }
+}

@@ -1,0 +1,58 @@
+extends TestCase
+## A kick or a flinch shows, and the gait does not.
+
+
+func test_a_kick_shows_and_the_chest_does_not_take_it():
+	for fps in [30, 60, 240]:
+		set_rates(fps)
+		var marksman = Clips.marksman(self, ["Aim", "Shoot"])
+		marksman.aim(10, 30)
+		await seconds(0.3)
+		var calm = Clips.bend(marksman)
+		marksman.model.player.play("Shoot")
+		var shot = func():
+			var muzzle = marksman.corrector.get_muzzle_transform()
+			return rad_to_deg((-muzzle.basis.z).angle_to(marksman.target.place() - muzzle.origin))
+		var rows = await record(1.45, func(): return [marksman.miss(), Clips.bend(marksman), shot.call()])
+		var column = func(index): return rows.map(func(row): return row[index])
+		check_at_least(Series.worst(column.call(0)), 14 * 0.7, "the kick at %d fps" % fps)
+		check_at_most(rows[-1][0], 0.05, "miss between kicks")
+		check_at_most(Series.span(column.call(1) + [calm]), 3.0, "the chest's nod")
+		check_at_most(Series.worst(column.call(2)), 0.05, "miss of get_muzzle_transform()")
+		marksman.dismiss()
+
+
+func test_a_flinch_of_the_spine_shows():
+	for axis in [Vector3.RIGHT, Vector3.LEFT, Vector3.UP]:
+		var marksman = Marksman.new(self)
+		await seconds(0.3)
+		marksman.model.play_turn("Ribs", axis, {0.0: 0.0, 0.07: 15.0, 0.35: 0.0})
+		var misses = await record(1.0, marksman.miss)
+		check_at_least(Series.worst(misses), 15 * 0.7, "the flinch about %s" % axis)
+		check_at_most(misses[-1], 0.05, "miss afterwards")
+		marksman.dismiss()
+
+
+func test_a_gait_is_steadied_whichever_bone_sways():
+	for bone in ["Hips", "Spine", "RightArm"]:
+		var marksman = Marksman.new(self)
+		var keys = {}
+		for key in 13:
+			keys[key / 30.0] = 4.0 * sin(key * TAU / 12)
+		marksman.model.play_turn(bone, Vector3(1, 0.5, 0), keys, true)
+		await seconds(1.5)
+		check_at_most(Series.worst(await record(1.0, marksman.miss)), 0.5, "miss, by " + bone)
+		marksman.dismiss()
+
+
+func test_a_pose_that_follows_a_flick_of_the_aim_is_no_kick():
+	var marksman = Marksman.new(self)
+	var ik = marksman.add_spine_ik()
+	await seconds(0.3)
+	each_frame(
+		func(time):
+			var pitch = 40.0 * smoothstep(0.0, 0.12, time)
+			ik.turn = Marksman.look(0, pitch)
+			marksman.target.jump_to(marksman.ahead(20, 0, pitch))
+	)
+	check_at_most(Series.worst(await record(0.6, marksman.miss)), 0.05, "miss")
