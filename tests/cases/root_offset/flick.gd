@@ -5,9 +5,7 @@ extends TestCase
 func test_a_snap_by_any_mover_is_followed_smoothly():
 	for mover in Movers.all():
 		for has_moved_before in [false, true]:
-			var yaws = await _snap(
-				Gunner.new(self).with_offset(), mover, 90, "root_yaw", has_moved_before
-			)
+			var yaws = await _snap(_at_ease(), mover, 90, "root_yaw", has_moved_before)
 			check_at_most(Series.worst_step(yaws), 6.0, "step, " + mover)
 			check(Series.least(Series.steps(yaws)) > -1e-3, "it goes backwards, " + mover)
 			var start = yaws.find_custom(func(yaw): return yaw > 0.001)
@@ -33,14 +31,14 @@ func test_a_snap_between_slow_ticks_is_followed_smoothly():
 	for mover in Movers.LOCAL:
 		for delay in 3:
 			await frames(delay + 1)
-			var yaws = await _snap(Gunner.new(self).with_offset(), mover, 90, "root_yaw", delay > 0)
+			var yaws = await _snap(_at_ease(), mover, 90, "root_yaw", delay > 0)
 			check_at_most(Series.worst_step(yaws), 6.0, "step, " + mover)
 
 
 func test_a_snap_is_followed_when_the_skeleton_is_posed_only_in_ticks():
 	set_rates(240, 60)
 	for mover in Movers.LOCAL:
-		var gunner = Gunner.new(self).with_offset()
+		var gunner = _at_ease()
 		gunner.skeleton.modifier_callback_mode_process = (
 			Skeleton3D.MODIFIER_CALLBACK_MODE_PROCESS_PHYSICS
 		)
@@ -177,6 +175,11 @@ func test_there_is_no_second_pass_for_nothing_or_for_a_slow_tween():
 		if what != "snap":
 			check_at_most(Series.worst(gaps), 1e-5, "spring's distance from its twin's")
 		platform.free()
+
+
+## A gunner that does not aim, and so never hurries its legs.
+func _at_ease():
+	return Gunner.new(self, {"properties": {"enabled": false}}).with_offset()
 
 
 ## Has `mover` snap the gunner by `degrees`, and records its method `measure` until well after.

@@ -335,6 +335,8 @@ func test_real_rigs_need_no_property():
 ## Not interpolated, so that a move shows in the frame in which it is made.
 func _gunner(properties = {}, options = {}):
 	var gunner = Gunner.new(self, options).with_offset(properties)
+	# A gun that aims would hurry the legs.
+	gunner.corrector.enabled = false
 	gunner.physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
 	return gunner
 

@@ -13,7 +13,7 @@ use crate::ease::Crossfade;
 use crate::geometry::ShiftOrigin;
 use crate::ready::Readiness;
 use crate::snapshot::{Snapshot, encode};
-use crate::targeting::{Dwell, Tracker};
+use crate::targeting::{AimHistory, Dwell, Tracker};
 
 /// No turn in a sound state is larger, in radians.
 const ANY_TURN: f32 = 100.0;
@@ -62,6 +62,8 @@ pub struct AimState {
     pub(super) arm_lift: Crossfade,
     /// The target, in the world.
     pub(super) target: Tracker,
+    /// Where the aim comes from. Whoever reads the aim moves it on, and a step drops it.
+    pub source: AimHistory,
 }
 
 impl AimState {
@@ -159,6 +161,7 @@ impl Snapshot for AimState {
             && self.askew.length() <= ANY_TURN
             && self.arm_lift.is_within(ANY_TURN)
             && self.target.is_sound()
+            && self.source.is_sound()
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
@@ -180,8 +183,8 @@ impl Snapshot for AimState {
         );
         let third = (new.readiness, new.kick, new.askew, new.arm_lift, new.target);
         match version {
-            1 => Some(encode(&(second, third))),
-            2 => Some(encode(&third)),
+            1 => Some(encode(&(second, third, new.source))),
+            2 => Some(encode(&(third, new.source))),
             _ => None,
         }
     }

@@ -417,7 +417,9 @@ impl Step<'_> {
     fn status(&self, needed: Option<Vec3>) -> AimStatus {
         let (settings, state) = (self.settings, self.state);
         let was_cut_off = state.aiming && !state.engaged && !state.switched;
-        let cutoff = settings.max_angle * settings.cutoff_factor;
+        // Legs that are further behind than the spine can twist are about to catch up.
+        let behind = (self.facing.root_yaw.abs() - settings.max_yaw).max(0.0);
+        let cutoff = settings.max_angle * settings.cutoff_factor + behind;
         match needed.map(Vec3::length) {
             Some(angle) if angle > cutoff * if was_cut_off { COMEBACK } else { 1.0 } => {
                 AimStatus::Off

@@ -18,7 +18,7 @@
 
 mod floor;
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Mul, RangeInclusive};
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,10 @@ use crate::geometry::{Stance, wrap_angle};
 use crate::snapshot::Snapshot;
 
 pub use floor::{FloorRide, FloorStep};
+
+/// The speed at which legs that keep a gun from its aim catch up, in radians a second. A half turn
+/// then takes a tenth of a second, and still does not look like a cut.
+const HURRY: f32 = 900_f32.to_radians();
 
 /// What the model does when its body moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,6 +143,17 @@ impl RootOffsetState {
     /// Turns the model by the finite `angle`, to the left.
     pub fn turn(&mut self, angle: f32) {
         self.yaw = wrap_angle(self.yaw + angle);
+    }
+
+    /// Hurries the yaw for `dt` seconds towards those from which a gun can `reach` its aim. It only
+    /// ever shrinks the offset.
+    pub fn hurry_into(&mut self, reach: RangeInclusive<f32>, dt: f32) {
+        let (least, most) = reach.into_inner();
+        let middle = least.midpoint(most);
+        if wrap_angle(self.yaw - middle).abs() > most - middle {
+            let excess = self.yaw - self.yaw.clamp(least.min(0.0), most.max(0.0));
+            self.consume(excess.abs().min(HURRY * dt));
+        }
     }
 
     /// Where the body was in the last step.

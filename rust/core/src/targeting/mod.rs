@@ -15,8 +15,11 @@
 //! ```
 
 mod bearing;
+mod cadence;
 mod dwell;
 mod focus;
+mod history;
+mod part;
 mod ranking;
 mod ray_sample;
 mod screen;
@@ -27,8 +30,11 @@ mod velocity;
 mod volume;
 
 pub use bearing::Bearing;
+pub use cadence::{Cadence, DirectionCadence};
 pub(crate) use dwell::Dwell;
 pub use focus::Focus;
+pub use history::AimHistory;
+pub use part::{PartChoice, Sighting};
 pub use ranking::{Priority, Ranking};
 pub use ray_sample::{RaySample, Trace};
 pub use screen::Screen;

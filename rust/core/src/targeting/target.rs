@@ -7,6 +7,9 @@ use glam::Vec3;
 use super::shape::PlacedShape;
 use crate::geometry::Ray;
 
+/// Bounds the rays for a target that is hidden.
+const MOST_SHAPES: usize = 8;
+
 /// Something that may be aimed at, in the world.
 #[derive(Clone, Debug)]
 pub struct Target<Id> {
@@ -59,17 +62,18 @@ impl<Id> Target<Id> {
     /// The points at which it may show past an obstacle, as seen from `eye`: just inside the top and
     /// the two sides of each shape.
     pub fn edge_points(&self, eye: Vec3, up: Vec3) -> impl Iterator<Item = Vec3> {
-        /// Bounds the rays for a target that is hidden.
-        const MOST_SHAPES: usize = 8;
-        /// How much of it must show, in metres.
-        const INSET: f32 = 0.05;
-        self.shapes.iter().take(MOST_SHAPES).flat_map(move |shape| {
-            let middle = shape.middle();
-            let across = (middle - eye).cross(up).normalize_or_zero();
-            let outermost = move |way: Vec3| shape.nearest(middle + way * 100.0);
-            let edge = move |way| Some(outermost(way)?.move_towards(middle, INSET));
-            [up, across, -across].into_iter().filter_map(edge)
-        })
+        let shapes = self.shapes.iter().take(MOST_SHAPES);
+        shapes.flat_map(move |shape| edges_of(shape, eye, up))
+    }
+
+    /// The points to aim at from `eye` when its middle is hidden, best first: the deeper inside it,
+    /// the surer the hit.
+    pub fn parts(&self, eye: Vec3) -> impl Iterator<Item = Vec3> {
+        let shapes = || self.shapes.iter().take(MOST_SHAPES);
+        let edges = move |shape| edges_of(shape, eye, Vec3::Y);
+        let halfway = move |shape| edges(shape).map(|edge| edge.midpoint(shape.middle()));
+        let middles = shapes().map(PlacedShape::middle);
+        (middles.chain(shapes().flat_map(halfway))).chain(shapes().flat_map(edges))
     }
 
     /// Its point that looks nearest to `sight`. `None` if it has no shape with a sound transform.
@@ -92,6 +96,16 @@ impl<Id> Target<Id> {
         });
         offsets.min_by(CrosshairOffset::compare)
     }
+}
+
+fn edges_of(shape: &PlacedShape, eye: Vec3, up: Vec3) -> impl Iterator<Item = Vec3> {
+    /// How much of it must show, in metres.
+    const INSET: f32 = 0.05;
+    let middle = shape.middle();
+    let across = (middle - eye).cross(up).normalize_or_zero();
+    let outermost = move |way: Vec3| shape.nearest(middle + way * 100.0);
+    let edge = move |way| Some(outermost(way)?.move_towards(middle, INSET));
+    [up, across, -across].into_iter().filter_map(edge)
 }
 
 /// Slides along the line of sight, to where the way across to the shape is square to the way from

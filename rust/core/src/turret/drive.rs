@@ -11,6 +11,7 @@ use super::state::{TurretCommand, TurretMotion, TurretState};
 use crate::ease::{Decay, Spring};
 use crate::geometry::{to_local, wrap_angle};
 use crate::motion::Elapsed;
+use crate::targeting::Cadence;
 
 /// With no stabilizer, the gunner makes up half of what the hull does to the gun in this time.
 const REACTION: f32 = 0.25;
@@ -141,7 +142,8 @@ impl TurretSettings {
         let point = self.aim_point(state, input);
         let led = point.filter(|_| self.is_leading(state, input));
         let motion = &mut state.motion;
-        motion.target.note(led, elapsed);
+        let offset = state.source.part.offset();
+        motion.target.note(led.map(|it| it - offset), elapsed);
 
         let last = motion.hull.replace(input.hull).zip(angles);
         match last.filter(|_| self.inherits_velocity) {
@@ -174,6 +176,10 @@ impl TurretSettings {
             None => Vec2::ZERO,
         };
 
+        match state.command {
+            Some(TurretCommand::Angles(commanded)) => _ = state.cadence.step(commanded, elapsed),
+            _ => state.cadence = Cadence::default(),
+        }
         motion.smoothing = match state.command {
             Some(TurretCommand::Angles(commanded)) => {
                 let commanded = Vec2::new(
@@ -207,9 +213,8 @@ impl TurretSettings {
             (Some(solution), _) => solution.angles + motion.drift,
             (None, Some(TurretCommand::Angles(commanded))) => {
                 let smoothed = motion.smoothing.filter(|_| self.smoothing_half_life > 0.0);
-                smoothed.map_or(commanded.with_x(wrap_angle(commanded.x)), |spring| {
-                    spring.angles
-                })
+                let evened = state.cadence.shown(commanded);
+                smoothed.map_or(evened.with_x(wrap_angle(evened.x)), |it| it.angles)
             }
             (None, _) => Vec2::ZERO,
         };

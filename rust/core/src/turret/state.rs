@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::motor::Shaft;
 use crate::ease::Spring;
 use crate::geometry::{ShiftOrigin, is_invertible, wrap_angle};
-use crate::snapshot::Snapshot;
-use crate::targeting::{Tracker, VelocityMeter};
+use crate::snapshot::{Snapshot, encode};
+use crate::targeting::{AimHistory, Cadence, Tracker, VelocityMeter};
 
 /// An aim that stands until another is given. Its numbers must be finite.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,6 +39,10 @@ pub struct TurretState {
     pub(super) is_holding: bool,
     pub(super) is_on_target: bool,
     pub(super) motion: TurretMotion,
+    /// Evens out the angles that are commanded.
+    pub(super) cadence: Cadence,
+    /// Where the input's target comes from. Whoever reads that moves it on, before a step.
+    pub source: AimHistory,
 }
 
 /// All that is known only from watching the last steps.
@@ -93,7 +97,7 @@ impl TurretState {
 
 impl Snapshot for TurretState {
     const TAG: [u8; 4] = *b"BStd";
-    const VERSION: u8 = 1;
+    const VERSION: u8 = 2;
 
     fn is_sound(&self) -> bool {
         let is_angles = |angles: Vec2| angles.length() < 100.0;
@@ -109,6 +113,8 @@ impl Snapshot for TurretState {
             && motion.goal.is_none_or(is_angles)
             && motion.goal_meter.is_sound()
             && motion.goal_rate.length() < 1e9
+            && self.cadence.is_sound()
+            && self.source.is_sound()
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
@@ -119,5 +125,9 @@ impl Snapshot for TurretState {
             hull.translation += Vec3A::from(offset);
         }
         self.motion.target.shift_origin(offset);
+    }
+
+    fn added_since(version: u8) -> Option<Vec<u8>> {
+        (version == 1).then(|| encode(&(Cadence::default(), AimHistory::default())))
     }
 }

@@ -6,7 +6,8 @@ use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Axes, Ray, ShiftOrigin, wrap_angle};
-use crate::targeting::RaySample;
+use crate::motion::Elapsed;
+use crate::targeting::{Cadence, RaySample};
 
 /// A locked point is let go when it is this near, in metres, or this steeply above or below, or
 /// would swing the sight by this much in one step. Following it any further would flip the view.
@@ -101,6 +102,23 @@ impl SightHold {
     /// Turns to this finite point in the world in the next step, and locks it.
     pub fn aim_at(&mut self, point: Vec3) {
         (self.request, self.input) = (Some(AimRequest::Point(point)), Vec2::ZERO);
+    }
+
+    /// Evens out requested angles that come in regular steps. Any other aim ends that.
+    pub(super) fn even_out(&mut self, cadence: &mut Cadence, elapsed: Elapsed) {
+        let angles = match self.request {
+            Some(AimRequest::Angles(angles)) => Some(angles),
+            None if self.input == Vec2::ZERO => cadence.latest(),
+            _ => None,
+        };
+        let Some(angles) = angles else {
+            return *cadence = Cadence::default();
+        };
+        let lagged = cadence.lags();
+        let shown = cadence.step(angles, elapsed);
+        if lagged || cadence.lags() {
+            self.request = Some(AimRequest::Angles(shown));
+        }
     }
 
     /// Takes whole turns off the yaw, and returns how much that was.

@@ -11,7 +11,7 @@ use crate::ease::{Crossfade, Spring};
 use crate::geometry::ShiftOrigin;
 use crate::motion::Elapsed;
 use crate::snapshot::{Snapshot, encode};
-use crate::targeting::Tracker;
+use crate::targeting::{AimHistory, Cadence, Tracker};
 
 /// All history. The default has none, and the step from it shows the settled result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,11 @@ pub struct WalkerState {
     pub(super) pending_aim: Option<PendingAim>,
     pub(super) pending_hit: Option<PendingHit>,
     target: Tracker,
+
+    /// Evens out the angles that are requested.
+    cadence: Cadence,
+    /// Where the target comes from. Whoever reads that moves it on, before [`Self::follow`].
+    pub source: AimHistory,
 }
 
 impl WalkerState {
@@ -44,7 +49,25 @@ impl WalkerState {
         } else if self.target != Tracker::default() {
             self.pending_aim = Some(PendingAim::Rest(Spring::default()));
         }
-        self.target.note(target, elapsed);
+        let offset = self.source.part.offset();
+        self.target.note(target.map(|it| it - offset), elapsed);
+    }
+
+    /// Has the next step aim at the `point` where a line of sight ends. That is no thing, and is not led.
+    pub fn follow_sight(&mut self, point: Vec3) {
+        self.target = Tracker::default();
+        self.follow(Some(point), Elapsed::default());
+    }
+
+    /// Has the next step, which comes `elapsed` after the last, even out angles that are requested
+    /// in regular steps.
+    pub fn even_out(&mut self, elapsed: Elapsed) {
+        self.sight.even_out(&mut self.cadence, elapsed);
+    }
+
+    /// Whether it has been given angles, whose timing [`Self::even_out`] watches.
+    pub fn is_timing_angles(&self) -> bool {
+        self.cadence.latest().is_some()
     }
 
     /// The velocity of the target that is followed.
@@ -55,7 +78,7 @@ impl WalkerState {
 
 impl Snapshot for WalkerState {
     const TAG: [u8; 4] = *b"BSwt";
-    const VERSION: u8 = 2;
+    const VERSION: u8 = 3;
 
     fn is_sound(&self) -> bool {
         self.sight.is_sound()
@@ -70,6 +93,8 @@ impl Snapshot for WalkerState {
                 .pending_hit
                 .is_none_or(|pending_hit| pending_hit.dwell.is_sound())
             && self.target.is_sound()
+            && self.cadence.is_sound()
+            && self.source.is_sound()
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
@@ -82,7 +107,12 @@ impl Snapshot for WalkerState {
     }
 
     fn added_since(version: u8) -> Option<Vec<u8>> {
-        (version == 1)
-            .then(|| encode(&(None::<PendingAim>, None::<PendingHit>, Tracker::default())))
+        let second = (None::<PendingAim>, None::<PendingHit>, Tracker::default());
+        let third = (Cadence::default(), AimHistory::default());
+        match version {
+            1 => Some(encode(&(second, third))),
+            2 => Some(encode(&third)),
+            _ => None,
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 use boresight_core::aim::{Aim, Sight};
 use boresight_core::geometry::{Ray, to_local};
+use boresight_core::motion::Elapsed;
+use boresight_core::targeting::AimHistory;
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
@@ -16,10 +18,12 @@ use crate::runtime::link::{Link, Transient};
 use crate::runtime::methods::setup_problems;
 use crate::runtime::problems::{Problem, Problems};
 use crate::runtime::{Context, Run};
+use crate::scene::frame::Now;
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
 use crate::scene::reads::Reads;
 use crate::scene::watch::Watch;
+use crate::targeting::aimed_actor::{AimedActor, Shooter};
 
 const AIM_NODE: Link = Link {
     property: "aim_node",
@@ -29,7 +33,27 @@ const AIM_NODE: Link = Link {
 pub enum AimTarget {
     Ray(NodeRef<AimRay>),
     Lock(NodeRef<LockOnAimAssist>),
+    Actor(Box<AimedActor>),
     Node(InterpolatedNode),
+}
+
+/// One step of a reader's [`AimHistory`]. Each read redoes it, for the scene as it is then.
+#[derive(Clone, Copy, Default)]
+pub struct AimStep {
+    from: AimHistory,
+    elapsed: Elapsed,
+    /// What the latest read has left.
+    pub next: AimHistory,
+}
+
+impl AimStep {
+    pub fn new(from: AimHistory, elapsed: Elapsed) -> Self {
+        Self {
+            from,
+            elapsed,
+            next: AimHistory::default(),
+        }
+    }
 }
 
 /// The aim at one moment, in the world.
@@ -76,7 +100,8 @@ impl Transient<AimTarget> {
     pub fn read_optional(
         &mut self,
         path: Option<&NodePath>,
-        character: InstanceId,
+        shooter: Shooter,
+        step: &mut AimStep,
         cx: &mut Context<impl NodeClass>,
     ) -> Result<Option<AimReading>, Problems> {
         let (Some(path), node) = (path, cx.node) else {
@@ -84,8 +109,15 @@ impl Transient<AimTarget> {
         };
         let bind = |watch: &mut _| AimTarget::bind(node.upcast_ref(), path, watch);
         self.read(path, bind, |target| {
-            target.read(character, Freshness::Now, cx.reads)
+            target.read(shooter, step, Freshness::Now, cx.reads)
         })
+    }
+
+    /// Casts the rays that the last read could not. It is for `Runtime::tick`.
+    pub fn catch_up(&mut self, now: Now) {
+        if let Some(AimTarget::Actor(actor)) = self.cached.get_mut() {
+            actor.catch_up(now);
+        }
     }
 
     /// The messages of its `AimRay`, if it is one.
@@ -101,16 +133,26 @@ impl AimTarget {
         Ok(match_class! { node,
             ray @ AimRay => Self::Ray(NodeRef::new(ray)),
             lock @ LockOnAimAssist => Self::Lock(NodeRef::new(lock)),
-            node => Self::Node(InterpolatedNode::with_listener(node)),
+            node => Self::on_node(node, watch),
         })
     }
 
-    /// The aim, for a node on `character`. `None` while a lock-on holds nothing, and for an `AimRay`
-    /// that has a problem, which it tells of itself.
+    fn on_node(node: Gd<Node3D>, watch: &mut Watch) -> Self {
+        let Some(actor) = AimedActor::of(&node) else {
+            return Self::Node(InterpolatedNode::with_listener(node));
+        };
+        // It may be given a lock point or a hurtbox.
+        watch.signals(&node, &["child_order_changed"]);
+        Self::Actor(Box::new(actor))
+    }
+
+    /// The aim of `shooter`. `None` if it [is empty](Self::is_empty), and for an `AimRay` that has
+    /// a problem, which it tells of itself.
     #[inline]
     pub fn read(
         &mut self,
-        character: InstanceId,
+        shooter: Shooter,
+        step: &mut AimStep,
         freshness: Freshness,
         reads: &mut Reads,
     ) -> Result<Option<AimReading>, Problems> {
@@ -119,22 +161,33 @@ impl AimTarget {
             sight: None,
             source,
         };
+        let AimStep {
+            from,
+            elapsed,
+            next,
+        } = step;
         Ok(match self {
             Self::Node(node) => {
-                let point = Vec3::from(reads.drawn(node)?.translation);
-                if !point.length_squared().is_finite() {
-                    let text =
-                        "The position of aim_node is not finite. Mend the script that moves it.";
-                    return Err(Problem::new(text).into());
-                }
+                let point = finite(reads.drawn(node)?.translation.into())?;
                 Some(on((point, node.node.id())))
+            }
+            Self::Actor(actor) => {
+                let mut choice = from.part;
+                let middle = finite(actor.middle(&mut choice, reads)?)?;
+                actor.choose_part(&mut choice, shooter, elapsed.frames, reads.now);
+                next.part = choice;
+                Some(on((middle + choice.offset(), actor.node.id())))
             }
             Self::Lock(lock) => lock
                 .in_tree()?
                 .run_for(reads, |lock, cx| lock.point(cx))
                 .map(on),
             Self::Ray(node) => node.in_tree()?.run_for(reads, |ray, cx| {
-                let sight = ray.read_for(character, freshness, cx)?;
+                let even_out = |direction| {
+                    next.cadence = from.cadence;
+                    next.cadence.step(direction, *elapsed)
+                };
+                let sight = ray.read_for(shooter.character, freshness, even_out, cx)?;
                 let source = ray.camera().map_or(node.id(), Gd::instance_id_unchecked);
                 Some(AimReading {
                     point: sight.point(),
@@ -145,9 +198,31 @@ impl AimTarget {
         })
     }
 
-    /// Whether it is a lock-on that holds nothing.
-    pub fn is_empty(&self) -> bool {
-        matches!(self, Self::Lock(lock) if lock.get().is_ok_and(|it| it.run(|lock, _| lock.target().is_none())))
+    /// The way that a `character` at `place` aims, roughly. It takes no history, and casts no ray.
+    pub fn direction_from(
+        &mut self,
+        place: Vec3,
+        character: InstanceId,
+        reads: &mut Reads,
+    ) -> Option<Vec3> {
+        if let Some(ray) = self.ray() {
+            let line = ray.run_for(reads, |ray, cx| ray.line_for_reader(cx));
+            return Some(line?.direction);
+        }
+        let (shooter, step) = (Shooter::blind(character), &mut AimStep::default());
+        Some(self.read(shooter, step, Freshness::Now, reads).ok()??.point - place)
+    }
+
+    /// Whether it is a lock-on that holds nothing, or an `AimRay` that waits to be turned.
+    pub fn is_empty(&self, now: Now) -> bool {
+        let is_empty = match self {
+            Self::Lock(lock) => {
+                (lock.get()).map(|it| it.try_run_at(now, |lock, _| lock.target().is_none()))
+            }
+            Self::Ray(ray) => (ray.get()).map(|it| it.try_run_at(now, |ray, cx| ray.is_idle(cx))),
+            Self::Actor(_) | Self::Node(_) => return false,
+        };
+        matches!(is_empty, Ok(Some(true)))
     }
 
     pub fn ray(&self) -> Option<&Gd<AimRay>> {
@@ -176,7 +251,16 @@ impl AimTarget {
             Self::Lock(lock) => {
                 AimedAt::Node(LockOnAimAssist::get_target(lock.get().ok()?.clone())?.upcast())
             }
+            Self::Actor(actor) => AimedAt::Node(actor.node.get().ok()?.clone().upcast()),
             Self::Node(drawn) => AimedAt::Node(drawn.node.get().ok()?.clone().upcast()),
         })
+    }
+}
+
+fn finite(point: Vec3) -> Result<Vec3, Problem> {
+    let text = "The position of aim_node is not finite. Mend the script that moves it.";
+    match point.length_squared().is_finite() {
+        true => Ok(point),
+        false => Err(Problem::new(text)),
     }
 }

@@ -1,5 +1,7 @@
 //! The one search for targets, which every assist uses, and the targets that it finds.
 
+pub mod actor;
+pub mod aimed_actor;
 pub mod candidate;
 pub mod collider;
 pub mod lock_points;

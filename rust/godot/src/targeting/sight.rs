@@ -9,10 +9,50 @@ use super::candidate::Candidate;
 use super::collider::lineage_ids;
 use super::query::{Query, SeeThrough};
 use crate::physics::ray_caster::RayCaster;
+use crate::physics::segment::Filter;
+use crate::physics::space::Space;
 use crate::scene::tree::{is, node_by_id};
 
 /// Where sight passes through other targets, it passes through this many.
 const MOST_IN_FRONT: usize = 4;
+
+/// Sight from one place.
+pub(super) struct SightLine<'a> {
+    pub space: &'a Space,
+    pub caster: &'a mut RayCaster,
+    pub eye: Vec3,
+    pub filter: Filter,
+}
+
+impl SightLine<'_> {
+    /// Whether `point` shows, on the target whose colliders are under `owner`. `is_clear` says whether
+    /// sight passes through an obstacle, given that and the ids of its lineage.
+    pub fn reaches(
+        &mut self,
+        point: Vec3,
+        owner: InstanceId,
+        mut is_clear: impl FnMut(&Gd<Node>, &[InstanceId]) -> bool,
+    ) -> bool {
+        let mut from = self.eye;
+        for _ in 0..=MOST_IN_FRONT {
+            let Some(hit) = self.caster.cast(self.space, from, point, self.filter) else {
+                return true;
+            };
+            let Some(obstacle) = hit.collider.and_then(node_by_id::<Node>) else {
+                return false;
+            };
+            let ids = lineage_ids(&obstacle);
+            if ids.contains(&owner) {
+                return true;
+            } else if !is_clear(&obstacle, &ids) {
+                return false;
+            }
+            // A ray does not hit a shape that it starts inside.
+            from = hit.position.move_towards(point, 0.02);
+        }
+        false
+    }
+}
 
 impl Candidate {
     /// Whether any part of it shows. True where that is not, or can't be, tested. `is_target` says
@@ -30,30 +70,20 @@ impl Candidate {
             return false;
         };
         caster.set_character(query.character.id());
-        let shows = |point: Vec3| {
-            let mut from = eye;
-            for _ in 0..=MOST_IN_FRONT {
-                let Some(hit) = caster.cast(space, from, point, query.rules.obstacles()) else {
-                    return true;
-                };
-                let Some(obstacle) = hit.collider.and_then(node_by_id::<Node>) else {
-                    return false;
-                };
-                let ids = lineage_ids(&obstacle);
-                match query.sees_through {
-                    _ if ids.contains(&self.owner) => return true,
-                    SeeThrough::Targets if ids.iter().any(|&id| is_target(id)) => {}
-                    SeeThrough::Characters if is_character(&obstacle) => {}
-                    _ => return false,
-                }
-                // A ray does not hit a shape that it starts inside.
-                from = hit.position.move_towards(point, 0.02);
-            }
-            false
+        let mut line = SightLine {
+            space,
+            caster,
+            eye,
+            filter: query.rules.obstacles(),
+        };
+        let mut is_clear = |obstacle: &Gd<Node>, ids: &[InstanceId]| match query.sees_through {
+            SeeThrough::Targets => ids.iter().any(|&id| is_target(id)),
+            SeeThrough::Characters => is_character(obstacle),
+            SeeThrough::Nothing => false,
         };
         let edges = self.target.edge_points(eye, query.stance.axes.up());
         let mut points = [bearing.point, bearing.nearest].into_iter().chain(edges);
-        points.any(shows)
+        points.any(|point| line.reaches(point, self.owner, &mut is_clear))
     }
 }
 

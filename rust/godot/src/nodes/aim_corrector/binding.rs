@@ -8,7 +8,7 @@ use super::judge::Judge;
 use super::properties::{AimCorrector, Properties};
 use super::rig::Rig;
 use super::shot::{Input, InputAim};
-use crate::nodes::target::AimTarget;
+use crate::nodes::target::{AimReading, AimStep, AimTarget};
 use crate::physics::cached_ray::Freshness;
 use crate::runtime::Context;
 use crate::runtime::class::differs;
@@ -20,6 +20,7 @@ use crate::scene::watch::Cached;
 use crate::skeleton::bones::{carries, parent_skeleton};
 use crate::skeleton::muzzle::Muzzle;
 use crate::skeleton::muzzle::bone_carrying;
+use crate::targeting::aimed_actor::Shooter;
 use godot::obj::InstanceId;
 
 pub type Cx<'a> = Context<'a, AimCorrector>;
@@ -35,6 +36,8 @@ pub struct Binding {
     /// What is wrong with `grip_node`, as of the last read.
     pub grip_problems: Problems,
     pub target: Transient<AimTarget>,
+    /// The step of the aim's history that the last pass has begun.
+    pub aim_step: AimStep,
     pub judge: Judge,
     /// The node that last led the aim, and the bone that carries it, if one does.
     view: Option<(InstanceId, Option<i32>)>,
@@ -204,7 +207,7 @@ impl Binding {
         })
     }
 
-    /// The aim, for a skeleton at `transform`. `None` for a lock-on that has just lost its target.
+    /// The aim, for a skeleton at `transform`. `None` for a target that is empty.
     #[inline]
     pub fn read_aim(
         &mut self,
@@ -212,10 +215,12 @@ impl Binding {
         freshness: Freshness,
         cx: &mut Cx,
     ) -> Result<Option<InputAim>, Problems> {
-        let character = self.rig.get().ok_or(Gone)?.skeleton.character;
-        let target = self.target.cached.get_mut().ok_or(Gone)?;
-        let Some(reading) = target.read(character, freshness, cx.reads)? else {
-            return target.ray().map_or(Ok(None), |_| Err(Gone.into()));
+        let Some(reading) = self.read_target(transform, freshness, cx)? else {
+            let is_faulty = |it: &AimTarget| it.ray().is_some() && !it.is_empty(cx.now);
+            return match self.target().is_some_and(is_faulty) {
+                true => Err(Gone.into()),
+                false => Ok(None),
+            };
         };
         let (aim, point) = reading.in_space(transform);
         if !point.length_squared().is_finite() {
@@ -223,6 +228,24 @@ impl Binding {
         }
         let source = reading.source;
         Ok(Some(InputAim { aim, point, source }))
+    }
+
+    /// The aim in the world, as the chest of a skeleton at `transform` sees it.
+    #[inline]
+    pub fn read_target(
+        &mut self,
+        transform: &Affine3A,
+        freshness: Freshness,
+        cx: &mut Cx,
+    ) -> Result<Option<AimReading>, Problems> {
+        let rig = self.rig.get().ok_or(Gone)?;
+        let chest = rig.joints.last().map(|it| it.pivot());
+        let shooter = Shooter {
+            eye: chest.map(|it| transform.transform_point3(it)),
+            ..Shooter::blind(rig.skeleton.character)
+        };
+        let target = self.target.cached.get_mut().ok_or(Gone)?;
+        target.read(shooter, &mut self.aim_step, freshness, cx.reads)
     }
 
     /// Where the other hand goes, in the skeleton's space.

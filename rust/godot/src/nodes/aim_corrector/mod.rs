@@ -12,6 +12,7 @@ mod limbs;
 mod node;
 mod queries;
 mod ragdoll;
+mod reach;
 mod rig;
 mod runtime;
 mod shot;

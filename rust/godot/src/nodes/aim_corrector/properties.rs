@@ -26,7 +26,8 @@ class! {
         /// False eases the whole pose out, as for a holstered gun. The inherited `active` cuts it at once.
         #[export]
         enabled: bool = true,
-        /// An [AimRay], or any [Node3D], whose position is then the aim point.
+        /// An [AimRay], a [LockOnAimAssist] or any [Node3D]. A body or an actor is aimed at in its middle,
+        /// or where it shows, and any other node at its origin.
         #[export(node_path = ("Node3D"))]
         aim_node: NodePath = NodePath::default(),
         /// A node that guns come and go under, such as the hand's [BoneAttachment3D]. The muzzle and the

@@ -110,8 +110,8 @@ impl CorrectorRuntime {
         let character = self.bound.rig.get()?.skeleton.character;
         let space = Space::of(cx.node, cx.now)?;
         let (barrel, aimed) = shot.in_world(&skeleton)?;
-        let (target, settings) = (self.bound.target.cached.get_mut()?, &cx.props.settings);
-        let aim = target.read(character, Freshness::Now, cx.reads).ok()??;
+        let aim = self.bound.read_target(&skeleton, Freshness::Now, cx);
+        let (aim, target, settings) = (aim.ok()??, self.bound.target()?, &cx.props.settings);
         let path = ShotPath {
             barrel,
             chest: skeleton.transform_point3(shot.input.chest),

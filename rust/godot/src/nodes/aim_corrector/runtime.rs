@@ -19,7 +19,7 @@ use super::subject::Subjects;
 use super::walls::WallFinder;
 use crate::debug::monitors;
 use crate::nodes::aim_ray::AimRay;
-use crate::nodes::target::AimTarget;
+use crate::nodes::target::AimStep;
 use crate::physics::blocker::Blocker;
 use crate::physics::cached_ray::Freshness;
 use crate::physics::ray_caster::RayCaster;
@@ -94,6 +94,7 @@ impl Runtime for CorrectorRuntime {
 
     fn restore(&mut self, state: AimState, _cx: &mut Cx) {
         self.timeline.restart(state);
+        self.bound.aim_step = AimStep::new(state.source, Elapsed::default());
         self.shot = None;
     }
 
@@ -114,6 +115,7 @@ impl Runtime for CorrectorRuntime {
         {
             walls.catch_up(&space, target, &mut self.caster);
         }
+        self.bound.target.catch_up(cx.now);
         let is_wanted = self.shot.is_some() && !self.is_far || self.is_asked_between_ticks;
         self.blocker = is_wanted.then(|| self.trace_blocker(cx)).flatten();
     }
@@ -185,7 +187,7 @@ impl CorrectorRuntime {
         let (frame, was_aiming) = (cx.now.frame, self.shot.take().is_some());
         self.walls.iter_mut().for_each(|walls| walls.begin());
         let (last, dt) = self.timeline.begin(frame, delta);
-        let is_idle = last.is_idle();
+        let (is_idle, source) = (last.is_idle(), last.source);
 
         let resting = self.bind(is_idle, cx)?;
         if let Some(status) = resting.filter(|_| is_idle) {
@@ -202,6 +204,8 @@ impl CorrectorRuntime {
         let is_due = !self.is_far || self.trace_clock.is_due(cx.props.lod_interval, delta);
         let freshness = Freshness::now_if(is_due || !was_aiming);
         let with_aim = resting.is_none().then_some(freshness);
+        let elapsed = self.elapsed(dt, cx);
+        self.bound.aim_step = AimStep::new(source, elapsed);
         let mut input = self.read(&transform, with_aim, cx)?;
         let (gun, timeline) = (self.bound.gun(), &mut self.timeline);
         if self.subjects.notice_switch(gun, &input, timeline, cx) {
@@ -218,8 +222,8 @@ impl CorrectorRuntime {
                 ..self.read(&transform, None, cx)?
             };
         }
-        let elapsed = self.elapsed(dt, cx);
-        let (next, shot) = self.step(&input, (&last, readiness), elapsed, cx)?;
+        let (mut next, shot) = self.step(&input, (&last, readiness), elapsed, cx)?;
+        next.source = self.bound.aim_step.next;
         self.timeline.finish(next);
 
         let rig = self.bound.rig.get_mut().ok_or(Gone)?;
@@ -257,9 +261,11 @@ impl CorrectorRuntime {
         Ok(input)
     }
 
-    /// A step of `dt` seconds, as both clocks have it. Only a lead needs to tell them apart.
+    /// A step of `dt` seconds, as both clocks have it. Only a lead and a cadence tell them apart.
     fn elapsed(&mut self, dt: f32, cx: &Cx) -> Elapsed {
-        match cx.props.settings.projectile.is_some() && !self.timeline.is_ticked() {
+        let has_cadence = self.timeline.state().source.cadence.is_started();
+        match (has_cadence || cx.props.settings.projectile.is_some()) && !self.timeline.is_ticked()
+        {
             true => self.ticks.elapsed(dt, cx.host(), cx.now),
             false => Elapsed::even(dt),
         }
@@ -279,7 +285,7 @@ impl CorrectorRuntime {
             Err(problems) if !problems.are_quiet() => Err(problems),
             Err(_) if is_wanted => Ok(Some(AimCorrector::STATUS_INVALID)),
             _ => {
-                let has_no_aim = self.bound.target().is_some_and(AimTarget::is_empty);
+                let has_no_aim = self.bound.target().is_some_and(|it| it.is_empty(cx.now));
                 let has_nothing = self.gun().is_none() || has_no_aim;
                 Ok((!is_wanted || has_nothing).then_some(AimCorrector::STATUS_OFF))
             }

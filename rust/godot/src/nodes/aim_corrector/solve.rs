@@ -31,7 +31,9 @@ impl CorrectorRuntime {
         if let Some(aim) = input.aim.filter(|_| settings.projectile.is_some())
             && let Aim::Point(point) = aim.aim
         {
-            body.target = Some((input.origin + input.facing.to_world * point, elapsed));
+            let offset = self.bound.aim_step.next.part.offset();
+            let middle = input.origin + input.facing.to_world * point - offset;
+            body.target = Some((middle, elapsed));
         }
         let mut find_wall;
         if cx.props.avoid_walls

@@ -5,6 +5,8 @@ mod properties;
 
 mod node;
 mod runtime;
+mod turn_watch;
 mod view;
+mod viewpoint;
 
 pub use properties::AimRay;

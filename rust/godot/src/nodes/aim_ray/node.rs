@@ -10,8 +10,10 @@ use crate::scene::convert::Convert;
 
 #[godot_api]
 impl AimRay {
-    /// The camera while it is set and current, and the eyes otherwise. One character scene then
-    /// serves the player, remote players and bots.
+    /// The character's camera that is current: [member camera_node], or another under its body, such
+    /// as a scope's. While none is, this node's -Z if the game has turned this node, or else
+    /// [member camera_node] if the game has turned that. One character scene then serves the player,
+    /// remote players and bots.
     #[constant]
     pub const SOURCE_AUTO: i64 = 0;
     /// Always [member camera_node].

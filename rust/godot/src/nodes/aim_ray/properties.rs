@@ -34,8 +34,12 @@ class! {
         /// With no hit, the aim point is this far out.
         #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "m"))]
         max_range: Amount = 100.0,
-        /// Smooths an aim that arrives over the network in steps, the short way round. It applies to
-        /// the eyes only, never to the player's own camera. 0: off.
+        /// Until a script first turns this node, it is no aim for the nodes that read it, so a bot with
+        /// no target keeps its clip. It has no effect while the ray goes through a camera.
+        #[export]
+        idle_until_turned: bool = false,
+        /// Smooths the ray itself, the short way round, and so its answers too. It never applies to a
+        /// current camera. 0: off, and only the drawn gun is evened out, if the aim comes in regular steps.
         #[export(range = (0.0, 0.5, 0.001, or_greater, suffix = "s"))]
         smoothing_half_life: Amount = 0.0,
         /// The physics layers that the ray hits.

@@ -10,24 +10,18 @@ use godot::prelude::*;
 
 use super::properties::{AimRay, Properties, Source};
 use super::view::{MIDDLE, camera_line, cursor_point, eye_line};
+use super::viewpoint::{Viewpoint, ViewpointFinder};
 use crate::physics::cached_ray::{CachedRay, Freshness, RayReading};
 use crate::physics::ray_caster::RayCaster;
 use crate::physics::space::Space;
 use crate::runtime::class::differs;
 use crate::runtime::driver::Phase;
-use crate::runtime::link::Link;
 use crate::runtime::problems::{Problem, Problems, check_delta};
 use crate::runtime::{Context, Pace, Runtime};
 use crate::scene::frame::physics_is_threaded;
 use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::NodeRef;
 use crate::scene::tree::body_of;
-use crate::scene::watch::Cached;
-
-const CAMERA_NODE: Link = Link {
-    property: "camera_node",
-    wanted: "the player's Camera3D, or aim from the eyes: clear it and use SOURCE_AUTO",
-};
 
 type Cx<'a> = Context<'a, AimRay>;
 
@@ -35,8 +29,7 @@ type Cx<'a> = Context<'a, AimRay>;
 pub struct AimRayRuntime {
     /// The node itself, while it is in the tree.
     eyes: Option<InterpolatedNode>,
-    /// What `camera_node` names.
-    named_camera: Cached<NodeRef<Camera3D>>,
+    finder: ViewpointFinder,
     /// The camera that was last looked through.
     camera: Option<(NodeRef<Camera3D>, InterpolatedNode)>,
     /// With `aim_level`, how far along the last line of sight the cursor was.
@@ -46,7 +39,8 @@ pub struct AimRayRuntime {
     smoothing: Timeline<AimSmoothing>,
     /// The last frame whose time the smoothing has been given.
     smoothed_in: Option<u64>,
-    uses_camera: bool,
+    /// What the last line of sight came from.
+    viewpoint: Viewpoint,
     demand: Demand,
 }
 
@@ -71,7 +65,7 @@ impl Runtime for AimRayRuntime {
 
     fn configure(&mut self, new: &mut Properties, old: &Properties, _problems: &mut Problems) {
         if differs!(old, new; camera_node) {
-            self.named_camera.expire();
+            self.finder.named.expire();
         }
     }
 
@@ -86,16 +80,19 @@ impl Runtime for AimRayRuntime {
             // Where a ray can be cast at any time, an old one is of no use.
             sample: self.ray.last().filter(|_| physics_is_threaded()),
             smoothing: *self.smoothing.lasting_state(),
+            turned: self.finder.turned,
         }
     }
 
     fn restore(&mut self, state: SightState, _cx: &mut Cx) {
         self.ray.restore(state.sample);
         self.smoothing.restart(state.smoothing);
+        self.finder.turned = state.turned;
     }
 
     fn enter_tree(&mut self, cx: &mut Cx) {
         self.reset(cx);
+        self.finder = ViewpointFinder::new(cx);
         self.eyes = Some(InterpolatedNode::new(cx.node.clone()));
         self.ray.caster = RayCaster::new(body_of(cx.host()).map(|body| body.instance_id()));
         self.apply_exceptions();
@@ -108,7 +105,7 @@ impl Runtime for AimRayRuntime {
     fn leave_tree(&mut self, _cx: &mut Cx) {
         (self.eyes, self.demand.wanted_in) = (None, None);
         self.ray.caster = RayCaster::default();
-        self.named_camera.clear();
+        self.finder = ViewpointFinder::default();
         self.camera = None;
     }
 
@@ -117,7 +114,7 @@ impl Runtime for AimRayRuntime {
         if std::mem::take(&mut demand.wanted_since_tick)
             || demand.idle_in <= demand.wanted_in
             || demand.asked_between_ticks
-            || self.uses_camera
+            || self.viewpoint == Viewpoint::CurrentCamera
         {
             self.answer(cx);
         }
@@ -138,11 +135,13 @@ impl AimRayRuntime {
     }
 
     /// A sample for another node, on `character`. A ray that is not under a body takes that
-    /// character for its own. `None` if the ray has a problem, which it tells itself.
+    /// character for its own. `even_out` is given the direction of an aim that is not the local player's.
+    /// `None` if the ray is idle, or has a problem, which it tells itself.
     pub fn read_for(
         &mut self,
         character: InstanceId,
         freshness: Freshness,
+        even_out: impl FnOnce(Vec3) -> Vec3,
         cx: &mut Cx,
     ) -> Option<RayReading> {
         if !self.ray.caster.has_character() {
@@ -156,8 +155,28 @@ impl AimRayRuntime {
             }
             Freshness::Recent => self.rest(cx),
         }
-        let line = self.line_for_reader(cx)?;
+        let mut line = self.line_for_reader(cx)?;
+        if self.waits_for_turn(cx) {
+            return None;
+        }
+        if self.viewpoint != Viewpoint::CurrentCamera && cx.props.smoothing_half_life == 0.0 {
+            line.direction = even_out(line.direction);
+        }
         Some(self.sample(line, freshness, cx))
+    }
+
+    /// Whether it is no aim yet for the nodes that read it.
+    pub fn is_idle(&mut self, cx: &mut Cx) -> bool {
+        cx.props.idle_until_turned
+            && !self.finder.turned.ray
+            && self.line_for_reader(cx).is_some()
+            && self.waits_for_turn(cx)
+    }
+
+    fn waits_for_turn(&mut self, cx: &Cx) -> bool {
+        cx.props.idle_until_turned
+            && self.viewpoint == Viewpoint::Eyes
+            && !self.finder.is_ray_turned()
     }
 
     /// The line of sight, for another node. `None` if the ray has a problem, which it tells itself.
@@ -194,8 +213,8 @@ impl AimRayRuntime {
 
     /// The camera that the last line of sight came from, if one did.
     pub fn camera(&self) -> Option<&Gd<Camera3D>> {
-        let (camera, _) = self.camera.as_ref().filter(|_| self.uses_camera)?;
-        camera.in_tree().ok()
+        let (camera, _) = self.camera.as_ref()?;
+        (camera.in_tree().ok()).filter(|_| self.viewpoint != Viewpoint::Eyes)
     }
 
     pub fn caster(&mut self) -> &mut RayCaster {
@@ -248,7 +267,6 @@ impl AimRayRuntime {
         let eyes = self.eyes(cx)?;
 
         let camera = self.find_camera(cx, problems);
-        self.uses_camera = camera.is_some();
         let line = match camera {
             Some((camera, at)) => {
                 camera_line(&camera, &at, screen_point(cx.props, &camera, problems))
@@ -278,30 +296,8 @@ impl AimRayRuntime {
         cx: &mut Cx,
         problems: &mut Problems,
     ) -> Option<(Gd<Camera3D>, Affine3A)> {
-        let (source, path) = (cx.props.source, &cx.props.camera_node);
-        if source == Source::Eyes || source == Source::Auto && path.is_none() {
-            return None;
-        }
-        // Which camera is current, its lens and the mouse can all change late in a frame.
-        cx.reads.note_unrecorded();
-        let is_named = source == Source::Camera || path.is_some();
-        let find = |watch: &mut _| {
-            CAMERA_NODE
-                .find(cx.host(), &path.clone().unwrap_or_default(), watch)
-                .map(NodeRef::new)
-        };
-        let named = is_named
-            .then(|| problems.note(self.named_camera.get_or_find(find)))
-            .flatten();
-        let named = named.and_then(|camera| camera.get().ok().cloned());
-        let camera = match source {
-            Source::CurrentCamera | Source::Cursor => {
-                let viewport =
-                    named.map_or_else(|| cx.host().get_viewport(), |it| it.get_viewport());
-                viewport?.get_camera_3d()?
-            }
-            _ => named.filter(|camera| source == Source::Camera || camera.is_current())?,
-        };
+        self.viewpoint = Viewpoint::Eyes;
+        let (camera, viewpoint) = self.finder.camera(cx, problems)?;
         self.camera
             .take_if(|(last, _)| last.id() != camera.instance_id());
         let (_, drawn) = self.camera.get_or_insert_with(|| {
@@ -310,12 +306,14 @@ impl AimRayRuntime {
                 InterpolatedNode::with_listener(camera.clone()),
             )
         });
-        Some((camera, drawn.transform(cx.now).ok()?))
+        let transform = drawn.transform(cx.now).ok()?;
+        self.viewpoint = viewpoint;
+        Some((camera, transform))
     }
 
     fn smooth(&mut self, line: Ray, cx: &Cx) -> Ray {
         let (half_life, frame) = (cx.props.smoothing_half_life, cx.now.frame);
-        if half_life == 0.0 || self.uses_camera {
+        if half_life == 0.0 || self.viewpoint == Viewpoint::CurrentCamera {
             if self.smoothed_in.take().is_some() {
                 self.smoothing.restart(AimSmoothing::default());
             }

@@ -1,17 +1,16 @@
 //! The target that is held, and the point on it.
 
-use boresight_core::targeting::{Focus, PlacedShape, Screen, Target};
+use boresight_core::targeting::{Focus, Screen};
 use glam::Vec3;
 use godot::classes::CollisionObject3D;
 use godot::prelude::*;
 
 use crate::physics::ray_caster::RayCaster;
 use crate::scene::convert::Convert;
-use crate::scene::interpolation::InterpolatedNode;
 use crate::scene::node_ref::Gone;
 use crate::scene::reads::Reads;
 use crate::scene::tree::{is_within, lineage, node_by_id, subtree};
-use crate::targeting::candidate::Candidate;
+use crate::targeting::actor::Actor;
 use crate::targeting::collider::{Collider, lineage_ids};
 use crate::targeting::lock_points::LockPoints;
 use crate::targeting::query::Query;
@@ -62,8 +61,7 @@ impl LockTarget {
 
 /// Holding costs the same however many other targets there are.
 pub struct Held {
-    candidate: Candidate,
-    marker: Option<InterpolatedNode>,
+    actor: Actor,
     caster: RayCaster,
 }
 
@@ -71,29 +69,26 @@ impl Held {
     /// `None` unless the actor is in the tree.
     pub fn new(target: LockTarget, rules: &TargetRules) -> Option<Self> {
         let find = |id| node_by_id::<Node3D>(id).filter(|it| it.is_inside_tree());
-        let follow = InterpolatedNode::with_listener;
         Some(Self {
-            candidate: Candidate::whole(find(target.actor)?, rules, follow),
-            marker: target.marker.and_then(find).map(follow),
+            actor: Actor::new(find(target.actor)?, target.marker.and_then(find), rules),
             caster: RayCaster::default(),
         })
     }
 
     pub fn ids(&self) -> LockTarget {
         LockTarget {
-            actor: self.candidate.target.id,
-            marker: self.marker.as_ref().map(|it| it.node.id()),
+            actor: self.actor.candidate.target.id,
+            marker: self.actor.marker_id(),
         }
     }
 
     pub fn actor(&self) -> Result<&Gd<Node3D>, Gone> {
-        self.candidate.node()
+        self.actor.candidate.node()
     }
 
     /// The lock point, unless there is none or the actor has lost it.
     pub fn marker(&self) -> Option<&Gd<Node3D>> {
-        let marker = self.marker.as_ref()?.node.in_tree().ok()?;
-        is_within(marker, self.actor().ok()?).then_some(marker)
+        self.actor.marker()
     }
 
     /// The locked point, and the node that it is on. Fails if the actor has stopped being a target.
@@ -102,19 +97,12 @@ impl Held {
         rules: &TargetRules,
         reads: &mut Reads,
     ) -> Result<(Vec3, InstanceId), Gone> {
-        self.candidate.reread(rules, reads)?;
-        let Target { id, shapes, .. } = &self.candidate.target;
-        let has_marker = self.marker().is_some();
-        let (point, id) = match &mut self.marker {
-            Some(it) if has_marker => (reads.drawn(it)?.translation.into(), it.node.id()),
-            _ => (PlacedShape::middle_of(shapes).ok_or(Gone)?, *id),
-        };
-        (point.length() < 1e12).then_some((point, id)).ok_or(Gone)
+        self.actor.middle(rules, reads)
     }
 
     /// The distance to it as it was last read, with the locked `point` there, and whether any of it shows.
     pub fn sight(&mut self, query: &Query, point: Vec3) -> Option<(f32, bool)> {
-        let (candidate, center) = (&mut self.candidate, query.stance.center);
+        let (candidate, center) = (&mut self.actor.candidate, query.stance.center);
         candidate.drop_zones(center);
         candidate.focus = Focus::nearest(&candidate.target.shapes, center, point);
         let is_seen = candidate.is_in_sight(query, &mut self.caster, |_| false);

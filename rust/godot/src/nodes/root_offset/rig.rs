@@ -1,5 +1,7 @@
 //! The bones that a root offset moves.
 
+use std::ops::RangeInclusive;
+
 use boresight_core::geometry::Axes;
 use glam::{Affine3A, Vec3};
 use godot::classes::Skeleton3D;
@@ -8,7 +10,12 @@ use smallvec::SmallVec;
 
 use super::platform::Platform;
 use super::properties::Properties;
+use crate::nodes::aim_corrector::AimCorrector;
+use crate::runtime::Run;
 use crate::runtime::problems::{Problem, Problems};
+use crate::scene::node_ref::NodeRef;
+use crate::scene::reads::Reads;
+use crate::scene::tree::children;
 use crate::scene::watch::Watch;
 use crate::skeleton::axes::find_axes;
 use crate::skeleton::bones::{Bone, find_bone};
@@ -34,6 +41,8 @@ pub struct Rig {
     pub axes: Axes,
     pub platform: Platform,
     roots: SmallVec<[Bone; 2]>,
+    /// Those on the same skeleton.
+    correctors: Vec<NodeRef<AimCorrector>>,
 }
 
 impl Rig {
@@ -55,8 +64,15 @@ impl Rig {
             axes,
             platform: Platform::under(skeleton),
             roots: roots.into_iter().map(bone).collect(),
+            correctors: children(skeleton).map(NodeRef::new).collect(),
             skeleton: skeleton_ref,
         })
+    }
+
+    /// For each corrector that aims, the yaws of the root from which its gun reaches the aim.
+    pub fn reaches(&self, reads: &mut Reads) -> impl Iterator<Item = RangeInclusive<f32>> {
+        let correctors = self.correctors.iter().flat_map(NodeRef::get);
+        correctors.filter_map(|it| it.run_for(reads, |corrector, cx| corrector.reach(cx)))
     }
 
     /// Moves the roots by `motion`, whose rotation is `turn`. Both are in the skeleton's space.

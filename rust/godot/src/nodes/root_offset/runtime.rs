@@ -216,7 +216,11 @@ impl RootOffsetRuntime {
         let (shift, carried) =
             (rig.platform).carried(&space, in_space.axes.up(), dt, has_moved, is_even, cx.now);
         state.carry(shift);
-        let state = cx.props.settings.step(&state, &in_space, carried, dt);
+        let mut state = cx.props.settings.step(&state, &in_space, carried, dt);
+        if state.yaw() != 0.0 {
+            rig.reaches(cx.reads)
+                .for_each(|it| state.hurry_into(it, dt));
+        }
         Ok(Stepped {
             state,
             skeleton,

@@ -24,8 +24,8 @@ class! {
     /// Yaw 0 and pitch 0 are the barrel as you placed it, laid level.
     #[class(base = Node3D, parts = (settings: TurretSettings, projectile: Projectile, filter: Filter))]
     pub struct TurretAimDrive {
-        /// An [AimRay], a [LockOnAimAssist] or any [Node3D]. With none, and no call that aims, the turret
-        /// goes to rest.
+        /// An [AimRay], a [LockOnAimAssist] or any [Node3D]. A body or an actor is aimed at in its middle,
+        /// or where it shows. With none, and no call that aims, the turret goes to rest.
         #[export(node_path = ("Node3D"))]
         aim_node: Option<NodePath> = None,
         /// False: the turret stays where it is.
@@ -74,7 +74,7 @@ class! {
         /// False: the gun rides the hull's motion, and the motors bring it back.
         #[export]
         stabilized: bool => settings.stabilized,
-        /// Smooths [method set_aim_angles] that arrives in steps. Make it about the time between two.
+        /// Smooths [method set_aim_angles]. 0: only angles that arrive in regular steps are evened out.
         #[export(range = (0.0, 0.5, 0.005, or_greater, suffix = "s"))]
         smoothing_half_life: Amount => settings.smoothing_half_life,
 

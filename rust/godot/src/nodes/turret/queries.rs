@@ -150,20 +150,18 @@ impl TurretRuntime {
             aim_point: point.unwrap_or(flight.at(time)),
             flight: shot.settings.projectile.map(|_| flight),
         };
-        let aimed_at = self.aimed_at(cx).unwrap_or(AimedAt::Place);
+        let aimed_at = self.aimed_at().unwrap_or(AimedAt::Place);
         let caster = &mut self.traces.inward;
         caster.set_character(self.rig.cached.get()?.shooter());
         path.blocker(caster, space, cx.props.filter, &aimed_at)
     }
 
     /// What `aim_node` is on, unless a call has aimed the turret elsewhere.
-    fn aimed_at(&mut self, cx: &mut Cx) -> Option<AimedAt> {
+    fn aimed_at(&self) -> Option<AimedAt> {
         if self.timeline.state().command.is_some() {
             return None;
         }
-        let (path, vehicle) = (cx.props.aim_node.as_ref(), self.rig.cached.get()?.vehicle);
-        let aim = self.target.read_optional(path, vehicle, cx).ok()??;
-        self.target.cached.get()?.aimed_at(&aim)
+        self.target.cached.get()?.aimed_at(&self.aim?)
     }
 }
 

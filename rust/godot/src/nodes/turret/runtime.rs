@@ -14,7 +14,7 @@ use super::properties::{Properties, TurretAimDrive};
 use super::rig::{Parts, Rig};
 use super::traces::Traces;
 use crate::debug::monitors;
-use crate::nodes::target::AimTarget;
+use crate::nodes::target::{AimReading, AimStep, AimTarget};
 use crate::runtime::class::differs;
 use crate::runtime::link::Transient;
 use crate::runtime::problems::{Problems, check_delta, not_finite};
@@ -23,6 +23,7 @@ use crate::runtime::{Context, Pace, Runtime};
 use crate::scene::node_ref::NodeRef;
 use crate::scene::selection::is_being_edited;
 use crate::scene::watch::Cached;
+use crate::targeting::aimed_actor::Shooter;
 
 pub type Cx<'a> = Context<'a, TurretAimDrive>;
 
@@ -33,6 +34,10 @@ pub struct TurretRuntime {
     parts: Parts,
     floor: Cached<Option<PitchFloor>>,
     pub target: Transient<AimTarget>,
+    /// The step of the aim's history that the last update has begun.
+    aim_step: AimStep,
+    /// The latest reading of `aim_node`.
+    pub aim: Option<AimReading>,
     /// The node that last led the aim.
     source: Option<InstanceId>,
     pub timeline: Timeline<TurretState>,
@@ -95,6 +100,7 @@ impl Runtime for TurretRuntime {
 
     fn restore(&mut self, state: TurretState, _cx: &mut Cx) {
         self.timeline.restart(state);
+        self.aim_step = AimStep::new(state.source, Elapsed::default());
         (self.source, self.seen) = (None, None);
     }
 
@@ -137,6 +143,7 @@ impl Runtime for TurretRuntime {
     }
 
     fn tick(&mut self, cx: &mut Cx) {
+        self.target.catch_up(cx.now);
         self.trace(cx);
     }
 
@@ -150,6 +157,8 @@ impl Runtime for TurretRuntime {
 impl TurretRuntime {
     /// Steps from the last frame's state to the scene as it is now. It may be done again in a frame.
     fn update(&mut self, cx: &mut Cx) {
+        let (last, elapsed) = self.begin(cx);
+        self.aim_step = AimStep::new(last.source, elapsed);
         let mut problems = Problems::default();
         let read = self.read(cx, &mut problems);
         cx.report(&problems);
@@ -184,8 +193,16 @@ impl TurretRuntime {
         let (assembly, vehicle) = problems.note(self.rig.read(&props.yaw_node, bind, read))?;
 
         let path = props.aim_node.as_ref();
-        let aim = self.target.read_optional(path, vehicle, cx);
+        let angles = self.timeline.state().angles();
+        let trunnion = assembly.mount.pivot(angles.unwrap_or_default().x);
+        let shooter = Shooter {
+            character: vehicle,
+            eye: Some(assembly.hull.transform_point3(trunnion)),
+            filter: props.filter,
+        };
+        let aim = (self.target).read_optional(path, shooter, &mut self.aim_step, cx);
         let aim = problems.note(aim).flatten();
+        self.aim = aim;
         if let Some(aim) = aim
             && let Some(last_source) = self.source.replace(aim.source)
             && last_source != aim.source
@@ -206,17 +223,23 @@ impl TurretRuntime {
             Some((assembly, _)) if !cx.props.enabled => Some(self.standing_angles(assembly, cx)),
             _ => None,
         };
-        let is_ticked = self.timeline.is_ticked();
-        let (last, dt) = self.timeline.begin(cx.now.frame, 0.0);
+        let (mut last, elapsed) = self.begin(cx);
         let (Some((_, input)), true) = (read, cx.props.enabled) else {
             return last.halted(standing);
         };
         monitors::count(|work| work.solved += 1);
-        let elapsed = match !is_ticked && dt == self.elapsed.frames {
-            true => self.elapsed,
-            false => Elapsed::even(dt),
-        };
-        cx.props.settings.step(last, input, elapsed)
+        last.source = self.aim_step.next;
+        cx.props.settings.step(&last, input, elapsed)
+    }
+
+    /// The state that this frame's step starts from, and the step's length.
+    fn begin(&mut self, cx: &Cx) -> (TurretState, Elapsed) {
+        let is_ticked = self.timeline.is_ticked();
+        let (&last, dt) = self.timeline.begin(cx.now.frame, 0.0);
+        match !is_ticked && dt == self.elapsed.frames {
+            true => (last, self.elapsed),
+            false => (last, Elapsed::even(dt)),
+        }
     }
 
     /// Has the parts put at `angles` as this call ends, unless the drive is off.

@@ -109,8 +109,9 @@ class! {
         #[export(range = (0.0, 10.0, 0.01, or_greater, radians_as_degrees, suffix = "°/s"))]
         input_dead_zone: Amount => settings.lock.dead_zone,
 
-        /// For a bot: an [AimRay], a [LockOnAimAssist] or any [Node3D], which the sight follows. Arms with
-        /// a projectile lead it. When it goes, the sight eases to rest.
+        /// For a bot: an [AimRay], a [LockOnAimAssist] or any [Node3D], which the sight follows. A body or
+        /// an actor is aimed at in its middle, or where it shows. Arms with a projectile lead all but a
+        /// ray. When it goes, the sight eases to rest.
         #[export_group(name = "Bots and online")]
         #[export(node_path = ("Node3D"))]
         aim_node: Option<NodePath> = None,
@@ -118,7 +119,7 @@ class! {
         /// player's input is never limited. 0: no limit.
         #[export(range = (0.0, 720.0, 0.1, or_greater, radians_as_degrees, suffix = "°/s"))]
         max_aim_speed: Amount => settings.slew.max_speed,
-        /// Smooths [method set_aim_angles] that arrives in steps. Make it about the time between two.
+        /// Smooths [method set_aim_angles]. 0: only angles that arrive in regular steps are evened out.
         #[export(range = (0.0, 0.5, 0.005, or_greater, suffix = "s"))]
         smoothing_half_life: Amount => settings.slew.half_life,
 

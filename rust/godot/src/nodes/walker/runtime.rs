@@ -12,7 +12,7 @@ use super::limb::Limb;
 use super::properties::{Properties, WalkerTorsoStabilizer};
 use super::rig::Rig;
 use crate::debug::monitors;
-use crate::nodes::target::AimTarget;
+use crate::nodes::target::{AimReading, AimStep, AimTarget};
 use crate::physics::space::{Settling, Space};
 use crate::physics::stagger::next_phase;
 use crate::runtime::class::differs;
@@ -24,6 +24,7 @@ use crate::scene::frame::{Now, TickCounter};
 use crate::scene::watch::{Cached, Watch};
 use crate::skeleton::modifier::{Modifier, NOTICEABLE, redo_pass};
 use crate::skeleton::root_shift::RootShift;
+use crate::targeting::aimed_actor::Shooter;
 
 pub type Cx<'a> = Context<'a, WalkerTorsoStabilizer>;
 
@@ -69,7 +70,7 @@ impl Runtime for WalkerRuntime {
         let mut problems = Problems::default();
         if problems.note(self.read(cx)).is_some() {
             self.check_limbs(cx, &mut problems);
-            problems.note(self.target_point(cx));
+            problems.note(self.read_aim(None, &mut AimStep::default(), cx));
         }
         problems
     }
@@ -107,6 +108,7 @@ impl Runtime for WalkerRuntime {
     /// Makes the trace that the next pass can't.
     fn tick(&mut self, cx: &mut Cx) {
         let (now, settings) = (cx.now, &cx.props.settings);
+        self.target.catch_up(now);
         // What a pass in this tick has traced does not count: the frame's last pass starts over.
         let mut state = *self.timeline.begin(now.frame, 0.0).0;
         let is_due = state.sight.line().is_none() || settings.line_to_measure(&state).is_some();
@@ -183,7 +185,8 @@ impl WalkerRuntime {
     /// Reads the scene, steps the core and writes the pose.
     fn pose_skeleton(&mut self, cx: &mut Cx, problems: &mut Problems) -> Option<()> {
         let (mut input, torso) = problems.note(self.read(cx))?;
-        let (state, dt) = self.begin(cx, problems);
+        let waist = (input.skeleton * input.torso).translation;
+        let (state, dt) = self.begin(Some(waist.into()), cx, problems);
         let (rig, settings) = (self.rig.get_mut()?, &cx.props.settings);
         let root_shift = RootShift::read(rig.skeleton.node.id(), cx.now.frame);
         input.root = root_shift.map(|shift| shift.motion);
@@ -220,7 +223,7 @@ impl WalkerRuntime {
 
     /// Whether the sight is noticeably off, for the walker and its target as they are now.
     fn is_pose_stale(&mut self, cx: &mut Cx) -> Option<bool> {
-        let (state, dt) = self.begin(cx, &mut Problems::default());
+        let (state, dt) = self.begin(None, cx, &mut Problems::default());
         let (shown, rig) = (self.pose?, self.rig.get_mut()?);
         let motion = rig.skeleton.transform(cx.reads).ok()? * self.posed_at?.inverse();
         let due = cx.props.settings.line_if_moved(&state, &shown, &motion, dt);
@@ -232,24 +235,48 @@ impl WalkerRuntime {
     }
 
     /// The state that this frame's step starts from, aimed at `aim_node`, and the step's length.
-    fn begin(&mut self, cx: &mut Cx, problems: &mut Problems) -> (WalkerState, f32) {
-        let target = problems.note(self.target_point(cx)).flatten();
+    /// Until there is a line of sight, `first_eye` stands in for its start.
+    fn begin(
+        &mut self,
+        first_eye: Option<Vec3>,
+        cx: &mut Cx,
+        problems: &mut Problems,
+    ) -> (WalkerState, f32) {
         let (&(mut state), dt) = self.timeline.begin(cx.now.frame, 0.0);
-        let elapsed = match target.is_none() || self.timeline.is_ticked() {
-            true => Elapsed::even(dt),
-            false => self.ticks.elapsed(dt, cx.host(), cx.now),
+        let needs_ticks = cx.props.aim_node.is_some() || state.is_timing_angles();
+        let elapsed = match needs_ticks && !self.timeline.is_ticked() {
+            true => self.ticks.elapsed(dt, cx.host(), cx.now),
+            false => Elapsed::even(dt),
         };
-        state.follow(target, elapsed);
+        let mut step = AimStep::new(state.source, elapsed);
+        let eye = state.sight.line().map(|line| line.origin).or(first_eye);
+        let aim = problems.note(self.read_aim(eye, &mut step, cx)).flatten();
+        state.source = step.next;
+        match aim {
+            Some(aim) if aim.sight.is_some() => state.follow_sight(aim.point),
+            _ => state.follow(aim.map(|aim| aim.point), elapsed),
+        }
+        if cx.props.settings.slew.half_life == 0.0 {
+            state.even_out(elapsed);
+        }
         (state, dt)
     }
 
-    fn target_point(&mut self, cx: &mut Cx) -> Result<Option<Vec3>, Problems> {
+    fn read_aim(
+        &mut self,
+        eye: Option<Vec3>,
+        step: &mut AimStep,
+        cx: &mut Cx,
+    ) -> Result<Option<AimReading>, Problems> {
         let Some(rig) = self.rig.get() else {
             return Ok(None);
         };
-        let (path, character) = (cx.props.aim_node.as_ref(), rig.skeleton.character);
-        let aim = self.target.read_optional(path, character, cx)?;
-        Ok(aim.map(|aim| aim.point))
+        let shooter = Shooter {
+            character: rig.skeleton.character,
+            eye,
+            filter: cx.props.filter,
+        };
+        (self.target).read_optional(cx.props.aim_node.as_ref(), shooter, step, cx)
     }
 
     /// Puts `sight_node` at the eye. In the editor it stays, since the scene would store it.

@@ -132,8 +132,10 @@ fn find_or_add_ray(
         matrix3: Mat3A::from_cols(right.into(), up.into(), back.into()),
         translation: tidy(to_root.transform_point3(character.place_of(head))).into(),
     };
-    let mut ray = edit.add(&character.root, AimRay::new_alloc())?;
+    // A ray that is turned once it is in the tree takes that for the game's aim.
+    let mut ray = AimRay::new_alloc();
     ray.set_transform(eyes.convert());
+    let ray = edit.add(&character.root, ray)?;
 
     let source = match character.camera() {
         Some(camera) => {
