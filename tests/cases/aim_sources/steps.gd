@@ -24,7 +24,7 @@ func test_guns_pan_evenly_between_packets():
 		for gun in _muzzles:
 			var steps = Series.steps(yaws.slice(60).map(func(it): return it[gun]))
 			check_at_most(steps.max() - steps.min(), 0.15, "%s, every %d frames" % [gun, period])
-		strike(stage)
+		await strike(stage)
 
 
 func test_an_aim_that_changes_in_every_tick_has_no_lag():
