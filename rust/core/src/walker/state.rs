@@ -86,6 +86,7 @@ impl Snapshot for WalkerState {
             && self.posture.is_sound()
             && self.range.is_sound()
             && self.fade.is_within(1.001)
+            && self.fade.shown == self.fade.shown.clamp(Vec3::ZERO, Vec3::X)
             && self
                 .pending_aim
                 .is_none_or(|pending_aim| pending_aim.is_sound())
