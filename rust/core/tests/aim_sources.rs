@@ -1,10 +1,12 @@
-//! Evening out an aim that arrives in steps, and choosing a part of a target that shows.
+//! Evening out an aim that arrives in steps, choosing a part of a target that shows, and keeping an
+//! aim within reach of the legs.
 
 mod common;
 
 use boresight_core::geometry::{Axes, wrap_angle};
 use boresight_core::glam::{Vec2, Vec3};
 use boresight_core::motion::Elapsed;
+use boresight_core::root_offset::RootOffsetState;
 use boresight_core::targeting::{Cadence, DirectionCadence, PartChoice, Sighting};
 use common::*;
 use proptest::prelude::*;
@@ -106,6 +108,20 @@ proptest! {
             }
             prop_assert_eq!(last, f32::from(!is_open));
         }
+    }
+
+    #[test]
+    fn legs_hurry_only_towards_the_body_and_only_until_the_gun_reaches(
+        yaw in -3.1_f32..3.1,
+        aim in -1.0_f32..1.0,
+        dt in time_step(),
+    ) {
+        let (mut state, reach) = (RootOffsetState::default(), aim - 1.1..=aim + 1.1);
+        state.turn(yaw);
+        state.hurry_into(reach.clone(), dt);
+        prop_assert!((0.0..=1.0).contains(&(state.yaw() / yaw)));
+        state.hurry_into(reach.clone(), 0.2);
+        prop_assert!((state.yaw() - yaw.clamp(*reach.start(), *reach.end())).abs() < 1e-5);
     }
 
     #[test]

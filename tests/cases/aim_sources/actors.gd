@@ -45,7 +45,9 @@ func test_a_body_behind_cover_is_shot_where_it_shows():
 	heights += await record(1.5, _heights)
 	_check_heights(0.98, 1.02, "with the cover gone")
 	for gun in _guns:
-		check_at_most(Series.worst_step(heights.map(func(it): return it[gun])), 0.1, gun + "'s step")
+		check_at_most(
+			Series.worst_step(heights.map(func(it): return it[gun])), 0.1, gun + "'s step"
+		)
 
 
 func test_cover_that_comes_and_goes_does_not_shake_the_gun():
@@ -123,7 +125,9 @@ func _heights():
 	var heights = {}
 	for gun in _guns:
 		var muzzle = _guns[gun][1]
-		heights[gun] = Plane(Vector3.BACK, FEET.z).intersects_ray(muzzle.place(), muzzle.forward()).y
+		heights[gun] = (
+			Plane(Vector3.BACK, FEET.z).intersects_ray(muzzle.place(), muzzle.forward()).y
+		)
 	return heights
 
 

@@ -17,9 +17,9 @@ func test_guns_pan_evenly_between_packets():
 		for i in 100:
 			if i % period == 0:
 				_send(i * 0.5 - 25)
-				var answer = _gunner.ray.get_aim_direction()
-				check_near(_yaw(answer), i * 0.5 - 25, 0.3 * period, "the ray's own answer")
 			await frame()
+			var answer = _yaw(_gunner.ray.get_aim_direction())
+			check_near(answer, _yaw(_gunner.eyes.forward()), 0.01, "the ray's own answer")
 			yaws.append(_yaws())
 		for gun in _muzzles:
 			var steps = Series.steps(yaws.slice(60).map(func(it): return it[gun]))
@@ -57,7 +57,9 @@ func test_a_current_camera_has_no_lag():
 	for i in 12:
 		camera.rotation_degrees.y = i * 3
 		await frame()
-		check_at_most(_gunner.muzzle.miss(camera.global_transform * Vector3(0, 0, -100)), 0.05, "miss")
+		check_at_most(
+			_gunner.muzzle.miss(camera.global_transform * Vector3(0, 0, -100)), 0.05, "miss"
+		)
 		await frames(3)
 
 

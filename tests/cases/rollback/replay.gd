@@ -158,7 +158,7 @@ func test_a_lunge_replays_with_ten_ticks_in_one_frame():
 
 func test_a_model_turns_smoothly_in_the_frames_between_steps():
 	set_rates(240)
-	var gunner = Gunner.new(self).with_offset()
+	var gunner = Gunner.new(self, {"properties": {"enabled": false}}).with_offset()
 	each_tick(func(_seconds): gunner.offset.step(TICK))
 	await seconds(0.1)
 	gunner.teleport(Transform3D(Basis(Vector3.UP, PI / 2)))

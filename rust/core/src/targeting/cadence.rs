@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::{Axes, wrap_angle};
 use crate::motion::Elapsed;
 
-/// Changes within this many seconds are one step. Physics interpolation spreads it over a tick.
+/// Changes with no rest, within this many seconds, are one step that physics interpolation has
+/// spread over a tick.
 const SHORTEST_INTERVAL: f32 = 0.025;
 /// Steps that are more seconds apart than this are separate moves.
 const LONGEST_INTERVAL: f32 = 0.15;
 /// An aim stands still for this many seconds before a step. A mouse in motion reports sooner.
-const SHORTEST_REST: f32 = 0.012;
+const SHORTEST_REST: f32 = 0.009;
 /// A smaller change than this, in radians, is rounding.
 const STILL: f32 = 1e-5;
 /// Steps are regular once this many have come on time. Each that does not takes two off the count.
@@ -49,7 +50,7 @@ impl Cadence {
         if change.length() < STILL {
             self.rest = (self.rest + Vec2::new(elapsed.ticks, dt)).min(Vec2::ONE);
         } else {
-            if self.since_step >= SHORTEST_INTERVAL {
+            if self.has_rested() || self.since_step >= SHORTEST_INTERVAL {
                 self.begin_step(dt);
             }
             if self.is_spread {
@@ -86,9 +87,13 @@ impl Cadence {
             && self.proof <= MOST_PROOF
     }
 
+    fn has_rested(&self) -> bool {
+        self.rest.min_element() >= SHORTEST_REST
+    }
+
     fn begin_step(&mut self, dt: f32) {
         let gap = std::mem::take(&mut self.since_step);
-        let has_rested = self.rest.min_element() >= SHORTEST_REST;
+        let has_rested = self.has_rested();
         // Once steps are known to be regular, a network's jitter does not disprove it.
         let jitter = if self.proof >= PROOF { 0.5 } else { 0.2 };
         let is_on_time = (gap - self.interval).abs() <= (self.interval * jitter).max(dt * 1.01);
