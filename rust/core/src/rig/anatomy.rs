@@ -1,6 +1,7 @@
 use glam::Vec3;
 
-use super::arms::find_arms;
+use super::arms::{Arm, find_arms_among};
+use super::facing::find_facing;
 use super::names::Words;
 use super::spine::{RestBone, find_spine, lineage};
 use crate::geometry::Axes;
@@ -12,7 +13,10 @@ const HELPERS: &[&str] = &[
 const FINGERS: &[&str] = &[
     "thumb", "index", "middle", "ring", "pinky", "little", "finger",
 ];
-const SIDES: &[&str] = &["l", "r", "left", "right"];
+/// What sticks out from a body as an arm does, and holds no gun.
+const APPENDAGES: &[&str] = &[
+    "ear", "ears", "antler", "antenna", "horn", "wing", "wings", "tail",
+];
 
 /// A skeleton at rest, to find the parts of a body in. Names decide where they can, and shape where
 /// they can't.
@@ -44,9 +48,36 @@ impl<'a> Anatomy<'a> {
         self.axes
     }
 
+    /// Its axes, turned if bones that are named left and right, or its toes, plainly face another way.
+    pub fn facing(&self) -> Axes {
+        find_facing(self.bones, &self.names, self.axes)
+    }
+
+    /// The arms by their shape, the right one first. An ear, a wing or a tail is none.
+    pub fn arms(&self) -> Vec<Arm> {
+        let is_appendage: Vec<_> = self.names.iter().map(|it| it.has(APPENDAGES)).collect();
+        let may_be_arm = |bone| !lineage(self.bones, bone).any(|it| is_appendage[it]);
+        find_arms_among(self.bones, self.axes, &may_be_arm)
+    }
+
+    /// The index in `hands` of the one that carries `bone`. A helper such as `ik_hand_gun`, which
+    /// hangs from no trunk, goes with the nearest.
+    pub fn holder_of(&self, bone: usize, hands: &[usize]) -> Option<usize> {
+        let nearest = || {
+            let trunk = *find_spine(self.bones, *hands.first()?, self.axes).first()?;
+            let is_helper = self.names.get(bone)?.contains(&["gun", "weapon", "hand"])
+                && !self.carries(trunk, bone);
+            let gap = |&it: &usize| self.place(hands[it]).distance(self.place(bone));
+            (0..hands.len())
+                .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+                .filter(|_| is_helper)
+        };
+        (hands.iter().position(|&hand| self.carries(hand, bone))).or_else(nearest)
+    }
+
     /// The hands, the right one first.
     pub fn hands(&self) -> Vec<usize> {
-        let by_shape = find_arms(self.bones, self.axes);
+        let by_shape = self.arms();
         let hand_towards = |outward: Vec3| {
             let named = (0..self.bones.len())
                 .filter(|&bone| self.is_hand(bone) && lineage(self.bones, bone).nth(2).is_some())
@@ -103,7 +134,7 @@ impl<'a> Anatomy<'a> {
             .place(shoulder)
             .distance(self.place(wrist))
             .max(side.length());
-        let sideless = |bone: usize| self.names[bone].iter().filter(|word| !SIDES.contains(word));
+        let sideless = |bone: usize| self.names[bone].sideless();
         let is_twin = |bone| sideless(bone).eq(sideless(wrist)) && self.is_hand(bone);
         // Of two bones at one place, the twin is the one that is as far from the root.
         let depth = |bone| lineage(self.bones, bone).count() as f32;

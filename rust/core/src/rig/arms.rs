@@ -31,17 +31,31 @@ pub struct Arm {
 ///
 /// An arm leaves the middle of the body high up, reaches far to the side, and is off the ground.
 pub fn find_arms(bones: &[RestBone], axes: Axes) -> Vec<Arm> {
+    find_arms_among(bones, axes, &|_| true)
+}
+
+/// The arms that the bones which `may_be_arm` make up, the right one first.
+pub(super) fn find_arms_among(
+    bones: &[RestBone],
+    axes: Axes,
+    may_be_arm: &dyn Fn(usize) -> bool,
+) -> Vec<Arm> {
     let sides = [-axes.left(), axes.left()].into_iter();
     sides
         .filter_map(|outward| {
-            let path = find_limb(bones, axes.up(), outward)?;
+            let path = find_limb(bones, axes.up(), outward, may_be_arm)?;
             Some(arm_along(bones, &path, axes.up(), outward))
         })
         .collect()
 }
 
 /// The bones from the shoulder to the furthest finger.
-fn find_limb(bones: &[RestBone], up: Vec3, outward: Vec3) -> Option<Vec<usize>> {
+fn find_limb(
+    bones: &[RestBone],
+    up: Vec3,
+    outward: Vec3,
+    may_be_arm: &dyn Fn(usize) -> bool,
+) -> Option<Vec<usize>> {
     // Helper bones have no parent either. The root is the one with the most under it.
     let mut counts = vec![0_usize; bones.len()];
     let mut is_tip = vec![true; bones.len()];
@@ -55,7 +69,7 @@ fn find_limb(bones: &[RestBone], up: Vec3, outward: Vec3) -> Option<Vec<usize>> 
     let root = bones[(0..bones.len()).rev().max_by_key(|&bone| counts[bone])?].position;
     let aside = |bone: usize| (bones[bone].position - root).dot(outward);
     let level = |bone: usize| bones[bone].position.dot(up);
-    let all = 0..bones.len();
+    let all = (0..bones.len()).filter(|&bone| may_be_arm(bone));
     let ground = all.clone().map(level).fold(f32::MAX, f32::min);
     let height = |bone| level(bone) - ground;
     let lowest_hand = all.clone().map(height).fold(0.0, f32::max) * GROUND;

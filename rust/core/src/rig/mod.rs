@@ -14,6 +14,8 @@
 mod anatomy;
 mod arms;
 mod barrel;
+mod bow;
+mod facing;
 mod markers;
 mod names;
 mod props;
@@ -23,6 +25,7 @@ mod turret;
 pub use anatomy::Anatomy;
 pub use arms::{Arm, find_arms};
 pub use barrel::find_barrel;
+pub use bow::{find_arrow, is_bow};
 pub use markers::Marker;
 pub use names::Words;
 pub use names::closest_name;

@@ -60,6 +60,11 @@ impl Words {
         self.0.split_whitespace()
     }
 
+    /// Its words, apart from those for left and right.
+    pub(super) fn sideless(&self) -> impl Iterator<Item = &str> {
+        (self.iter()).filter(|word| !["l", "r", "left", "right"].contains(word))
+    }
+
     /// Whether one of its words is among `words`.
     pub fn has(&self, words: &[&str]) -> bool {
         self.iter().any(|word| words.contains(&word))

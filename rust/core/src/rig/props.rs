@@ -3,7 +3,8 @@ use super::names::Words;
 #[rustfmt::skip]
 const GUNS: &[&str] = &[
     "ak", "blaster", "bow", "cannon", "carbine", "crossbow", "firearm", "glock", "launcher", "lmg",
-    "musket", "pistol", "revolver", "rifle", "rpg", "sidearm", "smg", "sniper", "uzi",
+    "longbow", "musket", "pistol", "revolver", "rifle", "rpg", "shortbow", "sidearm", "smg",
+    "sniper", "uzi",
 ];
 #[rustfmt::skip]
 const OTHERS: &[&str] = &[
