@@ -2,14 +2,11 @@
 
 use godot::classes::editor_context_menu_plugin::ContextMenuSlot;
 use godot::classes::editor_plugin::CustomControlContainer;
-use godot::classes::{
-    AcceptDialog, EditorContextMenuPlugin, EditorInterface, EditorPlugin, IEditorContextMenuPlugin,
-    MenuButton,
-};
+use godot::classes::{EditorContextMenuPlugin, EditorPlugin, IEditorContextMenuPlugin, MenuButton};
 use godot::prelude::*;
 
 use super::commands::COMMANDS;
-use super::scene;
+use super::{dialog, scene};
 use crate::scene::tree::node_by_id;
 
 const TOOLBAR: CustomControlContainer = CustomControlContainer::SPATIAL_EDITOR_MENU;
@@ -41,6 +38,7 @@ impl Menus {
     }
 
     pub fn remove_from(self, plugin: &mut EditorPlugin) {
+        dialog::close();
         plugin.remove_context_menu_plugin(&self.context);
         if let Some(toolbar) = node_by_id::<MenuButton>(self.toolbar) {
             plugin.remove_control_from_container(TOOLBAR, &toolbar);
@@ -74,22 +72,8 @@ impl IEditorContextMenuPlugin for BoresightCommands {
 impl BoresightCommands {
     #[func]
     fn run(&self, index: u32) {
-        let command = &COMMANDS[index as usize];
-        let report = command.run().unwrap_or_else(|refusal| refusal);
-        godot_print!("{}:\n{report}", command.title);
-
-        let mut dialog = AcceptDialog::new_alloc();
-        dialog.set_title(command.title);
-        dialog.set_text(&report);
-        dialog.set_autowrap(true);
-        let close = dialog.callable("queue_free");
-        dialog.connect("confirmed", &close);
-        dialog.connect("canceled", &close);
-        let mut editor = EditorInterface::singleton();
-        let width = 560.0 * editor.get_editor_scale();
-        if let Some(mut label) = dialog.get_label() {
-            label.set_custom_minimum_size(Vector2::new(width, 0.0));
+        if let Some(command) = COMMANDS.get(index as usize) {
+            dialog::open(command);
         }
-        editor.popup_dialog_centered(&dialog);
     }
 }

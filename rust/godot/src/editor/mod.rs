@@ -4,6 +4,7 @@
 //! call names a node by its instance id, never by a `Gd`.
 
 mod commands;
+mod dialog;
 mod gizmo;
 mod history;
 mod menu;

@@ -1,15 +1,16 @@
 //! The character that a node is part of.
 
 use boresight_core::geometry::{Axes, is_invertible, scale_of};
-use boresight_core::rig::{Anatomy, Arm, RestBone, find_arms, find_spine};
+use boresight_core::rig::{Anatomy, Arm, RestBone, find_spine};
 use glam::{Affine3A, Vec3};
-use godot::classes::{Camera3D, Skeleton3D, SubViewport};
+use godot::classes::{Camera3D, Skeleton3D};
 use godot::prelude::*;
 
 use super::Refusal;
 use super::edit::{BUSY, Edit};
-use super::place::{holds, in_world, lineage};
-use crate::scene::tree::{ancestors, body_of, is, subtree};
+use super::place::in_world;
+use super::skeletons;
+use crate::scene::tree::subtree;
 use crate::scene::watch::Watch;
 use crate::skeleton::axes::find_axes;
 use crate::skeleton::bones::{anatomy, carries, rest_bones};
@@ -28,9 +29,14 @@ pub struct Character {
 }
 
 impl Character {
+    #[cfg(feature = "editor")]
     pub fn around(selected: &Gd<Node>) -> Result<Self, Refusal> {
-        let skeleton = skeleton_for(selected)?;
-        let root = root_of(&skeleton, selected);
+        Self::with(skeletons::only_one(selected)?, selected)
+    }
+
+    /// The character of `skeleton`, which is at or under what is `selected`.
+    pub fn with(skeleton: Gd<Skeleton3D>, selected: &Gd<Node>) -> Result<Self, Refusal> {
+        let root = skeletons::root_of(&skeleton, selected);
         // While a character enters the tree or leaves it, some of its nodes are outside.
         if !subtree::<Node>(&root).all(|node| node.is_inside_tree()) {
             return Err(BUSY.into());
@@ -40,7 +46,7 @@ impl Character {
         let axes = axes.ok_or("The skeleton, or a node above it, has a zero scale.")?;
         let bones = rest_bones(&skeleton);
         Ok(Self {
-            arms: find_arms(&bones, axes),
+            arms: anatomy(&skeleton, &bones, axes).arms(),
             selected: selected.clone(),
             root,
             skeleton,
@@ -50,12 +56,15 @@ impl Character {
     }
 
     /// The character [around](Self::around) `selected`, whose nodes `edit` then requires.
+    #[cfg(feature = "editor")]
     pub fn to_edit(selected: &Gd<Node>, edit: &mut Edit) -> Result<Self, Refusal> {
-        let character = Self::around(selected)?;
-        edit.required.add(selected);
-        edit.required.add(&character.root);
-        edit.required.add(&character.skeleton);
-        Ok(character)
+        Self::around(selected).inspect(|character| character.require(edit))
+    }
+
+    pub fn require(&self, edit: &mut Edit) {
+        edit.required.add(&self.selected);
+        edit.required.add(&self.root);
+        edit.required.add(&self.skeleton);
     }
 
     pub fn anatomy(&self) -> Anatomy<'_> {
@@ -115,46 +124,7 @@ impl Character {
 /// The current camera under `root`, or else the first. One in a viewport of its own is
 /// for a map or a scope.
 pub fn camera_under(root: &Node) -> Option<Gd<Camera3D>> {
-    let is_own_view = |camera: &Gd<Camera3D>| {
-        let mut between = ancestors(camera).take_while(|node| root.is_ancestor_of(node));
-        !between.any(|node| is::<SubViewport>(&node))
-    };
     subtree::<Camera3D>(root)
-        .filter(is_own_view)
+        .filter(|camera| !skeletons::is_in_viewport(camera, root))
         .min_by_key(|camera| !camera.is_current())
-}
-
-/// The skeleton that `node` hangs from, or else the one under it or under its body.
-fn skeleton_for(node: &Gd<Node>) -> Result<Gd<Skeleton3D>, Refusal> {
-    // A gun may have a skeleton of its own, so only the outermost count.
-    let is_outermost = |it: &Gd<Skeleton3D>| !ancestors(it).any(|above| is::<Skeleton3D>(&above));
-    let under = |top: &Gd<Node>| subtree(top).filter(is_outermost).collect::<Vec<_>>();
-    let outermost = lineage(node).filter(is::<Skeleton3D>).last();
-    let mut found = under(outermost.as_ref().unwrap_or(node));
-    if found.is_empty() {
-        found.extend(body_of(node).iter().flat_map(under));
-    }
-    let name = node.get_name();
-    match &found[..] {
-        [] => Err(format!(
-            "\"{name}\" has no Skeleton3D. Select a character with a rigged model."
-        )),
-        [skeleton] if skeleton.get_bone_count() == 0 => Err(format!(
-            "The skeleton of \"{name}\" has no bones. Select a character with a rigged model."
-        )),
-        [skeleton] => Ok(skeleton.clone()),
-        several => Err(format!(
-            "\"{name}\" has {} skeletons. Select the one character, or skeleton, to set up.",
-            several.len()
-        )),
-    }
-}
-
-/// What moves as a whole: the body. With none, the model, or the selected node if the model is under that.
-fn root_of(skeleton: &Gd<Skeleton3D>, selected: &Gd<Node>) -> Gd<Node3D> {
-    let model = skeleton.get_owner().unwrap_or(skeleton.clone().upcast());
-    let holder = holds(selected, &model).then(|| selected.clone());
-
-    let mut roots = body_of(skeleton).into_iter().chain(holder).chain([model]);
-    (roots.find_map(|node| node.try_cast().ok())).unwrap_or(skeleton.clone().upcast())
 }

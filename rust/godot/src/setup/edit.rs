@@ -4,6 +4,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::Refusal;
+use super::form::Form;
 use super::place::lineage;
 use super::property::Property;
 use super::required::RequiredNodes;
@@ -39,6 +40,7 @@ pub struct Edit {
     pub required: RequiredNodes,
     pub changes: Vec<Change>,
     pub notes: Vec<String>,
+    pub form: Form,
 }
 
 impl Edit {

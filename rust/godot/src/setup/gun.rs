@@ -2,19 +2,20 @@
 
 use std::cmp::Reverse;
 
+use boresight_core::geometry::Ray;
 use boresight_core::rig::{Marker, Prop, Words};
 use glam::Affine3A;
 use godot::classes::BoneAttachment3D;
 use godot::prelude::*;
 
 use super::character::Character;
-use super::edit::Edit;
 use super::place::holds;
 use crate::scene::tree::{children, subtree};
 use crate::skeleton::barrel;
 use crate::skeleton::weapon::{self, Holdings, prop};
 
 /// Something with a mesh or a muzzle, under a `BoneAttachment3D`.
+#[derive(Clone)]
 pub struct HeldGun {
     pub node: Gd<Node3D>,
     pub bone: usize,
@@ -32,34 +33,52 @@ pub fn attachments(character: &Character) -> impl Iterator<Item = (Gd<Node3D>, u
         .filter(|&(_, bone)| bone < character.bones.len())
 }
 
-/// What is selected, and all in `hands` that could be a gun. The likeliest comes first, and `edit`
-/// requires them all.
-pub fn find_guns(character: &Character, hands: &[usize], edit: &mut Edit) -> Vec<HeldGun> {
-    let mut guns = Vec::new();
+/// All that the skeleton carries and that could be aimed. The likeliest gun comes first.
+pub fn find_props(character: &Character, hands: &[usize]) -> Vec<HeldGun> {
+    let (anatomy, mut props) = (character.anatomy(), Vec::new());
     for (attachment, bone) in attachments(character) {
-        let hand = hands.iter().position(|&hand| character.carries(hand, bone));
-        let props = Holdings::under(&attachment).props;
-        guns.extend(props.into_iter().map(|node| HeldGun {
+        let holdings = Holdings::under(&attachment);
+        // A gun that is part of the skinned mesh has only the ray that the game fires.
+        let rays = holdings.holders.into_iter().filter(is_ray);
+        props.extend(holdings.props.into_iter().chain(rays).map(|node| HeldGun {
             is_selected: holds(&node, &character.selected),
             attachment: attachment.clone(),
+            hand: anatomy.holder_of(bone, hands),
             node,
             bone,
-            hand,
         }));
     }
-    guns.retain(|gun| {
-        let could_be_gun = gun.hand.is_some() && prop(&gun.node) != Prop::Other;
-        (gun.is_selected || could_be_gun)
-            && (gun.marker().is_some() || !barrel::triangles(&gun.node).is_empty())
+    props.retain(|it| {
+        it.marker().is_some() || is_ray(&it.node) || !barrel::triangles(&it.node).is_empty()
     });
-    guns.sort_by_key(|gun| {
+    props.sort_by_cached_key(|gun| {
         let is_bare_marker = weapon::marks(&gun.node, Marker::Muzzle);
         let is_shown = gun.node.is_visible_in_tree();
-        let likelihood = (gun.is_selected, prop(&gun.node), is_shown, is_bare_marker);
-        (Reverse(likelihood), gun.hand)
+        let kind = (gun.is_likely(), !is_ray(&gun.node), prop(&gun.node));
+        (
+            Reverse((gun.is_selected, kind, is_shown, is_bare_marker)),
+            gun.hand,
+        )
     });
+    props
+}
+
+/// What is selected, and all in `hands` that could be a gun. The likeliest comes first, and `edit`
+/// requires them all.
+#[cfg(feature = "editor")]
+pub fn find_guns(
+    character: &Character,
+    hands: &[usize],
+    edit: &mut super::edit::Edit,
+) -> Vec<HeldGun> {
+    let mut guns = find_props(character, hands);
+    guns.retain(|gun| gun.is_likely() && !is_ray(&gun.node));
     (edit.required).extend(guns.iter().flat_map(|gun| [&gun.node, &gun.attachment]));
     guns
+}
+
+fn is_ray(node: &Gd<Node3D>) -> bool {
+    node.is_class("RayCast3D")
 }
 
 /// An attachment in `hand` that waits for the game to put a gun under it.
@@ -77,6 +96,20 @@ pub fn empty_holder(character: &Character, hand: usize) -> Option<Gd<Node3D>> {
 }
 
 impl HeldGun {
+    /// Whether it is selected, or is in a hand and not named as something else.
+    pub fn is_likely(&self) -> bool {
+        self.is_selected || self.hand.is_some() && prop(&self.node) != Prop::Other
+    }
+
+    /// The line of its barrel in its bone's space, measured from its meshes.
+    pub fn barrel(&self, character: &Character) -> Option<Ray> {
+        let bow_reach = weapon::bow_reach(&self.node, &character.skeleton, self.bone as i32);
+        let barrel = barrel::measure_barrel(&self.node, &self.in_bone(&self.node), bow_reach);
+        barrel
+            .ok()
+            .filter(|_| !weapon::marks(&self.node, Marker::Muzzle))
+    }
+
     /// The transform of `node`, which is part of the gun, in its bone's space.
     pub fn in_bone(&self, node: &Gd<Node3D>) -> Affine3A {
         weapon::place_in(node, &self.attachment.clone().upcast())

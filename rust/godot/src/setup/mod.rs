@@ -7,12 +7,14 @@ pub mod attack;
 pub mod character;
 mod clips;
 pub mod edit;
+pub mod form;
 pub mod from_script;
 mod gun;
 mod muzzle;
 pub mod place;
 pub mod property;
 mod required;
+pub mod skeletons;
 #[cfg(feature = "editor")]
 pub mod turret;
 #[cfg(feature = "editor")]

@@ -9,12 +9,11 @@ use godot::prelude::*;
 use super::Refusal;
 use super::character::Character;
 use super::edit::Edit;
-use super::gun::{HeldGun, attachments};
+use super::gun;
 use crate::scene::convert::Convert;
-use crate::skeleton::barrel;
-use crate::skeleton::muzzle::bone_carrying;
-use crate::skeleton::weapon::{self, barrel_axis, marker_along, nearest_axis};
+use crate::skeleton::weapon::{self, marker_along};
 
+#[derive(Clone)]
 pub struct MuzzleMarker {
     pub node: Gd<Node3D>,
     /// The way down the barrel, in the node's space.
@@ -23,6 +22,7 @@ pub struct MuzzleMarker {
 
 /// The gun's own marker, or else a new one at the tip of its `barrel`. `None` if it has neither.
 /// The gun's `place`, its `barrel` and the result of `marker_at` are all in the same space.
+#[cfg(feature = "editor")]
 pub fn on_gun(
     gun: &Gd<Node3D>,
     place: &Affine3A,
@@ -33,8 +33,8 @@ pub fn on_gun(
     if let Some(node) = weapon::find_marker(gun, Marker::Muzzle) {
         let place = *place * weapon::place_in(&node, &gun.clone().upcast());
         let axis = match barrel {
-            Some(barrel) => nearest_axis(&place, barrel.direction).convert(),
-            None => barrel_axis(&place, Vec3::NEG_Z).convert(),
+            Some(barrel) => weapon::nearest_axis(&place, barrel.direction).convert(),
+            None => weapon::barrel_axis(&place, Vec3::NEG_Z).convert(),
         };
         edit.note(format!("Muzzle: the marker \"{}\".", node.get_name()));
         edit.required.add(&node);
@@ -51,15 +51,14 @@ pub fn on_gun(
     add_muzzle(gun, place.inverse() * marker_at(barrel), edit).map(Some)
 }
 
+#[cfg(feature = "editor")]
 pub fn on_held_gun(
     character: &Character,
-    gun: &HeldGun,
+    gun: &gun::HeldGun,
     edit: &mut Edit,
 ) -> Result<MuzzleMarker, Refusal> {
     let (name, place) = (gun.node.get_name(), gun.in_bone(&gun.node));
-    let barrel = barrel::measure_barrel(&gun.node, &place)
-        .ok()
-        .filter(|_| !weapon::marks(&gun.node, Marker::Muzzle));
+    let barrel = gun.barrel(character);
     // A barrel lies above the grip, so the way from the hand to it is up.
     let marker_at = |barrel: Ray| marker_along(barrel, barrel.origin, character.scale().recip());
     on_gun(&gun.node, &place, barrel, marker_at, edit)?
@@ -73,7 +72,7 @@ pub fn on_hand(
     way: Option<Vec3>,
     edit: &mut Edit,
 ) -> Result<MuzzleMarker, Refusal> {
-    let existing = attachments(character).find(|&(_, bone)| bone == hand);
+    let existing = gun::attachments(character).find(|&(_, bone)| bone == hand);
     let attachment = match existing {
         Some((attachment, _)) => attachment,
         None => {
@@ -108,29 +107,11 @@ pub fn on_hand(
     add_muzzle(&attachment, place, edit)
 }
 
-/// For a hand whose guns come later: a marker under `attachment` that points straight ahead in the
-/// pose that its bone has now.
-pub fn stand_in(
-    character: &Character,
-    attachment: Option<Gd<Node3D>>,
+pub fn add_muzzle(
+    gun: &Gd<Node3D>,
+    place: Affine3A,
     edit: &mut Edit,
 ) -> Result<MuzzleMarker, Refusal> {
-    let Character { skeleton, axes, .. } = character;
-    let carried = attachment.and_then(|it| Some((bone_carrying(&it, skeleton)?, it)));
-    let (bone, attachment) = carried.ok_or("The hand has gone.")?;
-    let (pose, metre) = (
-        skeleton.get_bone_global_pose(bone),
-        character.scale().recip(),
-    );
-    let barrel = Ray {
-        origin: pose.origin.convert() + axes.forward() * 0.4 * metre,
-        direction: axes.forward(),
-    };
-    let place = pose.convert().inverse() * marker_along(barrel, axes.up(), metre);
-    add_muzzle(&attachment, place, edit)
-}
-
-fn add_muzzle(gun: &Gd<Node3D>, place: Affine3A, edit: &mut Edit) -> Result<MuzzleMarker, Refusal> {
     let node = edit.add(gun, new_marker("Muzzle", place))?;
     let axis = Vector3::FORWARD;
     Ok(MuzzleMarker { node, axis })

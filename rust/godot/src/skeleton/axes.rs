@@ -5,11 +5,13 @@ use glam::Vec3;
 use godot::classes::{AnimationPlayer, CollisionObject3D, Skeleton3D};
 use godot::prelude::*;
 
+use super::bones::{anatomy, rest_bones};
 use crate::runtime::problems::Problem;
 use crate::scene::convert::Convert;
 use crate::scene::tree::{ancestors, is};
 
-/// The axes in the skeleton's space. A property that is left at zero is found from the model.
+/// The axes in the skeleton's space. A property that is left at zero is found from the model,
+/// unless the bones plainly face another way.
 pub fn find_axes(
     skeleton: &Gd<Skeleton3D>,
     forward_axis: Vector3,
@@ -22,7 +24,8 @@ pub fn find_axes(
         Some(forward) => Axes::new(forward, up),
         // An up axis along the model's forward means that the model lies on its back or face.
         None => Axes::new(model.forward(), up)
-            .or_else(|| Axes::new(-model.up() * up.dot(model.forward()).signum(), up)),
+            .or_else(|| Axes::new(-model.up() * up.dot(model.forward()).signum(), up))
+            .map(|axes| anatomy(skeleton, &rest_bones(skeleton), axes).facing()),
     };
     axes.ok_or(Problem::new(
         "forward_axis and up_axis are parallel or not finite. Set them at right angles, \

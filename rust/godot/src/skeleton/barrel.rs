@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::hash::BuildHasher;
 
 use boresight_core::geometry::{Ray, is_invertible, rotation_of, scale_of};
-use boresight_core::rig::{Marker, find_barrel};
+use boresight_core::rig::{Marker, find_arrow, find_barrel};
 use glam::{Affine3A, Vec3};
 use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, VisualInstance3D};
 use godot::init::is_editor_hint;
@@ -56,7 +56,13 @@ thread_local! {
 
 /// Where the muzzle is in a `gun` that has this `place` in its bone. What `watch` guards expires when
 /// one of its meshes is changed. A swap has no signal, and is told by [`ShownMeshes`].
-pub fn tip_of(gun: &Gd<Node3D>, place: &Affine3A, watch: &mut Watch) -> Result<Affine3A, Refusal> {
+/// A bow has a [`bow_reach`](super::weapon::bow_reach).
+pub fn tip_of(
+    gun: &Gd<Node3D>,
+    place: &Affine3A,
+    bow_reach: Option<Vec3>,
+    watch: &mut Watch,
+) -> Result<Affine3A, Refusal> {
     let (place, pieces) = KNOWN.with_borrow_mut(|known| {
         let look = || Layout {
             place: *place,
@@ -70,7 +76,7 @@ pub fn tip_of(gun: &Gd<Node3D>, place: &Affine3A, watch: &mut Watch) -> Result<A
         }
         (layout.place, pieces_of(&layout.parts, watch))
     });
-    let barrel = barrel_of(&pieces, &place)?;
+    let barrel = barrel_of(&pieces, &place, bow_reach)?;
     // A barrel lies above the grip.
     Ok(place.inverse() * marker_along(barrel, barrel.origin, scale_of(&place.matrix3)))
 }
@@ -105,8 +111,16 @@ impl ShownMeshes {
 }
 
 /// The line of a gun's barrel, in the space of the bone in which the gun has this `place`.
-pub fn measure_barrel(gun: &Gd<Node3D>, place: &Affine3A) -> Result<Ray, Refusal> {
-    barrel_of(&pieces_of(&parts_of(gun), &mut Watch::default()), place)
+pub fn measure_barrel(
+    gun: &Gd<Node3D>,
+    place: &Affine3A,
+    bow_reach: Option<Vec3>,
+) -> Result<Ray, Refusal> {
+    barrel_of(
+        &pieces_of(&parts_of(gun), &mut Watch::default()),
+        place,
+        bow_reach,
+    )
 }
 
 /// The visible triangles of `gun`, in its own space. There are none if it has too many.
@@ -142,7 +156,7 @@ fn pieces_of(parts: &[(InstanceId, Affine3A)], watch: &mut Watch) -> Vec<Piece> 
     parts.iter().filter_map(piece).collect()
 }
 
-fn barrel_of(pieces: &[Piece], place: &Affine3A) -> Result<Ray, Refusal> {
+fn barrel_of(pieces: &[Piece], place: &Affine3A, bow_reach: Option<Vec3>) -> Result<Ray, Refusal> {
     let (first, _) = pieces
         .first()
         .filter(|_| is_invertible(place))
@@ -156,7 +170,8 @@ fn barrel_of(pieces: &[Piece], place: &Affine3A) -> Result<Ray, Refusal> {
             bits(place),
         )
     });
-    let key = FxBuildHasher.hash_one((facts.collect::<Vec<_>>(), bits(place)));
+    let reach = bow_reach.map(|it| it.to_array().map(f32::to_bits));
+    let key = FxBuildHasher.hash_one((facts.collect::<Vec<_>>(), bits(place), reach));
     KNOWN.with_borrow_mut(|known| {
         let barrels = known.barrels.get_or_find(first.instance_id(), |watch| {
             watch.signals(first, &["changed"]);
@@ -167,8 +182,12 @@ fn barrel_of(pieces: &[Piece], place: &Affine3A) -> Result<Ray, Refusal> {
         }
         // With the gun's own axes, which a gun with no straight part falls back on, and its true shape.
         let turn = Affine3A::from_quat(rotation_of(&place.matrix3));
+        let measure = |triangles: Vec<_>| match bow_reach {
+            Some(reach) => find_arrow(&triangles, turn.inverse().transform_vector3(reach)),
+            None => find_barrel(&triangles, Vec3::ZERO),
+        };
         let barrel = triangles_of(pieces, &(turn.inverse() * *place))
-            .and_then(|triangles| find_barrel(&triangles, Vec3::ZERO).ok_or(NO_MESH))
+            .and_then(|triangles| measure(triangles).ok_or(NO_MESH))
             .map(|barrel| barrel.transformed(&turn));
         barrels.truncate(MOST_WAYS - 1);
         barrels.insert(0, (key, barrel));

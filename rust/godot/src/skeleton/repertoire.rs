@@ -40,7 +40,6 @@ pub struct Repertoire {
 /// A repertoire as one gun finds it. Characters of a kind share it.
 pub struct LabelledClips {
     pub poses: AimingPoses,
-    #[cfg_attr(not(feature = "editor"), expect(dead_code))]
     pub labels: Vec<(String, ClipLabel)>,
     /// The best aiming clip, and its usual moment.
     best: Option<(InstanceId, f64)>,

@@ -1,11 +1,14 @@
 //! Finding a gun among the nodes in a hand, and its muzzle, its barrel and its grip.
 
 use boresight_core::geometry::{Axes, Ray, angle_between, is_invertible};
-use boresight_core::rig::{Marker, Prop};
+use boresight_core::rig::{Marker, Prop, is_bow};
 use glam::{Affine3A, Mat3A, Vec3};
-use godot::classes::{CsgShape3D, Mesh, MeshInstance3D, VisualInstance3D};
+use godot::classes::{
+    BoneAttachment3D, CsgShape3D, Mesh, MeshInstance3D, Skeleton3D, VisualInstance3D,
+};
 use godot::prelude::*;
 
+use super::bones::{anatomy, lineage, rest_bones};
 use crate::scene::convert::Convert;
 use crate::scene::tree::{ancestors, children, is, subtree};
 
@@ -25,6 +28,27 @@ impl Holdings {
     pub fn under(holder: &Gd<Node3D>) -> Self {
         let mut holdings = Self::default();
         holdings.gather(holder.clone());
+        holdings
+    }
+
+    /// What is under each attachment of `skeleton` that is on a hand, the right one's first. An
+    /// importer gives each gun an attachment of its own.
+    pub fn in_hands(skeleton: &Gd<Skeleton3D>, axes: Axes) -> Self {
+        let rests = rest_bones(skeleton);
+        let anatomy = anatomy(skeleton, &rests, axes);
+        let hands = anatomy.hands();
+        let with_hand = |it: Gd<BoneAttachment3D>| {
+            Some((
+                anatomy.holder_of(it.get_bone_idx().try_into().ok()?, &hands)?,
+                it,
+            ))
+        };
+        let mut attachments: Vec<_> = children(skeleton).filter_map(with_hand).collect();
+        attachments.sort_by_key(|(hand, _)| *hand);
+        let mut holdings = Self::default();
+        for (_, attachment) in attachments {
+            holdings.gather(attachment.upcast());
+        }
         holdings
     }
 
@@ -50,7 +74,7 @@ impl Holdings {
                 is_shown(node, &top)
             };
             let is_marked = find_marker(node, Marker::Muzzle).is_some();
-            let has_mesh = subtree(node).any(|part| mesh_of(&part).is_some());
+            let has_mesh = has_mesh(node);
             let prop = prop(node);
             let could_be_gun = is_marked || prop == Prop::Gun || has_mesh && prop != Prop::Other;
             (is_held && could_be_gun).then_some((is_marked, !is_bare_marker, has_mesh, prop))
@@ -69,7 +93,9 @@ impl Holdings {
 fn is_holder(node: &Gd<Node3D>) -> bool {
     let is_named_so = Marker::named(&node.get_name().to_string()) == Some(Marker::Holder);
     let holds_guns = || children(node).any(|child| prop(&child) == Prop::Gun);
-    prop(node) == Prop::Unknown
+    // "GunSocket" is named for what it will hold, and "HandGun" for what it is.
+    let is_socket = || is_named_so && (holds_guns() || !has_mesh(node));
+    (prop(node) == Prop::Unknown || is_socket())
         && mesh_of(node).is_none()
         && !marks(node, Marker::Muzzle)
         && !marks(node, Marker::Grip)
@@ -199,7 +225,21 @@ pub fn find_grip(gun: &Gd<Node3D>) -> Option<Gd<Node3D>> {
     find_marker(&whole, Marker::Grip)
 }
 
-pub(super) fn mesh_of(node: &Gd<Node3D>) -> Option<Gd<Mesh>> {
+/// For a `gun` that is a bow, the way in which the arm holds it out, in the space of its `bone`.
+pub fn bow_reach(gun: &Gd<Node3D>, skeleton: &Skeleton3D, bone: i32) -> Option<Vec3> {
+    is_bow(&gun.get_name().to_string()).then(|| {
+        let above = lineage(skeleton, bone).take(3).last().unwrap_or(bone);
+        let [hand, arm] = [bone, above].map(|it| skeleton.get_bone_global_rest(it).convert());
+        -hand.inverse().transform_point3(arm.translation.into())
+    })
+}
+
+/// Whether `node` has a mesh, or a node under it has.
+pub fn has_mesh(node: &Gd<Node3D>) -> bool {
+    subtree(node).any(|part| mesh_of(&part).is_some())
+}
+
+pub fn mesh_of(node: &Gd<Node3D>) -> Option<Gd<Mesh>> {
     match_class! { node.clone(),
         instance @ MeshInstance3D => instance.get_mesh(),
         shape @ CsgShape3D => shape.get_meshes().get(1)?.try_to().ok(),

@@ -16,4 +16,5 @@ mod turret;
 mod view;
 mod walker;
 
+pub use canvas::scaled;
 pub use overlay::Overlay;

@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::drawing::Gizmo;
 use super::{aim, attack, lock_on, stick, turret, walker};
-use crate::editor::scene;
+use crate::editor::{dialog, scene};
 use crate::nodes::aim_corrector::AimCorrector;
 use crate::nodes::aim_ray::AimRay;
 use crate::nodes::attack::AttackAimAssist;
@@ -15,6 +15,9 @@ use crate::nodes::turret::TurretAimDrive;
 use crate::nodes::walker::WalkerTorsoStabilizer;
 
 pub fn draw_selection(gizmo: &mut Gizmo) {
+    if dialog::draw(&mut gizmo.lines).is_some() {
+        return;
+    }
     let inspector = EditorInterface::singleton().get_inspector();
     let edited = inspector.and_then(|it| it.get_edited_object()?.try_cast().ok());
     if let Some((parameters, root)) = edited.zip(scene::root()) {

@@ -3,7 +3,7 @@
 use boresight_core::rig::Marker;
 use glam::{Affine3A, Vec3};
 use godot::classes::node::InternalMode;
-use godot::classes::{Marker3D, Skeleton3D};
+use godot::classes::{BoneAttachment3D, Marker3D, Skeleton3D};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
@@ -12,15 +12,17 @@ use crate::runtime::link::Link;
 use crate::runtime::problems::{Problem, Problems};
 use crate::scene::convert::Convert;
 use crate::scene::node_ref::NodeRef;
+use crate::scene::tree::children;
 use crate::scene::watch::Watch;
+use crate::skeleton::axes::find_axes;
 use crate::skeleton::barrel::{ShownMeshes, tip_of};
-use crate::skeleton::bones::find_bone;
+use crate::skeleton::bones::{anatomy, find_bone, rest_bones};
 use crate::skeleton::muzzle::Muzzle;
 use crate::skeleton::weapon::{self, Holdings, MEASURED};
 
 const WEAPON_NODE: Link = Link {
     property: "weapon_node",
-    wanted: "the hand's BoneAttachment3D, or a Node3D under that, where the guns are put",
+    wanted: "the hand's BoneAttachment3D, or a Node3D under that, where the guns are put, or the Skeleton3D",
 };
 const GRIP_NODE: Link = Link {
     property: "grip_node",
@@ -94,10 +96,14 @@ impl Armament {
         watch: &mut Watch,
     ) -> Result<Self, Problem> {
         let holder: Gd<Node3D> = WEAPON_NODE.find(host, path, watch)?;
-        let hand = Muzzle::at_node(holder.clone(), skeleton, watch)
-            .map_err(|fault| Problem::new(format!("weapon_node \"{path}\" {fault}")))?
-            .bone;
-        let holdings = Holdings::under(&holder);
+        let (holdings, empty_hand) = match holder.instance_id() == skeleton.instance_id() {
+            true => in_any_hand(props, skeleton, watch)?,
+            false => {
+                let carried = Muzzle::at_node(holder.clone(), skeleton, watch)
+                    .map_err(|fault| Problem::new(format!("weapon_node \"{path}\" {fault}")))?;
+                (Holdings::under(&holder), carried.bone)
+            }
+        };
         let mut advice = Problems::default();
         let drawn = holdings.drawn_gun();
         let gun = drawn
@@ -122,7 +128,7 @@ impl Armament {
         let measured = drawn.filter(|_| !is_marked);
         Ok(Self {
             meshes: measured.as_ref().map(ShownMeshes::of).unwrap_or_default(),
-            hand,
+            hand: gun.as_ref().map_or(empty_hand, |it| it.muzzle.bone),
             gun,
             advice,
             switches,
@@ -163,11 +169,16 @@ impl Gun {
         let mut muzzle = Muzzle::at_node(carrier, skeleton, watch).map_err(fault)?;
         let place = muzzle.in_bone()?;
         let (mut axis, mut overruled) = (Vec3::NEG_Z, None);
-        if marker.is_some() {
+        let bow_reach = weapon::bow_reach(node, skeleton, muzzle.bone);
+        if marker.is_some() && bow_reach.is_some() {
+            // An arrow rests above the hand, so the way to its marker tells nothing.
+            axis = props.muzzle_axis;
+        } else if marker.is_some() {
             axis = weapon::barrel_axis(&place, props.muzzle_axis);
             overruled = Some(props.muzzle_axis).filter(|&given| given != axis);
         } else {
-            muzzle.tip = Some(Box::new(tip_of(node, &place, watch).map_err(fault)?));
+            let tip = tip_of(node, &place, bow_reach, watch).map_err(fault)?;
+            muzzle.tip = Some(Box::new(tip));
         }
         let grip = weapon::find_grip(node).and_then(|grip| {
             watch.node(&grip);
@@ -207,6 +218,26 @@ impl Gun {
     pub fn marker(&self) -> Option<(Gd<Node3D>, Option<Affine3A>)> {
         Some((self.muzzle.node()?, self.muzzle.tip.as_deref().copied()))
     }
+}
+
+/// What the hands of `skeleton` hold, and the bone that stands for them while that is no gun.
+fn in_any_hand(
+    props: &Properties,
+    skeleton: &Gd<Skeleton3D>,
+    watch: &mut Watch,
+) -> Result<(Holdings, i32), Problem> {
+    watch.signals(skeleton, &["child_order_changed"]);
+    for attachment in children::<BoneAttachment3D>(skeleton) {
+        // The only sign that an attachment has been given another bone.
+        watch.signals(&attachment, &["property_list_changed"]);
+    }
+    let axes = find_axes(skeleton, props.forward_axis, props.up_axis)?;
+    let hands = anatomy(skeleton, &rest_bones(skeleton), axes).hands();
+    let hand = hands.first().ok_or(Problem::new(
+        "weapon_node is the skeleton, but no hand was found on that. \
+         Set it to the BoneAttachment3D that the guns are put under.",
+    ))?;
+    Ok((Holdings::in_hands(skeleton, axes), *hand as i32))
 }
 
 /// A game puts a gun away by hiding it, and may drop it by making it `top_level`.

@@ -69,7 +69,6 @@ impl Judge {
     }
 
     /// The clips, for the gun that `rig` has just read. `None` for a gun that is not on an arm.
-    #[cfg(feature = "editor")]
     pub fn clips(&mut self, rig: &Rig, input: &Input, cx: &Cx) -> Option<Rc<LabelledClips>> {
         let pose = held_pose(rig, input).ok()??;
         self.label(rig, &pose, None, cx).ok()?;

@@ -155,7 +155,6 @@ modifier_methods!(AimCorrector, CorrectorRuntime, bones = ["muzzle_bone", "bones
     /// The next frame shows the settled result.
 );
 
-#[cfg(feature = "editor")]
 impl AimCorrector {
     /// Each clip that moves the gun's arm, with what is made of it. Empty if the set-up is wrong.
     pub fn clip_labels(this: &Gd<Self>) -> Vec<(String, boresight_core::ready::ClipLabel)> {

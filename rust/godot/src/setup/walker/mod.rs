@@ -47,8 +47,10 @@ pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<Node3D>, Refusal> {
         edit.note("No arms were found. Add a WalkerArm to arms for each gun.");
     }
     let mut arms = Vec::new();
-    for (index, arm) in character.arms.iter().enumerate() {
-        let gun = guns.iter().find(|gun| gun.hand == Some(index));
+    for arm in &character.arms {
+        let gun = guns
+            .iter()
+            .find(|gun| character.carries(arm.hand, gun.bone));
         arms.push(Some(walker_arm(character, &stabilizer, arm, gun, edit)?));
     }
     edit.set(property!(stabilizer.arms), Array::from_iter(arms));

@@ -1,0 +1,218 @@
+//! Finding what the game fires from, which says more about the muzzle than a gun's shape does.
+
+use boresight_core::geometry::{Ray, angle_between};
+use boresight_core::rig::Marker;
+use glam::Vec3;
+use godot::classes::RayCast3D;
+use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags;
+
+use crate::scene::convert::Convert;
+use crate::scene::tree::subtree;
+use crate::setup::Refusal;
+use crate::setup::character::Character;
+use crate::setup::edit::Edit;
+use crate::setup::form::Choice;
+use crate::setup::gun::HeldGun;
+use crate::setup::muzzle::{MuzzleMarker, add_muzzle};
+use crate::setup::place::holds;
+use crate::skeleton::weapon::{self, Holdings, MEASURED, marker_along, marks};
+
+/// A node is at the gun's end within this share of the way from the tip to the hand.
+const END: f32 = 0.3;
+/// A node with no axis within this of the barrel only marks a place.
+const ALONG: f32 = 20_f32.to_radians();
+
+const NO_CLUE: &str =
+    "Nothing on the gun says where it fires from. The red line should run down the barrel.";
+
+/// Why a node may be the muzzle. The surest comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Clue {
+    /// The corrector has it already.
+    Present,
+    Named,
+    Exported,
+    Ray,
+    Marker,
+    Particles,
+    /// It stands for the tip of the gun's mesh, which has no node.
+    Shape,
+    None,
+}
+
+pub struct FiringPoint {
+    /// `None` for the tip of the gun's mesh.
+    node: Option<Gd<Node3D>>,
+    /// As measured from the mesh, in the bone's space.
+    barrel: Option<Ray>,
+    pub is_guess: bool,
+}
+
+impl FiringPoint {
+    /// Offers the nodes that `gun` may fire from. `present` is the corrector's `muzzle_node`.
+    pub fn choose(
+        character: &Character,
+        gun: &HeldGun,
+        present: Option<Gd<Node3D>>,
+        edit: &mut Edit,
+    ) -> Self {
+        let (barrel, named) = (gun.barrel(character), gun.marker());
+        let exported = match named {
+            Some(_) => Vec::new(),
+            None => exported_nodes(&character.root),
+        };
+        let clue = |node: &Gd<Node3D>| {
+            let place = Vec3::from(gun.in_bone(node).translation);
+            let is_at_end =
+                barrel.is_some_and(|it| it.origin.distance(place) < it.origin.length() * END);
+            match node.get_class().to_string().as_str() {
+                _ if Some(node) == present.as_ref() => Clue::Present,
+                _ if Some(node) == named.as_ref() => Clue::Named,
+                "RayCast3D" if runs_along(node, gun, barrel) => Clue::Ray,
+                _ if !is_at_end || marks(node, Marker::Grip) => Clue::None,
+                _ if exported.contains(node) => Clue::Exported,
+                "Marker3D" => Clue::Marker,
+                "GPUParticles3D" | "CPUParticles3D" => Clue::Particles,
+                _ => Clue::None,
+            }
+        };
+        let mut candidates: Vec<_> = empty_nodes(gun).map(|it| (clue(&it), Some(it))).collect();
+        if barrel.is_some() || candidates.is_empty() {
+            candidates.push((Clue::Shape, None));
+        }
+        candidates.sort_by_key(|(clue, _)| *clue);
+
+        let choice = |(_, node): &(Clue, Option<Gd<Node3D>>)| match node {
+            Some(node) => Choice::node(node, &gun.attachment),
+            None => Choice::named("The tip of the mesh"),
+        };
+        let doubt = (candidates[0].0 >= Clue::Shape).then(|| NO_CLUE.into());
+        let index = (edit.form).choose("Muzzle", candidates.iter().map(choice).collect(), doubt);
+        let (_, node) = candidates.swap_remove(index);
+        edit.required.extend(&node);
+        Self {
+            node,
+            barrel,
+            is_guess: index == 0,
+        }
+    }
+
+    /// Returns the marker that the corrector goes by, and what the game fires from.
+    ///
+    /// A node that is not named as a muzzle gets a marker on its line. By that the corrector finds it
+    /// again after a change of guns, and is not led astray when the game turns it for spread.
+    pub fn mark(
+        &self,
+        character: &Character,
+        gun: &HeldGun,
+        edit: &mut Edit,
+    ) -> Result<(MuzzleMarker, MuzzleMarker), Refusal> {
+        let name = gun.node.get_name();
+        let own = self.node.as_ref().map(|node| self.aligned(node, gun));
+        let line = match &own {
+            Some(own) if marks(&own.node, Marker::Muzzle) => {
+                edit.note(format!("Muzzle: the marker \"{}\".", own.node.get_name()));
+                return Ok((own.clone(), own.clone()));
+            }
+            Some(own) => {
+                let source = own.node.get_name();
+                edit.note(format!("Muzzle: a new marker on the line of \"{source}\"."));
+                Ray::along(&gun.in_bone(&own.node), own.axis.convert()).map(|it| self.at_tip(it))
+            }
+            None => {
+                edit.note(format!("Muzzle: a new marker at the tip of \"{name}\"."));
+                self.barrel
+            }
+        };
+        let line = line.ok_or(format!(
+            "\"{name}\" has no size, so it has no barrel. Check its scale."
+        ))?;
+        // A barrel lies above the grip, so the way from the hand to it is up.
+        let place = marker_along(line, line.origin, character.scale().recip());
+        let marker = add_muzzle(&gun.node, gun.in_bone(&gun.node).inverse() * place, edit)?;
+        Ok((marker.clone(), own.unwrap_or(marker)))
+    }
+
+    /// `node`, with the way that it fires.
+    fn aligned(&self, node: &Gd<Node3D>, gun: &HeldGun) -> MuzzleMarker {
+        let place = gun.in_bone(node);
+        let by_barrel = |Ray { direction, .. }| {
+            let axis = weapon::nearest_axis(&place, direction);
+            let is_along = angle_between(place.transform_vector3(axis), direction) < ALONG;
+            match is_along || marks(node, Marker::Muzzle) {
+                true => axis,
+                false => place
+                    .inverse()
+                    .transform_vector3(direction)
+                    .normalize_or(axis),
+            }
+        };
+        let axis = cast_by(node).or(self.barrel.map(by_barrel));
+        MuzzleMarker {
+            node: node.clone(),
+            axis: axis
+                .unwrap_or(weapon::barrel_axis(&place, Vec3::NEG_Z))
+                .convert(),
+        }
+    }
+
+    /// `line`, from no further back than the gun's tip. A ray is often cast from the grip.
+    fn at_tip(&self, line: Ray) -> Ray {
+        let stub = line.at(line.origin.length() * 2.0);
+        let tip = self.barrel.map_or(stub, |it| it.origin);
+        let origin = line.at((tip - line.origin).dot(line.direction).max(0.0));
+        Ray { origin, ..line }
+    }
+}
+
+/// The nodes on `gun` and beside it that have no mesh.
+fn empty_nodes(gun: &HeldGun) -> impl Iterator<Item = Gd<Node3D>> {
+    let holdings = Holdings::under(&gun.attachment);
+    let beside = (holdings.holders.into_iter().chain(holdings.props)).filter(|it| {
+        !holds(it, &gun.node) && it.get_child_count() == 0 && !marks(it, Marker::Muzzle)
+    });
+    let is_empty = |it: &Gd<Node3D>| {
+        marks(it, Marker::Muzzle) || !weapon::has_mesh(it) && it.get_name() != MEASURED
+    };
+    subtree(&gun.node).chain(beside).filter(is_empty)
+}
+
+/// The way that `node` casts, in its own space, if it is a ray.
+fn cast_by(node: &Gd<Node3D>) -> Option<Vec3> {
+    let ray = node.clone().try_cast::<RayCast3D>().ok()?;
+    ray.get_target_position().convert().try_normalize()
+}
+
+/// Whether the ray `node` is cast roughly down the `barrel`, and not at the ground or a wall.
+fn runs_along(node: &Gd<Node3D>, gun: &HeldGun, barrel: Option<Ray>) -> bool {
+    let way = cast_by(node).map(|it| gun.in_bone(node).transform_vector3(it));
+    way.is_some_and(|way| barrel.is_none_or(|it| angle_between(way, it.direction) < ALONG * 2.0))
+}
+
+/// The nodes that the exported properties of the scripts under `root` name.
+fn exported_nodes(root: &Node) -> Vec<Gd<Node3D>> {
+    let mut nodes = Vec::new();
+    for host in subtree::<Node>(root) {
+        let Some(script) = host.get_script() else {
+            continue;
+        };
+        // Reading any other kind could run a getter for nothing.
+        let may_name_node = |it: &VarDictionary| {
+            let number = |key: &str| it.get_or_nil(key).try_to::<i32>().unwrap_or(0);
+            number("usage") as u64 & PropertyUsageFlags::STORAGE.ord() != 0
+                && [VariantType::OBJECT.ord(), VariantType::NODE_PATH.ord()]
+                    .contains(&number("type"))
+        };
+        for property in script
+            .get_script_property_list()
+            .iter_shared()
+            .filter(may_name_node)
+        {
+            let value = host.get(&property.get_or_nil("name").to_string());
+            let by_path = || host.try_get_node_as(&value.try_to::<NodePath>().ok()?);
+            nodes.extend(value.try_to().ok().or_else(by_path));
+        }
+    }
+    nodes
+}
