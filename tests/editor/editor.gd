@@ -70,9 +70,16 @@ static func toolbar_menu():
 
 ## Selects `node`, picks `title` from the toolbar, and returns what the dialog said.
 static func click(title, node):
+	await open_dialog(title, node)
+	return await dismiss(title)
+
+
+## Selects `node`, picks `title` from the toolbar, and returns the dialog, which is left open.
+static func open_dialog(title, node):
 	await select(node)
 	pick(toolbar_menu(), title)
-	return await dismiss(title)
+	await frames(2)
+	return dialog(title)
 
 
 ## Shows `attack` in the inspector, presses its button for root_travel, and returns the open menu.

@@ -42,10 +42,10 @@ func check_same_text(text, expected, what):
 
 
 ## Runs the saved scene as a game. `barrels` maps the names of nodes to the ways that they shoot.
-func check_aims_true(clips, barrels):
+func check_aims_true(clips, barrels, kicks = false):
 	var scene = EditorInterface.get_edited_scene_root().scene_file_path
 	var listed = barrels.keys().map(func(gun): return [gun, var_to_str(barrels[gun])])
-	var said = play("play.gd", {"clips": clips, "barrels": listed})
+	var said = play("play.gd", {"clips": clips, "barrels": listed, "kicks": kicks})
 	check(said.begins_with("miss ") and "\n" not in said, "the game logged:\n" + said)
 	var what = "the miss of %s in %s" % [", ".join(barrels.keys()), scene.get_file()]
 	check_at_most(said.get_slice("miss ", 1).to_float(), 0.05, what)

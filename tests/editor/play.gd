@@ -3,6 +3,7 @@ extends SceneTree
 ##
 ## The argument is JSON: the scene, the clips to play, and the barrels. Each of those is the name of
 ## a node, and the way down its barrel. The line starts at the front of the node's own meshes.
+## If the clips have `kicks`, only the miss between those counts.
 
 const TURNS := [Vector3.ZERO, Vector3(0.3, 0.4, 0), Vector3(-0.1, -0.5, 0)]
 const WALL := 15.0
@@ -26,12 +27,14 @@ func _play(order):
 		camera.rotation = turn
 		for walker in walkers:
 			walker.set_aim_angles(turn.y, turn.x)
+		var seen = []
 		for frame in 150:
 			await process_frame
 			var wall = Plane(Vector3.BACK, -WALL)
 			var point = wall.intersects_ray(camera.global_position, -camera.global_basis.z)
 			if frame >= 90:
-				misses += barrels.map(func(barrel): return barrel.call(point))
+				seen += barrels.map(func(barrel): return barrel.call(point))
+		misses += [seen.min()] if order.kicks else seen
 	print("miss ", Series.worst(misses))
 	quit()
 

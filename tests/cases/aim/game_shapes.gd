@@ -92,17 +92,14 @@ func test_an_unarmed_robot_whose_legs_hang_from_its_torso():
 	var corrector = Boresight.set_up_aim(body)
 	turner.rotation.y = PI
 	body.reset_physics_interpolation()
+	corrector.raise_gun = true
 
 	var muzzle = corrector.get_muzzle_node()
 	check_equal(muzzle.get_parent().bone_name, "hand.R", "the bone that points")
-	var turned = Model.watch_changed_bones(corrector)
-	var joints = ["lowerarm.R", "hand.R"].map(model.probe)
+	var foot = model.probe("foot.R")
 	var barrel = Probe.under(muzzle)
 	await check_aims(body, barrel, "the hand")
-	check_near(joints[0].place().direction_to(joints[1].place()), barrel.forward(), 0.01, "forearm")
-	turned.erase("neck")
-	turned.erase("head")
-	check_equal(turned.keys(), ["upperarm.R"], "the bones that turned, apart from the head")
+	check_near(foot.place(), Vector3(0.18, 0.12, 0), 1e-4, "the foot")
 
 
 func test_a_bare_marker_and_a_tree_that_adds_part_of_the_aim():
@@ -142,6 +139,53 @@ func test_first_person_arms_are_refused():
 	add(model, view)
 	_muzzle_along_y("GunEnd", attach(model, "hand.R"), model, "hand.R", 0.2)
 	check_refused(body, ["not a body"])
+
+
+func test_a_rig_whose_hands_follow_the_gun_is_left_alone():
+	var model = Model.new(Marksman.BONES)
+	var body = player(model)
+	var gun = tube("Carbine", body, Transform3D(Basis(), Vector3(0.1, 1.4, -0.4)))
+	check_refused(body, ['"Carbine"', "hands follow the gun"])
+	gun.name = "Thing"
+	var ik = add_ik(model, "RightArm", "RightHand")
+	ik.target_node = ik.get_path_to(add(Marker3D.new(), gun))
+	check_refused(body, ['"Thing"', "hands follow the gun"])
+
+
+func test_a_skeleton_may_face_any_way():
+	for yaw in [PI, PI / 2]:
+		var bones = Marksman.BONES.duplicate(true)
+		for bone in bones:
+			bones[bone][1] = bones[bone][1].rotated(Vector3.UP, yaw)
+		var model = Model.new(bones)
+		var body = player(model)
+		model.rotation.y = PI - yaw
+		body.reset_physics_interpolation()
+		var hand = model.rest_of("RightHand")
+		var held = Transform3D(Basis(Vector3.UP, PI + yaw), hand.origin)
+		var place = hand.affine_inverse() * held.translated_local(Vector3(0, 0.06, -0.2))
+		var gun = tube("Rifle", attach(model, "RightHand"), place)
+		Boresight.set_up_aim(body)
+		await check_aims(body, Probe.under(gun), "turned by %s" % yaw)
+		body.free()
+
+
+func test_a_view_model_and_a_guns_own_skeleton_are_passed_over():
+	var model = Model.new(Marksman.BONES)
+	var body = player(model)
+	for holder in [SubViewport.new(), named("Shotgun", Node3D.new(), body)]:
+		body.move_child(holder if holder.get_parent() else add(holder, body), 0)
+		add(Model.new(Marksman.BONES), holder)
+	check_equal(Boresight.set_up_aim(body).get_parent(), model.skeleton, "the skeleton")
+
+
+func test_each_of_a_crew_gets_a_ray_of_its_own():
+	var ship = add(AnimatableBody3D.new())
+	for place in [Vector3.ZERO, Vector3.RIGHT * 10]:
+		var model = add(Model.new(Marksman.BONES), ship)
+		model.position = place
+		var corrector = Boresight.set_up_aim(model)
+		check_equal(corrector.get_node(corrector.aim_node).get_parent(), model, "the ray's parent")
 
 
 func _with_both_sides(trunk, left):

@@ -24,8 +24,7 @@ func test_an_armed_body_aims_with_both_hands_and_still_feet():
 		var corrector = Boresight.set_up_aim(body)
 		check_equal(corrector.aim_pose, AimCorrector.POSE_AUTO, "aim_pose")
 		check_equal(corrector.get_node(corrector.weapon_node), _gun.get_parent(), "weapon_node")
-		check(corrector.arm_share > 0.0 and corrector.head_follow > 0.0, "a share is not set")
-		check(corrector.skip_when_unseen and corrector.muzzle_node.is_empty(), "the trial stayed")
+		check(not corrector.raise_gun and corrector.muzzle_node.is_empty(), "the trial stayed")
 		var in_gun = (_model.rest_of("RightHand") * _gun.transform).affine_inverse()
 		var grip = Probe.under(_gun, in_gun * _model.rest_of("LeftHand"))
 		var hand = _model.probe("LeftHand")
@@ -51,6 +50,7 @@ func test_each_imported_rig_aims():
 			check_near(-muzzle.basis.z.normalized(), RIGS[file][2], 0.002, "the barrel")
 		else:
 			check_equal(muzzle.get_parent().bone_name, RIGS[file][1], "the hand")
+			corrector.raise_gun = true
 		RealRig.play(model, RIGS[file][0])
 		await check_aims(body, Probe.under(muzzle), file)
 		body.free()
@@ -80,7 +80,7 @@ func test_the_trial_plays_the_aiming_clip_and_leaves_the_pose_as_it_was():
 	await check_aims(body, _barrel, "in its aiming clip")
 
 
-func test_the_cap_is_widened_for_a_gun_that_is_held_askew():
+func test_a_gun_that_is_held_askew_aims():
 	var body = _armed({}, 35.0)
 	Boresight.set_up_aim(body)
 	await check_aims(body, _barrel, "35° askew")
@@ -180,9 +180,6 @@ func test_what_is_no_character_is_refused():
 	marker.scale.x = 0.0
 	check_refused(tipless, ["muzzle", "zero scale"])
 	tipless.free()
-	var twins = _armed()
-	add(Model.new(Marksman.BONES), twins)
-	check_refused(twins, ["2 skeletons"])
 
 
 func test_it_works_at_once_from_the_characters_ready():
@@ -197,91 +194,28 @@ func test_it_works_at_once_from_the_characters_ready():
 
 
 func test_a_call_while_a_parent_is_busy_finishes_by_itself():
+	var model_is_ready = func(body, set_up):
+		body.request_ready()
+		_model.request_ready()
+		_add_again(body, _model.ready, set_up)
+	var part_is_ready = func(_body, set_up):
+		_gun.request_ready()
+		_barrel.request_ready()
+		_add_again(_gun, _barrel.ready, set_up)
+	var child_leaves = func(_body, set_up):
+		var hat = add(Node.new(), _model.skeleton)
+		_add_again(hat, hat.tree_exiting, set_up)
 	var moments = {
-		"the model's _ready()":
-		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
-		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
-		# The corrector goes above the ragdoll, so this spoils its work.
-		func(body, set_up):
-## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
-
-## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
-
-			# The corrector goes above the ragdoll, so this spoils its work.
-
-## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
-
-## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
-
-			# The corrector goes above the ragdoll, so this spoils its work.
-
-			body.request_ready()
-			_model.request_ready()
-			_add_again(body, _model.ready, set_up),
+		"the model's _ready()": model_is_ready,
 		"a pooled body enters": func(body, set_up): _add_again(body, body.tree_entered, set_up),
 		"a pooled body's last part enters":
 		func(body, set_up): _add_again(body, add(Node.new(), body).tree_entered, set_up),
 		"a body leaves for another parent":
 		func(body, set_up): _add_again(body, body.tree_exiting, set_up),
-		"a part of a new gun is ready":
-		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
-		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
-		# The corrector goes above the ragdoll, so this spoils its work.
-		func(_body, set_up):
-## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
-
-## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
-
-			# The corrector goes above the ragdoll, so this spoils its work.
-
-## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
-
-## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
-
-			# The corrector goes above the ragdoll, so this spoils its work.
-
-## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
-
-## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
-
-			# The corrector goes above the ragdoll, so this spoils its work.
-
-			_gun.request_ready()
-			_barrel.request_ready()
-			_add_again(_gun, _barrel.ready, set_up),
+		"a part of a new gun is ready": part_is_ready,
 		"a part of a pooled gun enters":
 		func(_body, set_up): _add_again(_gun, _barrel.tree_entered, set_up),
-		"the skeleton loses a child":
-		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
-		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
-		# The corrector goes above the ragdoll, so this spoils its work.
-		func(_body, set_up):
-## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
-
-## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
-
-			# The corrector goes above the ragdoll, so this spoils its work.
-
-## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
-
-## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
-
-			# The corrector goes above the ragdoll, so this spoils its work.
-
-## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
-
-## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
-
-			# The corrector goes above the ragdoll, so this spoils its work.
-
-## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
-
-## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
-
-			# The corrector goes above the ragdoll, so this spoils its work.
-
-			var hat = add(Node.new(), _model.skeleton)
-			_add_again(hat, hat.tree_exiting, set_up),
+		"the skeleton loses a child": child_leaves,
 	}
 	for moment in moments:
 		var body = _armed()

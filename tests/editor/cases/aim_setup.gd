@@ -8,7 +8,7 @@ const TUBE := {"Tube": Vector3.FORWARD}
 func test_one_click_gives_a_true_aim():
 	var scene = await Editor.open_new(Cast.armed_trooper(), "trooper")
 	var report = await check_click(AIM, scene)
-	check_says(report, ['"Blaster"', '"RightHand"', "Spine, Chest, UpperChest", '"Camera"'])
+	check_says(report, ['"Blaster"', '"RightHand"', '"Camera"'])
 	check_says(report, ["Tried in the clip", "misses by 0.00°", "the feet move 0.0 cm"])
 	check_aims_true(Cast.AIMING, TUBE)
 
@@ -26,7 +26,7 @@ func test_a_clip_whose_name_tells_nothing_is_tried():
 		player.remove_animation_library(title)
 	player.add_animation_library("", library)
 	scene = await Editor.open_new(scene, "unnamed_clip")
-	check_says(await Editor.click(AIM, scene), ['Tried in the clip "mixamo_com"', "Spine, Chest"])
+	check_says(await Editor.click(AIM, scene), ['Tried in the clip "mixamo_com"'])
 
 
 func test_any_part_of_the_character_may_be_selected():
@@ -43,10 +43,10 @@ func test_a_visible_gun_is_preferred_and_a_selected_one_is_fitted_too():
 	scene.find_child("Blaster").hide()
 	Cast.add_gun(scene.find_child("Hand"), "Pistol")
 	scene = await Editor.open_new(scene, "two_guns")
-	check_says(await Editor.click(AIM, scene), ['"Pistol"', "likeliest of 2"])
+	check_says(await Editor.click(AIM, scene), ['"Pistol"'])
 
 	var gun = scene.find_child("Blaster")
-	check_says(await check_click(AIM, gun.get_node("Tube")), ['"Blaster"', "hidden", "selected"])
+	check_says(await check_click(AIM, gun.get_node("Tube")), ['"Blaster"', "hidden"])
 	var corrector = Cast.first(scene, "AimCorrector")
 	check_equal(corrector.get_muzzle_node().get_parent().name, &"Pistol", "the aimed gun")
 	for type in ["AimRay", "AimCorrector"]:
@@ -89,6 +89,8 @@ func test_a_hand_ik_and_a_ragdoll_are_given_their_places():
 
 func test_a_trial_that_fails_leaves_the_scene_as_it_was():
 	var scene = Cast.armed_trooper()
+	# The corrector goes above the ragdoll, so what comes after that spoils its work.
+	Cast.add(PhysicalBoneSimulator3D.new(), "Ragdoll", Cast.skeleton_of(scene))
 	var look = Cast.add(LookAtModifier3D.new(), "Stare", Cast.skeleton_of(scene))
 	look.bone_name = "RightHand"
 	look.target_node = look.get_path_to(scene.get_node("Camera"))
@@ -137,7 +139,7 @@ func test_a_character_that_is_instanced_in_a_level():
 	level.name = "Level"
 	level.get_node("Second").position.x = 5.0
 	level = await Editor.open_new(level, "level")
-	await check_refused(AIM, level, "has 2 skeletons")
+	await check_refused(WALKER, level, "has 2 skeletons")
 	await check_click(AIM, level.get_node("First"))
 
 	level = await Editor.open(level.scene_file_path)
@@ -149,7 +151,7 @@ func test_a_character_that_is_instanced_in_a_level():
 func test_a_character_with_a_tree_is_tried_in_its_aiming_clip():
 	var scene = await Editor.open("res://character/character.tscn")
 	Cast.first(scene, "AimCorrector").free()
-	check_says(await Editor.click(AIM, scene), ['"aim_level"', '"Rifle"', "slips 0.0 cm"])
+	check_says(await Editor.click(AIM, scene), ['clip "hold_', '"Rifle"', "misses by 0.00°"])
 	check_equal(Cast.first(scene, "AimCorrector").aim_pose, AimCorrector.POSE_AUTO, "aim_pose")
 
 

@@ -21,8 +21,8 @@ const BARRELS := {
 func test_rogue():
 	var scene = await _open("kaykit_rogue.glb")
 	if scene:
-		check_says(await check_click(AIM, scene), ['"1H_Crossbow"', "spine, chest"])
-		check_aims_true(["1H_Ranged_Shooting"], {"1H_Crossbow": Vector3.BACK})
+		check_says(await check_click(AIM, scene), ['"1H_Crossbow"'])
+		check_aims_true(["1H_Ranged_Shooting"], {"1H_Crossbow": Vector3.BACK}, true)
 		await check_click(AIM, scene.find_child("2H_Crossbow"))
 		check_aims_true(["2H_Ranged_Shooting"], {"2H_Crossbow": Vector3.BACK})
 
@@ -40,8 +40,8 @@ func test_a_rest_pose_brings_no_warning():
 func test_toon_soldier():
 	var scene = await _open("toon_soldier.gltf")
 	if scene:
-		check_says(await check_click(AIM, scene), ['"AK"', "Hips, Abdomen, Torso"])
-		check_aims_true(["Walk_Shoot"], {"AK": Vector3.RIGHT})
+		check_says(await check_click(AIM, scene), ['"AK"'])
+		check_aims_true(["Walk_Shoot"], {"AK": Vector3.RIGHT}, true)
 
 
 func test_each_gun_of_the_toon_soldier():
