@@ -4,8 +4,8 @@ use boresight_core::aim::{AimSettings, AxisHint};
 use godot::prelude::*;
 
 use super::armament::{Gun, GunIdentity};
-use super::binding::{Binding, Cx};
-use super::properties::Properties;
+use super::binding::Binding;
+use super::properties::{Cx, Properties};
 use super::rig::Rig;
 use super::shot::Shot;
 use crate::runtime::problems::Problems;

@@ -5,12 +5,11 @@ use glam::{Affine3A, Vec3};
 
 use super::armament::{Armament, Gun, bind_grip, off_the_gun};
 use super::judge::Judge;
-use super::properties::{AimCorrector, Properties};
+use super::properties::{Cx, Properties};
 use super::rig::Rig;
 use super::shot::{Input, InputAim};
 use crate::nodes::target::{AimReading, AimStep, AimTarget};
 use crate::physics::cached_ray::Freshness;
-use crate::runtime::Context;
 use crate::runtime::class::differs;
 use crate::runtime::link::{Transient, read_bound};
 use crate::runtime::problems::{Problem, Problems};
@@ -22,8 +21,6 @@ use crate::skeleton::muzzle::Muzzle;
 use crate::skeleton::muzzle::bone_carrying;
 use crate::targeting::aimed_actor::Shooter;
 use godot::obj::InstanceId;
-
-pub type Cx<'a> = Context<'a, AimCorrector>;
 
 /// Each part is bound anew by itself, since guns and targets come and go in a game.
 #[derive(Default)]

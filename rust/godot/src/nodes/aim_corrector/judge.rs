@@ -10,7 +10,7 @@ use boresight_core::ready::{HeldPose, Readiness, Verdict};
 use glam::{Quat, Vec3};
 use godot::init::is_editor_hint;
 
-use super::binding::Cx;
+use super::properties::Cx;
 use super::rig::Rig;
 use super::shot::Input;
 use crate::runtime::problems::Problems;

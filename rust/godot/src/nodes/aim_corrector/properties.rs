@@ -8,11 +8,14 @@ use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use crate::physics::projectile::check_projectile;
+use crate::runtime::Context;
 use crate::runtime::class::class;
 use crate::runtime::problems::Problems;
 use crate::runtime::property::{Amount, Property};
 use crate::runtime::switches::CORRECTION_ENABLED;
 use crate::skeleton::muzzle::MuzzleAxis;
+
+pub type Cx<'a> = Context<'a, AimCorrector>;
 
 class! {
     /// Turns the upper body until the barrel's line passes through the point where the shot lands.
@@ -33,6 +36,7 @@ class! {
         /// A node that guns come and go under, such as the hand's [BoneAttachment3D]. The muzzle and the
         /// grip are found in whichever gun is visible: by the groups `muzzle` and `grip`, by names such as
         /// `Muzzle` and `LeftGrip`, or from its mesh. Used while [member muzzle_node] is empty.
+        /// It may be the [Skeleton3D] itself, for guns on any of its attachments on a hand.
         #[export(node_path = ("Node3D"))]
         weapon_node: Option<NodePath> = None,
         /// A node at the tip of the barrel, at any depth under a [BoneAttachment3D] of this skeleton.

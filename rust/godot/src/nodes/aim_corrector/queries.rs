@@ -3,8 +3,7 @@
 use glam::Affine3A;
 use godot::prelude::*;
 
-use super::binding::Cx;
-use super::properties::AimCorrector;
+use super::properties::{AimCorrector, Cx};
 use super::runtime::CorrectorRuntime;
 use super::shot::Shot;
 use crate::debug::lines::DebugLines;

@@ -8,7 +8,7 @@ use godot::classes::{PhysicalBone3D, PhysicalBoneSimulator3D, Skeleton3D};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
-use super::binding::Cx;
+use super::properties::Cx;
 use crate::scene::convert::Convert;
 use crate::scene::node_ref::{Gone, NodeRef};
 use crate::scene::tree::{children, subtree};

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::binding::Cx;
+use super::properties::Cx;
 use super::runtime::CorrectorRuntime;
 use crate::skeleton::modifier::is_running;
 

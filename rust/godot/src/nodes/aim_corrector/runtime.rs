@@ -10,9 +10,9 @@ use godot::prelude::*;
 
 use super::advice::Advisor;
 use super::armament::Gun;
-use super::binding::{Binding, Cx};
+use super::binding::Binding;
 use super::detail::TraceClock;
-use super::properties::{AimCorrector, Properties};
+use super::properties::{AimCorrector, Cx, Properties};
 use super::ragdoll::Ragdoll;
 use super::shot::{Input, Shot};
 use super::subject::Subjects;

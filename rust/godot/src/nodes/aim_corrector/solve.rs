@@ -6,7 +6,8 @@ use boresight_core::motion::Elapsed;
 use boresight_core::ready::Readiness;
 use glam::Affine3A;
 
-use super::binding::{Cx, too_far};
+use super::binding::too_far;
+use super::properties::Cx;
 use super::runtime::CorrectorRuntime;
 use super::shot::{Input, Shot};
 use crate::physics::cached_ray::Freshness;

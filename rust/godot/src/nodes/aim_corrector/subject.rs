@@ -8,8 +8,7 @@ use boresight_core::aim::AimState;
 use rustc_hash::FxBuildHasher;
 
 use super::armament::{Gun, GunIdentity};
-use super::binding::Cx;
-use super::properties::AimCorrector;
+use super::properties::{AimCorrector, Cx};
 use super::shot::Input;
 
 /// What has lately been pointed at what. When that changes, the correction eases over.

@@ -13,7 +13,7 @@ use crate::setup::character::Character;
 use crate::setup::edit::Edit;
 use crate::setup::form::{Choice, Form};
 use crate::setup::place::{in_world, tidy};
-use crate::setup::property::{Property, property};
+use crate::setup::property::property;
 
 /// Uses the character's own `AimRay`, or else adds one at its head. Any other aim node is kept.
 pub fn wire(
@@ -71,10 +71,7 @@ fn add(character: &Character, hand: usize, edit: &mut Edit) -> Result<Gd<AimRay>
             format!("It looks through the camera \"{}\".", camera.get_name())
         }
         None => {
-            edit.set(
-                Property::new(ray.instance_id(), "idle_until_turned", false),
-                true,
-            );
+            edit.set(property!(ray.idle_until_turned), true);
             "No camera: nothing is aimed until a script turns it.".into()
         }
     };
