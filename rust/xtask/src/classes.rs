@@ -40,11 +40,13 @@ fn unlisted_in(sources: &Files) -> Vec<String> {
         .into_iter()
         .flat_map(|call| code.match_indices(call))
         .filter_map(|(index, _)| code[..index].rsplit(is_between_names).next());
-    let extended =
-        (code.split("Base<").skip(1)).filter_map(|rest| rest.split(is_between_names).next());
+    let extended = [" Base<", "#[class(base = "]
+        .into_iter()
+        .flat_map(|before| code.split(before).skip(1))
+        .filter_map(|rest| rest.split(is_between_names).next());
     let is_covered = |class: &&str| {
-        // One letter is a type parameter.
-        class.len() == 1
+        // One letter is a type parameter, and none a macro's.
+        class.len() <= 1
             || ALWAYS_THERE.contains(class)
             || code.contains(&format!("struct {class} "))
             || code.contains(&format!("c\"{class}\""))

@@ -202,7 +202,23 @@ func test_a_call_while_a_parent_is_busy_finishes_by_itself():
 		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
 		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
 		# The corrector goes above the ragdoll, so this spoils its work.
+		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+		# The corrector goes above the ragdoll, so this spoils its work.
+		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+		# The corrector goes above the ragdoll, so this spoils its work.
 		func(body, set_up):
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+			## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+			## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+			# The corrector goes above the ragdoll, so this spoils its work.
+
 ## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
 
 ## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
@@ -227,7 +243,42 @@ func test_a_call_while_a_parent_is_busy_finishes_by_itself():
 		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
 		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
 		# The corrector goes above the ragdoll, so this spoils its work.
+		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+		# The corrector goes above the ragdoll, so this spoils its work.
+		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+		# The corrector goes above the ragdoll, so this spoils its work.
+		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+		# The corrector goes above the ragdoll, so this spoils its work.
 		func(_body, set_up):
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+			## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+			## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+			## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+			## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+			# The corrector goes above the ragdoll, so this spoils its work.
+
 ## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
 
 ## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
@@ -255,7 +306,67 @@ func test_a_call_while_a_parent_is_busy_finishes_by_itself():
 		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
 		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
 		# The corrector goes above the ragdoll, so this spoils its work.
+		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+		# The corrector goes above the ragdoll, so this spoils its work.
+		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+		# The corrector goes above the ragdoll, so this spoils its work.
+		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+		# The corrector goes above the ragdoll, so this spoils its work.
+		## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+		## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+		# The corrector goes above the ragdoll, so this spoils its work.
 		func(_body, set_up):
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+			## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+			## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+			## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+			## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+
+## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+
+			# The corrector goes above the ragdoll, so this spoils its work.
+
+			## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
+			## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
+			# The corrector goes above the ragdoll, so this spoils its work.
+
 ## `Boresight.set_up_aim()`, on characters that are put together while the game runs.
 
 ## For each third-party rig: a clip, and its gun with the mesh's axis, or else its right hand.
