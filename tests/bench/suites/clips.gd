@@ -69,7 +69,9 @@ func _make_library(count: int) -> AnimationLibrary:
 			clip.track_set_path(track, "Skeleton:" + figure.skeleton.get_bone_name(bone))
 			for key: int in 8:
 				var turn := Vector3(random.randfn(), random.randfn(), random.randfn()) * swing
-				clip.rotation_track_insert_key(track, key * SECONDS / 7, Quaternion.from_euler(turn))
+				clip.rotation_track_insert_key(
+					track, key * SECONDS / 7, Quaternion.from_euler(turn)
+				)
 		library.add_animation("take_%d" % index, clip)
 	figure.free()
 	return library

@@ -13,7 +13,9 @@ func test_a_kick_shows_and_the_chest_does_not_take_it():
 		var shot = func():
 			var muzzle = marksman.corrector.get_muzzle_transform()
 			return rad_to_deg((-muzzle.basis.z).angle_to(marksman.target.place() - muzzle.origin))
-		var rows = await record(1.45, func(): return [marksman.miss(), Clips.bend(marksman), shot.call()])
+		var rows = await record(
+			1.45, func(): return [marksman.miss(), Clips.bend(marksman), shot.call()]
+		)
 		var column = func(index): return rows.map(func(row): return row[index])
 		check_at_least(Series.worst(column.call(0)), 14 * 0.7, "the kick at %d fps" % fps)
 		check_at_most(rows[-1][0], 0.05, "miss between kicks")

@@ -16,9 +16,15 @@ func test_a_raised_gun_is_true_over_a_jog_with_the_hands_of_the_aiming_clip():
 		check_at_most(Series.worst(await record(0.7, marksman.miss)), 0.5, "miss over " + clip)
 		for hand in ["RightHand", "LeftHand"]:
 			var from_chest = func(it): return it.parts[hand].place() - it.parts.Chest.place()
-			check_near(from_chest.call(marksman), from_chest.call(twin), 0.08, hand + " over " + clip)
-		var animated = marksman.skeleton.get_bone_global_pose(marksman.skeleton.find_bone("RightFoot"))
-		check_near(foot.place(), marksman.skeleton.global_transform * animated.origin, 1e-4, "the foot")
+			check_near(
+				from_chest.call(marksman), from_chest.call(twin), 0.08, hand + " over " + clip
+			)
+		var animated = marksman.skeleton.get_bone_global_pose(
+			marksman.skeleton.find_bone("RightFoot")
+		)
+		check_near(
+			foot.place(), marksman.skeleton.global_transform * animated.origin, 1e-4, "the foot"
+		)
 		marksman.dismiss()
 		twin.dismiss()
 

@@ -53,9 +53,12 @@ func test_a_shooting_clip_keeps_its_kick_and_a_run_is_steadied():
 		for actor in pair:
 			RealRig.play(actor.model, case[1])
 		await seconds(1.2)
-		var pitches = func(): return pair.map(func(it): return rad_to_deg(asin(it.muzzle.forward().y)))
+		var pitches = func():
+			return pair.map(func(it): return rad_to_deg(asin(it.muzzle.forward().y)))
 		var rows = await record(1.2, pitches)
-		var kicks = [0, 1].map(func(index): return Series.span(rows.map(func(row): return row[index])))
+		var kicks = [0, 1].map(
+			func(index): return Series.span(rows.map(func(row): return row[index]))
+		)
 		var misses = await record(1.2, pair[0].muzzle.miss.bind(pair[0].target.place()))
 		if case[1] == "Run_Shoot":
 			check_at_most(Series.worst(misses), 0.5, "miss in a run with no kick")
@@ -116,7 +119,9 @@ func _add_actor(file, pitch):
 		return null
 	var skeleton = RealRig.skeleton_of(model)
 	RealRig.play(model, RIGS[file][2])
-	var hand = skeleton.global_transform * skeleton.get_bone_global_pose(skeleton.find_bone(RIGS[file][0]))
+	var hand = (
+		skeleton.global_transform * skeleton.get_bone_global_pose(skeleton.find_bone(RIGS[file][0]))
+	)
 	var tip = Transform3D(Basis.looking_at(Vector3.BACK), hand.origin + Vector3.BACK * 0.25)
 	var way = Vector3.BACK.rotated(Vector3.LEFT, deg_to_rad(pitch))
 	var actor = {
@@ -135,7 +140,9 @@ func _add_actor(file, pitch):
 
 
 func _bend(actor):
-	var animated = actor.skeleton.global_basis * actor.skeleton.get_bone_global_pose(actor.chest_bone).basis
+	var animated = (
+		actor.skeleton.global_basis * actor.skeleton.get_bone_global_pose(actor.chest_bone).basis
+	)
 	var drawn = actor.chest.drawn().basis
 	return Series.difference(animated.get_rotation_quaternion(), drawn.get_rotation_quaternion())
 

@@ -12,9 +12,13 @@ func test_it_aims_in_the_clips_that_aim_and_leaves_the_others_alone():
 			play.call(names.get(clip, clip))
 			await seconds(0.8)
 			var what = "%s, by a tree and nameless: %s" % [clip, case]
-			check_equal(marksman.corrector.is_aiming(), clip in Clips.AIMING, "is_aiming() in " + what)
+			check_equal(
+				marksman.corrector.is_aiming(), clip in Clips.AIMING, "is_aiming() in " + what
+			)
 			if clip in Clips.AIMING:
-				check_at_most(Series.least(await record(0.5, marksman.miss)), 0.05, "miss in " + what)
+				check_at_most(
+					Series.least(await record(0.5, marksman.miss)), 0.05, "miss in " + what
+				)
 				continue
 			for part in ["Chest", "Head", "RightHand", "LeftHand"]:
 				check_at_most(Clips.bend(marksman, part), 0.2, "turn of %s in %s" % [part, what])
@@ -34,7 +38,9 @@ func test_a_cross_fade_changes_the_state_once_and_jerks_no_bone():
 		for clip in ["Idle", "Aim", "Reload", "Aim", "Jog", "Shoot"]:
 			play.call(clip)
 			var bends = await record(0.9, Clips.bend.bind(marksman, "RightHand"))
-			var step = Series.worst_step(Series.thin(bends, maxi(fps / 60, 1))) * mini(fps, 60) / 60.0
+			var step = (
+				Series.worst_step(Series.thin(bends, maxi(fps / 60, 1))) * mini(fps, 60) / 60.0
+			)
 			check_at_most(step, 3.0, "the hand's added step into %s at %d fps" % [clip, fps])
 		check_equal(changes, [false, true, false, true, false, true], "what aiming_changed told")
 		marksman.dismiss()
@@ -71,7 +77,9 @@ func test_with_no_clips_the_pose_alone_decides():
 	var arm = marksman.skeleton.find_bone("RightArm")
 	marksman.aim(0, 30)
 	for degrees in [0, 70, 10]:
-		marksman.skeleton.set_bone_pose_rotation(arm, marksman.model.turned("RightArm", Clips.DOWN, degrees))
+		marksman.skeleton.set_bone_pose_rotation(
+			arm, marksman.model.turned("RightArm", Clips.DOWN, degrees)
+		)
 		await seconds(1.2)
 		if degrees in [0, 10]:
 			check_at_most(marksman.miss(), 0.05, "miss with the arm %d° down" % degrees)
@@ -182,4 +190,6 @@ func test_a_replay_through_clips_kicks_and_a_raised_gun_is_exact():
 		muzzles.append(play.call(tick))
 	for from in [27, 53, 85, 128]:
 		check(marksman.corrector.load_state(states[from]), "the state was refused")
-		check(range(from, 150).map(play) == muzzles.slice(from), "the replay from %d differs" % from)
+		check(
+			range(from, 150).map(play) == muzzles.slice(from), "the replay from %d differs" % from
+		)
