@@ -24,7 +24,7 @@ func _build() -> void:
 		muzzles.append(_add_gun(side + "Hand"))
 
 
-## Adds, as an extra, a corrector that turns the whole spine and nothing else, and skips when unseen.
+## Adds, as an extra, a corrector that turns only the spine, and skips when unseen.
 func add_corrector(aim: Node3D) -> AimCorrector:
 	var corrector := add_default_corrector(aim)
 	corrector.bones = SPINE

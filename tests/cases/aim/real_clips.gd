@@ -1,7 +1,7 @@
 extends TestCase
 ## Every clip of the third-party rigs. Which of them aim is model-labelled.
 
-## The hand, the chest, the clip that holds the gun ahead, those that aim, and those that are not judged.
+## The hand, the chest, the clip with the gun ahead, those that aim, and those that are not judged.
 const RIGS := {
 	"mannequin.glb":
 	[
