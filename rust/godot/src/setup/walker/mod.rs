@@ -12,7 +12,7 @@ use super::gun::{HeldGun, find_guns};
 use super::place::tidy;
 use super::property::property;
 use super::{Refusal, muzzle};
-use crate::nodes::walker::{WalkerArm, WalkerTorsoStabilizer as Stabilizer};
+use crate::nodes::walker::{WalkerArm, WalkerTorsoStabilizer};
 use crate::scene::convert::Convert;
 use crate::scene::tree::{ancestors, children, is};
 
@@ -24,7 +24,7 @@ const MIN_SWING: f32 = 0.01;
 /// Returns the stabilizer of the walker that `node` is part of.
 pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<Node3D>, Refusal> {
     let character = &Character::to_edit(node, edit)?;
-    if let Some(existing) = children::<Stabilizer>(&character.skeleton).next() {
+    if let Some(existing) = children::<WalkerTorsoStabilizer>(&character.skeleton).next() {
         return Ok(existing.upcast());
     }
     let hands: Vec<_> = character.arms.iter().map(|arm| arm.hand).collect();
@@ -40,7 +40,7 @@ pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<Node3D>, Refusal> {
     edit.note(format!(
         "Pelvis: \"{pelvis_name}\". Torso: \"{torso_name}\"."
     ));
-    let stabilizer = edit.add(&character.skeleton, Stabilizer::new_alloc())?;
+    let stabilizer = edit.add(&character.skeleton, WalkerTorsoStabilizer::new_alloc())?;
     edit.set(property!(stabilizer.pelvis_bone), pelvis_name);
     edit.set(property!(stabilizer.torso_bone), torso_name);
     if hands.is_empty() {
@@ -57,7 +57,12 @@ pub fn set_up(node: &Gd<Node>, edit: &mut Edit) -> Result<Gd<Node3D>, Refusal> {
     Ok(stabilizer.upcast())
 }
 
-fn fit_waist(character: &Character, stabilizer: &Gd<Stabilizer>, torso: usize, edit: &mut Edit) {
+fn fit_waist(
+    character: &Character,
+    stabilizer: &Gd<WalkerTorsoStabilizer>,
+    torso: usize,
+    edit: &mut Edit,
+) {
     let walk = gait::widest_swing(character, torso).filter(|(_, swing)| *swing >= MIN_SWING);
     let Some((clip, swing)) = walk else {
         return edit.note(
@@ -73,7 +78,7 @@ fn fit_waist(character: &Character, stabilizer: &Gd<Stabilizer>, torso: usize, e
 
 fn walker_arm(
     character: &Character,
-    stabilizer: &Gd<Stabilizer>,
+    stabilizer: &Gd<WalkerTorsoStabilizer>,
     arm: &Arm,
     gun: Option<&HeldGun>,
     edit: &mut Edit,
@@ -101,7 +106,12 @@ fn walker_arm(
 }
 
 /// Puts the eye at the camera, which then becomes the sight, or else at the head.
-fn place_eye(character: &Character, stabilizer: &Gd<Stabilizer>, torso: usize, edit: &mut Edit) {
+fn place_eye(
+    character: &Character,
+    stabilizer: &Gd<WalkerTorsoStabilizer>,
+    torso: usize,
+    edit: &mut Edit,
+) {
     // A spring arm places its camera itself.
     let is_free = |camera: &Gd<Camera3D>| !ancestors(camera).any(|node| is::<SpringArm3D>(&node));
     let head = character.head(torso);
