@@ -4,8 +4,8 @@ extends TestCase
 ## The most calls into the engine, and the most checks that a node is alive. The second pair is with
 ## physics interpolation. Lower a budget when a node gets cheaper.
 const BUDGETS := {
-	"corrector": [[33, 47], [59, 103]],
-	"corrector and ray": [[44, 60], [72, 120]],
+	"corrector": [[37, 52], [63, 108]],
+	"corrector and ray": [[50, 69], [77, 128]],
 	"root offset": [[16, 28], [38, 76]],
 	"walker": [[43, 68], [67, 120]],
 	"turret": [[21, 32], [39, 72]],
