@@ -18,6 +18,8 @@ func test_the_aim_script_gives_the_correctors_poses():
 	for figure in _figures:
 		figure.skeleton.set_bone_pose_scale(2, Vector3(1.0, 1.3, 0.8))
 		figure.muzzles[0].rotation.x = 0.1
+	# The corrector takes that for a kick, which the script does not know.
+	await seconds(1.0)
 	await _check_alike("stretched and mirrored, with the gun moved")
 	# Capped, cut off, and back in steps that are finer than the gap between cut-off and comeback.
 	for yaw in [0.7, 1.4] + range(24, 11, -1).map(func(step): return step * 0.05) + [0.3]:

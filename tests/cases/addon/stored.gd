@@ -42,15 +42,15 @@ func test_each_state_loads_and_plays_on_as_it_did():
 
 func test_every_property_and_every_state_is_stored():
 	for type in Stored.types():
-		var stored = {}
+		var stored = []
 		for path in Stored.files(type.to_snake_case() + "_changed.*"):
 			var values = _open(path).get_meta("values")
-			stored.merge(Stored.upgraded(values, type, Stored.release_of(path), _changes))
+			stored.append(Stored.upgraded(values, type, Stored.release_of(path), _changes))
 		var default = _kept(ClassDB.instantiate(type))
 		for property in Stored.properties_of(type).map(func(info): return info.name):
 			var usual = Stored.plain(default.get(property))
 			var hint = "%s.%s is in no scene. Run stored/write.gd" % [type, property]
-			check(stored.get(property, usual) != usual, hint)
+			check(stored.any(func(values): return values.get(property, usual) != usual), hint)
 	for type in Rehearsal.types():
 		var hint = "%s has no state. Run stored/write.gd" % type
 		check(Stored.files(type.to_snake_case() + "_state.cfg").size() > 0, hint)

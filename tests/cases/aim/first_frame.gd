@@ -75,6 +75,7 @@ func test_a_walker_holds_its_sight_when_a_freed_nodes_farewell_turns_the_body():
 func test_a_model_does_not_flick_when_a_freed_nodes_farewell_turns_the_body():
 	var gunner = Gunner.new(self).with_offset()
 	gunner.physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
+	gunner.corrector.enabled = false
 	await frames(5)
 	add(Movers.new(gunner)).turn("tree_exited", PI / 2)
 	var facings = await record(0.3, func(): return gunner.root.global_basis.z)

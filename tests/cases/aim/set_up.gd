@@ -52,6 +52,8 @@ func test_each_imported_rig_aims():
 			check_equal(muzzle.get_parent().bone_name, RIGS[file][1], "the hand")
 			corrector.raise_gun = true
 		RealRig.play(model, RIGS[file][0])
+		# A shooting clip kicks.
+		model.find_children("*", "AnimationPlayer", true, false)[0].speed_scale = 0.0
 		await check_aims(body, Probe.under(muzzle), file)
 		body.free()
 

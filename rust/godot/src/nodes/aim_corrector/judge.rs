@@ -43,8 +43,10 @@ impl Judge {
         dt: f32,
         cx: &Cx,
     ) -> Result<(Readiness, bool), Problems> {
-        let (last, raises) = (state.readiness(cx.props.raise_gun), cx.props.raise_gun);
-        let judged = self.judge(rig, input, &last, cx)?;
+        let judged = self.judge(rig, input, &state.readiness(false), cx)?;
+        // Until the clips have been studied, there is no pose to raise it to.
+        let raises = cx.props.raise_gun && (self.clips.is_some() || judged.is_none());
+        let last = state.readiness(raises);
         let verdict = judged.map_or(Verdict::Like, |(verdict, _)| verdict);
         // A game that takes the barrel for a reload wants the body to go on as it was.
         let is_overruled = cx.props.settings.barrel_weight < 0.5;
