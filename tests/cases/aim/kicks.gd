@@ -35,6 +35,30 @@ func test_a_flinch_of_the_spine_shows():
 		marksman.dismiss()
 
 
+func test_a_gun_that_sinks_and_comes_back_is_no_kick():
+	var marksman = Marksman.new(self)
+	await seconds(0.3)
+	marksman.model.play_turn("RightArm", Vector3.RIGHT, {0.0: 0.0, 0.5: 16.0, 0.62: 0.0})
+	check_at_most(Series.worst(await record(1.0, marksman.miss)), 0.05, "miss")
+
+
+func test_a_burst_that_is_joined_in_mid_kick_finds_its_rest():
+	var marksman = Marksman.new(self)
+	await seconds(0.3)
+	var keys = {0.0: -9.0, 0.05: -22.0, 0.15: 0.0, 0.2: -9.0}
+	marksman.model.play_turn("RightArm", Vector3.RIGHT, keys, true)
+	marksman.corrector.reset()
+	await seconds(1.0)
+	var sample = func(): return [marksman.model.player.current_animation_position, marksman.miss()]
+	var rows = await record(1.0, sample)
+	var misses_at = func(time):
+		return (
+			rows.filter(func(row): return absf(row[0] - time) < 0.008).map(func(row): return row[1])
+		)
+	check_at_most(Series.worst(misses_at.call(0.15)), 0.5, "miss between kicks")
+	check_at_least(Series.worst(misses_at.call(0.05)), 22 * 0.7, "the kick")
+
+
 func test_a_gait_is_steadied_whichever_bone_sways():
 	for bone in ["Hips", "Spine", "RightArm"]:
 		var marksman = Marksman.new(self)

@@ -46,6 +46,18 @@ func test_a_cross_fade_changes_the_state_once_and_jerks_no_bone():
 		marksman.dismiss()
 
 
+func test_a_cut_to_a_clip_that_does_not_aim_adds_no_jump():
+	for clip in ["Idle", "Jog"]:
+		var marksman = Clips.marksman(self)
+		marksman.aim(20, 35)
+		await seconds(0.3)
+		var bends = [Clips.bend(marksman)]
+		marksman.model.player.play(clip, 0.0)
+		bends += await record(0.6, Clips.bend.bind(marksman))
+		check_at_most(Series.worst_step(bends), 3.0, "the chest's added step into " + clip)
+		marksman.dismiss()
+
+
 func test_arms_that_aim_over_a_jog_by_a_filter_are_aimed():
 	var marksman = Clips.marksman(self)
 	marksman.model.player.stop()

@@ -22,6 +22,13 @@ const AIM_RATE: f32 = 7.0;
 /// For how many seconds a kick may stand at its peak. Only a recoil, which rises, stands for long.
 const RECOIL_PEAK: f32 = 0.2;
 const OTHER_PEAK: f32 = 0.08;
+/// It stands for no longer than this many times its rise, and a little. A cut to another clip has no rise.
+const PEAK_PER_RISE: f32 = 4.0;
+const SHORTEST_PEAK: f32 = 0.04;
+/// A gun that has lately sunk by more than this rises to come back, and not to kick. That it has sunk
+/// is forgotten at this rate, in 1/s.
+const SUNK: f32 = 6_f32.to_radians();
+const SUNK_RATE: f32 = 1.0;
 /// A barrel that comes back faster than this is recovering, and has ended its kick once it stops.
 const RECOVERY: f32 = 15_f32.to_radians();
 const RECOVERED: f32 = 0.02;
@@ -71,6 +78,9 @@ struct Channel {
     leftover: f32,
     /// Whether the barrel has passed its rest on its way back, and has not stopped yet.
     overshoots: bool,
+    /// How far the barrel has lately sunk, and whether it is rising from there.
+    sunk: f32,
+    returns: bool,
     sway_speed: f32,
     aim_speed: f32,
 }
@@ -143,6 +153,7 @@ impl Kick {
         let is_sound = |it: &Channel| {
             it.offset.abs() <= LARGEST
                 && it.leftover.abs() <= LARGEST
+                && (0.0..=LARGEST).contains(&it.sunk)
                 && (0.0..=RECOIL_PEAK).contains(&it.hold)
                 && (0.0..=SURE).contains(&it.sway_speed)
                 && (0.0..=1e3).contains(&it.aim_speed)
@@ -165,8 +176,14 @@ impl Channel {
     fn step(&mut self, moved: &Move, rate: f32, dt: f32) {
         let remembered = self.aim_speed * (1.0 - AIM_RATE * dt);
         self.aim_speed = moved.aim_speed.max(remembered).min(1e3);
-        let begins =
-            self.is_sudden(moved) && moved.may_begin && (moved.is_recoil || !self.overshoots);
+        self.returns =
+            moved.is_recoil && (self.sunk > SUNK || self.returns && moved.speed > RECOVERY);
+        let is_free = if moved.is_recoil {
+            !self.returns
+        } else {
+            !self.overshoots
+        };
+        let begins = self.is_sudden(moved) && moved.may_begin && is_free;
         self.overshoots &= moved.speed > RECOVERY && !moved.is_recoil;
         self.hold = (self.hold - dt).max(0.0);
 
@@ -179,7 +196,8 @@ impl Channel {
             } else {
                 OTHER_PEAK
             };
-            (self.offset, self.hold) = (offset, peak);
+            let hold = (self.hold + PEAK_PER_RISE * dt).max(SHORTEST_PEAK);
+            (self.offset, self.hold) = (offset, hold.min(peak));
         } else if crosses {
             (self.offset, self.hold, self.overshoots) = (0.0, 0.0, true);
         } else if !grows && moved.speed > RECOVERY {
@@ -204,6 +222,9 @@ impl Channel {
 
     /// With no kick under way, a move only takes back what is left of the last.
     fn rest(&mut self, moved: &Move, dt: f32) {
+        // A recovery that passes the rest shows where the true rest is, and is no sinking.
+        let sinks = -(moved.turn + self.offset.min(0.0)) * f32::from(!self.overshoots);
+        self.sunk = (self.sunk * (1.0 - SUNK_RATE * dt) + sinks).clamp(0.0, LARGEST);
         let left = (self.leftover + std::mem::take(&mut self.offset)).clamp(-LARGEST, LARGEST);
         self.leftover = (left + moved.turn).clamp(left.min(0.0), left.max(0.0));
         let sway = moved.arm_speed.min(SURE / OVER_SWAY * 1.2);

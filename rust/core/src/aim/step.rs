@@ -43,7 +43,12 @@ impl AimSettings {
         } else {
             0.0
         };
-        let aim = aim.filter(|_| body.readiness.is_aiming());
+        let is_aiming = aim.is_some() && body.readiness.is_aiming();
+        // Until it is known whether a pose has stopped aiming, what is shown stays as it is.
+        let wavers = body.readiness.wavers();
+        let aim = aim.filter(|_| is_aiming && !wavers);
+        let fading_for = if wavers { 0.0 } else { dt };
+        let switched = state.switched || state.aiming != aim.is_some();
         let mut step = Step {
             settings: self,
             state,
@@ -54,9 +59,10 @@ impl AimSettings {
             },
             facing,
             axes: facing.posed_axes(),
-            switched: state.switched || state.aiming != aim.is_some(),
+            switched,
+            trails: switched || body.readiness.has_changed_within(ARRIVING),
             rate,
-            decay: Decay::at_rate(body.readiness.soften(rate, dt), dt),
+            decay: Decay::at_rate(body.readiness.soften(rate, dt), fading_for),
             dt,
             posture: Vec3::ZERO,
             arm_lift: 0.0,
@@ -71,7 +77,7 @@ impl AimSettings {
         let target_velocity = step.track(body);
         let mark = step.launch(target, target_velocity, chain, bend);
         let outcome = AimOutcome {
-            is_aiming: aim.is_some(),
+            is_aiming,
             unkick,
             target_velocity,
             ..step.correct(mark, chain)
@@ -124,6 +130,9 @@ struct Step<'a> {
     axes: Axes,
     /// Whether the aim or the barrel does not continue the last step's.
     switched: bool,
+    /// Whether the pose eases after its goal, and does not follow that exactly: after a switch, and
+    /// while the arms come up, whose motion it would otherwise undo.
+    trails: bool,
     /// The rate of every fade, in 1/s. 0 means at once.
     rate: f32,
     decay: Decay,
@@ -193,13 +202,13 @@ impl Step<'_> {
     fn pose(&mut self, aim: Option<Aim>, chain: &mut Chain, body: &mut Body) -> Bend {
         let (posture, gaze) = aim.map_or_else(Default::default, |aim| self.posture(aim, chain));
         self.posture = posture;
-        self.next.posture = self.state.posture.step(posture, self.switched, self.decay);
+        self.next.posture = self.state.posture.step(posture, self.trails, self.decay);
         if self.settings.head_follow > 0.0 {
-            self.next.gaze = (self.state.gaze).step(gaze.extend(0.0), self.switched, self.decay);
+            self.next.gaze = (self.state.gaze).step(gaze.extend(0.0), self.trails, self.decay);
         }
         let [yaw, pitch, followed_yaw] = self.next.posture.shown.to_array();
         self.next.arm_lift =
-            (self.state.arm_lift).step(Vec3::Y * self.arm_lift, self.switched, self.decay);
+            (self.state.arm_lift).step(Vec3::Y * self.arm_lift, self.trails, self.decay);
         // A gun that is held low is lifted by the arms, and not by arching the back.
         let (lift, share) = (self.next.arm_lift.shown.y, self.settings.arm_share);
         let arms = match share > 0.0 && body.has_elbow() {
@@ -364,7 +373,7 @@ impl Step<'_> {
                 .clamp_length_max(settings.max_pitch);
             ballistics = Some(shot);
         }
-        let jumped = self.switched || self.state.outrun != self.next.outrun;
+        let jumped = self.trails || self.state.outrun != self.next.outrun;
         self.next.lift = self.state.lift.step(lift, jumped, self.decay);
         let shown = self.next.lift.shown;
         if !self.next.lift.is_zero() {
@@ -435,7 +444,7 @@ impl Step<'_> {
         let (state, next, decay) = (self.state, &mut self.next, self.decay);
         // Under a wide cap, an aim that passes behind the back changes sides.
         let changed_sides = needed_angle > FRAC_PI_2 && next.goal.dot(state.goal) < 0.0;
-        let jumped = state.switched || state.engaged != next.engaged || changed_sides;
+        let jumped = self.trails || state.engaged != next.engaged || changed_sides;
         if !jumped {
             next.lag = state.lag * decay.kept - (next.goal - state.goal) * decay.kept_of_ramp;
         }

@@ -90,9 +90,19 @@ impl Readiness {
         smoothstep(self.raised)
     }
 
-    /// Whether it changed its mind within the last `seconds`, when the arms may still be on their way.
+    /// Whether it aims, though the latest verdict says not to. The pose may have been cut to any other.
+    pub(crate) fn wavers(&self) -> bool {
+        self.is_aiming() && self.doubt > 0.0
+    }
+
+    /// Whether it has changed its mind within the last `seconds`.
+    pub(crate) fn has_changed_within(&self, seconds: f32) -> bool {
+        self.age.is_some_and(|age| age < seconds)
+    }
+
+    /// The same, or whether the gun is being raised: the arms may then still be on their way.
     pub(crate) fn is_newer_than(&self, seconds: f32) -> bool {
-        self.age.is_some_and(|age| age < seconds) || self.raised.fract() > 0.0
+        self.has_changed_within(seconds) || self.raised.fract() > 0.0
     }
 
     /// The rate of a fade in the step of `dt` seconds that has led here. An exponential fade at
