@@ -63,6 +63,45 @@ fn a_name_overrules_a_pose_only_where_that_bears_it_out() {
     );
 }
 
+fn still(name: &str, pose: ArmPose) -> ClipSamples {
+    ClipSamples {
+        name: name.into(),
+        poses: vec![pose; 3],
+    }
+}
+
+#[test]
+fn an_additive_aim_offset_is_no_aiming_pose() {
+    let aims = |name, pose| label_clips(&[still(name, pose)], Vec3::Z, Axes::MODEL)[0].aims;
+    assert!(aims("aim_up", arm(80.0)) && aims("aim_down", arm(-80.0)));
+    // Arms that rest hanging down, and are pitched by 45° from there.
+    assert!(!aims("aim_up", arm(-45.0)) && !aims("aim_down", arm(-135.0)));
+    let hand = Axes::MODEL.rotation(Vec2::new(-1.5, 0.1));
+    let t_pose = ArmPose {
+        hand,
+        reach: hand * Vec3::Z,
+        ..arm(0.0)
+    };
+    assert!(!aims("aim_up", t_pose) && !aims("aim_down", t_pose));
+}
+
+#[test]
+fn the_best_clip_for_a_gun_has_the_other_hand_on_its_grip() {
+    let (fore_end, butt) = (Vec3::Z * 0.5, Vec3::X * 0.1);
+    let hold = |pitch, grip| ArmPose {
+        other_hand: arm(pitch).hand * grip,
+        ..arm(pitch)
+    };
+    let clips = [
+        still("hold_rifle", hold(-12.0, fore_end)),
+        still("hold_pistol", hold(0.0, butt)),
+    ];
+    let labels = label_clips(&clips, Vec3::Z, Axes::MODEL);
+    let is_rifle = |grip| labels[0].cost_with(grip) < labels[1].cost_with(grip);
+    assert!(is_rifle(Some(fore_end)));
+    assert!(!is_rifle(Some(butt)) && !is_rifle(None));
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

@@ -15,6 +15,8 @@ use crate::rig::Words;
 pub(super) const SAME_HOLD: f32 = 0.55;
 /// A clip with a higher [cost](Hold::cost) aims only if its name says so.
 const HIGHEST_COST: f32 = 1.4;
+/// A hand that is this many arm's lengths from the gun's grip adds 1 to the cost.
+const GRIP_GAP: f32 = 0.25;
 
 /// A clip, looked at in even steps.
 #[derive(Clone, Debug)]
@@ -38,6 +40,16 @@ pub struct ClipLabel {
     pub usual: usize,
     /// How unlike a level, steady aim it is. About 1 for a barrel that is 30° off.
     pub cost: f32,
+    /// Where it has the other hand: [`ArmPose::other_hand`] in the space of the gun's hand.
+    pub other_hand: Vec3,
+}
+
+impl ClipLabel {
+    /// Its cost as the pose to raise a gun to. A character may have a clip for each kind of gun, and
+    /// the other hand tells them apart. `grip` is this gun's place for that, measured as `other_hand`.
+    pub fn cost_with(&self, grip: Option<Vec3>) -> f32 {
+        self.cost + grip.map_or(0.0, |it| it.distance(self.other_hand) / GRIP_GAP)
+    }
 }
 
 /// How a clip usually holds the gun.
@@ -48,8 +60,8 @@ struct Hold {
     /// The share of the clip that is near to that.
     steadiness: f32,
     name: ClipName,
-    /// Whether it is named as one end of an aim offset.
-    is_pitched: bool,
+    /// 1 if it is named as the upper end of an aim offset, and -1 as the lower.
+    end: Option<f32>,
 }
 
 /// Labels each of `clips`, for a gun whose `barrel` has this direction in the hand's space.
@@ -77,6 +89,7 @@ pub fn label_clips(clips: &[ClipSamples], barrel: Vec3, axes: Axes) -> Vec<ClipL
             is_doubtful,
             usual: hold.usual,
             cost: hold.cost(),
+            other_hand: hold.pose.arm.hand.inverse() * hold.pose.arm.other_hand,
         }
     };
     holds.iter().map(label).collect()
@@ -112,7 +125,10 @@ impl Hold {
             },
             steadiness: near as f32 / shapes.len() as f32,
             name: ClipName::of(&clip.name),
-            is_pitched: Words::of(&clip.name).has(&["up", "down", "high", "low"]),
+            end: [(["up", "high"], 1.0), (["down", "low"], -1.0)]
+                .iter()
+                .find(|(words, _)| Words::of(&clip.name).has(words))
+                .map(|&(_, sign)| sign),
         }
     }
 
@@ -127,7 +143,14 @@ impl Hold {
         self.pose.askew().y.abs() < 40_f32.to_radians() && self.pose.is_ahead(65_f32.to_radians())
     }
 
+    /// Whether the gun is pitched as its name says. An additive clip has such a name, but by itself
+    /// it leaves the arms near their rest: out to the side, or hanging.
+    fn is_pitched(&self) -> bool {
+        let is_that_way = |sign: f32| self.pose.askew().y * sign > 0.0;
+        self.end.is_some_and(is_that_way) && self.pose.is_ahead(50_f32.to_radians())
+    }
+
     fn bears_out_name(&self) -> bool {
-        self.name == ClipName::Aims && (self.is_pitched || self.is_raised())
+        self.name == ClipName::Aims && (self.is_pitched() || self.is_raised())
     }
 }

@@ -50,6 +50,15 @@ impl GunArm {
         })
     }
 
+    /// The way from the wrist to `point`, in arm's lengths and in the hand's space. It is rounded,
+    /// so that it stays the same for a point on the gun.
+    pub fn in_hand(&self, point: Vec3, skeleton: &Skeleton3D) -> Vec3 {
+        let [wrist, hand]: [Affine3A; 2] =
+            [self.wrist, self.hand].map(|it| skeleton.get_bone_global_pose(it).convert());
+        let way = rotation_of(&hand.matrix3).inverse() * (point - Vec3::from(wrist.translation));
+        (way * self.per_length * 32.0).round() / 32.0
+    }
+
     /// `pose_of` gives a bone's pose in the skeleton's space.
     #[inline]
     pub fn pose(&self, pose_of: impl Fn(i32) -> Affine3A) -> ArmPose {

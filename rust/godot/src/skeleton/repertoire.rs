@@ -41,8 +41,14 @@ pub struct Repertoire {
 pub struct LabelledClips {
     pub poses: AimingPoses,
     pub labels: Vec<(String, ClipLabel)>,
-    /// The best aiming clip, and its usual moment.
-    best: Option<(InstanceId, f64)>,
+    moments: Vec<AimingMoment>,
+}
+
+/// The usual moment of an aiming clip.
+struct AimingMoment {
+    clip: InstanceId,
+    label: ClipLabel,
+    time: f64,
     raised: OnceCell<Option<RaisedPose>>,
 }
 
@@ -142,32 +148,39 @@ impl Repertoire {
             (label.aims, label.is_doubtful) = (label.is_chosen, false);
         }
         let aiming = (0..clips.len()).filter(|&it| labels[it].aims);
-        let best = aiming.min_by(|&a, &b| labels[a].cost.total_cmp(&labels[b].cost));
-        let moment_of = |best: usize| {
-            let clip = Gd::<Animation>::try_from_instance_id(ids[best]).ok()?;
-            Some((
-                ids[best],
-                time_of(&clip, labels[best].usual, clips[best].poses.len()),
-            ))
+        let moment_of = |index: usize| {
+            let (clip, label) = (ids[index], labels[index]);
+            let animation = Gd::<Animation>::try_from_instance_id(clip).ok()?;
+            Some(AimingMoment {
+                clip,
+                label,
+                time: time_of(&animation, label.usual, clips[index].poses.len()),
+                raised: OnceCell::new(),
+            })
         };
         LabelledClips {
             poses: AimingPoses::new(&clips, &labels, barrel, axes),
-            best: best.and_then(moment_of),
-            raised: OnceCell::new(),
+            moments: aiming.filter_map(moment_of).collect(),
             labels: clips.into_iter().map(|it| it.name).zip(labels).collect(),
         }
     }
 }
 
 impl LabelledClips {
-    /// The pose of the best aiming clip, if there is one.
-    pub fn raised_pose(&self, skeleton: &Skeleton3D, arm: &GunArm) -> Option<&RaisedPose> {
+    /// The pose of the aiming clip that best suits a gun with this [`grip`](ClipLabel::cost_with).
+    pub fn raised_pose(
+        &self,
+        skeleton: &Skeleton3D,
+        arm: &GunArm,
+        grip: Option<Vec3>,
+    ) -> Option<&RaisedPose> {
+        let cost = |it: &AimingMoment| it.label.cost_with(grip);
+        let best = (self.moments.iter()).min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
         let find = || {
-            let (id, time) = self.best?;
-            let clip = Gd::<Animation>::try_from_instance_id(id).ok()?;
-            RaisedPose::of(&clip, time, skeleton, arm)
+            let clip = Gd::<Animation>::try_from_instance_id(best.clip).ok()?;
+            RaisedPose::of(&clip, best.time, skeleton, arm)
         };
-        self.raised.get_or_init(find).as_ref()
+        best.raised.get_or_init(find).as_ref()
     }
 }
 

@@ -28,7 +28,8 @@ pub struct Study {
     library: InstanceId,
     arm: GunArm,
     bones: BoneSet,
-    /// Those of `bones` that hold the gun up.
+    /// Those of `bones` that hold the gun up. A clip that turns only a collarbone or a wrist is a
+    /// layer over others, and says nothing about how the gun is held.
     arm_bones: Vec<i32>,
     /// The names of the clips that are still to be looked at, the next one last.
     pending: Vec<StringName>,
@@ -73,14 +74,16 @@ impl Study {
                 return study.clone();
             }
             all.count += 1;
-            let in_arm = |&bone: &i32| bone != arm.chest && carries(skeleton, arm.chest, bone);
+            let in_arm = |&bone: &i32| {
+                bone == arm.shoulder || bone != arm.wrist && carries(skeleton, arm.shoulder, bone)
+            };
             let names = library.get_animation_list();
             let mut pending: Vec<_> = names.iter_shared().filter(|it| *it != "RESET").collect();
             pending.sort_by_cached_key(|it| std::cmp::Reverse(it.to_string()));
             let study = Rc::new(RefCell::new(Self {
                 serial: all.count,
                 library: library.instance_id(),
-                arm_bones: lineage(skeleton, arm.hand).filter(in_arm).collect(),
+                arm_bones: lineage(skeleton, arm.wrist).filter(in_arm).collect(),
                 arm,
                 bones,
                 pending,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use boresight_core::aim::{AimPose, AimState};
 use boresight_core::geometry::angle_between;
 use boresight_core::ik::Chain;
-use boresight_core::ready::{HeldPose, Readiness, Verdict};
+use boresight_core::ready::{ClipLabel, HeldPose, Readiness, Verdict};
 use glam::{Quat, Vec3};
 use godot::init::is_editor_hint;
 
@@ -69,10 +69,22 @@ impl Judge {
     }
 
     /// The clips, for the gun that `rig` has just read. `None` for a gun that is not on an arm.
-    pub fn clips(&mut self, rig: &Rig, input: &Input, cx: &Cx) -> Option<Rc<LabelledClips>> {
+    pub fn labels(
+        &mut self,
+        rig: &Rig,
+        input: &Input,
+        cx: &Cx,
+    ) -> Option<Vec<(String, ClipLabel)>> {
         let pose = held_pose(rig, input).ok()??;
         self.label(rig, &pose, None, cx).ok()?;
-        Some(self.clips.as_ref()?.1.clone())
+        let (mut labels, grip) = (
+            self.clips.as_ref()?.1.labels.clone(),
+            grip_in_hand(rig, input),
+        );
+        for (_, label) in labels.iter_mut().filter(|(_, label)| label.aims) {
+            label.cost = label.cost_with(grip);
+        }
+        Some(labels)
     }
 
     /// `None` for a gun that always aims, such as one that is not on an arm of a body.
@@ -135,7 +147,7 @@ impl Judge {
         let (clips, arm) = (&self.clips.as_ref()?.1, rig.arm?);
         // An aiming clip keeps its own arms, and so its kick.
         let share = Some(share * clips.poses.unlikeness(pose)).filter(|&it| it > 0.0)?;
-        let raised = clips.raised_pose(rig.skeleton.bones().ok()?, &arm);
+        let raised = clips.raised_pose(rig.skeleton.bones().ok()?, &arm, grip_in_hand(rig, input));
         let turns_chest = !rig.turns_arm();
         let (joints, mut body) = rig.body();
         let mut chain = Chain::new(joints, input.muzzle.barrel);
@@ -173,6 +185,11 @@ fn held_pose(rig: &Rig, input: &Input) -> Result<Option<HeldPose>, Gone> {
         axes,
         aim: axes.angles_of(way),
     }))
+}
+
+/// The gun's place for the other hand, as a clip's label has that hand.
+fn grip_in_hand(rig: &Rig, input: &Input) -> Option<Vec3> {
+    Some(rig.arm?.in_hand(input.grip?, rig.skeleton.bones().ok()?))
 }
 
 /// The way down the barrel, in the hand's space.

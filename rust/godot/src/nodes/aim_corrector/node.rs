@@ -161,11 +161,8 @@ impl AimCorrector {
         this.run(|corrector, cx| {
             let transform = corrector.prepare(false, cx).ok()?;
             let input = corrector.bound.read(&transform, None, false, cx).ok()?;
-            let clips = corrector
-                .bound
-                .judge
-                .clips(corrector.bound.rig.get()?, &input, cx)?;
-            Some(clips.labels.clone())
+            let bound = &mut corrector.bound;
+            bound.judge.labels(bound.rig.get()?, &input, cx)
         })
         .unwrap_or_default()
     }
