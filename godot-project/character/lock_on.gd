@@ -16,8 +16,6 @@ func _process(_delta: float) -> void:
 		start()
 	elif is_stopped() or weapons.gun is not Launcher:
 		_lock(null)
-	if drone:
-		corrector.target_velocity = drone.velocity
 
 
 func get_aim_point() -> Vector3:
@@ -28,4 +26,3 @@ func _lock(next: Drone) -> void:
 	if next != drone:
 		drone = next
 		corrector.aim_node = drone.get_path() if drone else aim_ray.get_path()
-		corrector.target_velocity = Vector3.ZERO

@@ -34,7 +34,7 @@ func _find_way(from: Vector3, to: Vector3) -> Vector3:
 	var launch := Boresight.solve_launch(
 		from,
 		to,
-		corrector.target_velocity,
+		lock_on.drone.velocity if lock_on.drone else Vector3.ZERO,
 		corrector.projectile_speed,
 		corrector.projectile_gravity,
 		false,

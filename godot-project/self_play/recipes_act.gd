@@ -78,8 +78,7 @@ func _ragdoll() -> void:
 	var sky := Marker3D.new()
 	sky.position = Vector3(0.0, 18.0, 20.0)
 	_model.add_child(sky)
-	var corrector := _add_corrector(_add_gun(RIFLE, "Right"), sky)
-	corrector.arm_share = 0.4
+	_add_corrector(_add_gun(RIFLE, "Right"), sky)
 	var ragdoll := PhysicalBoneSimulator3D.new()
 	_skeleton.add_child(ragdoll)
 	for bone in PARTS:
@@ -92,10 +91,7 @@ func _ragdoll() -> void:
 	var images: Array[Image] = []
 	await _add_picture(images)
 	var alive := _chest.basis.get_rotation_quaternion()
-	var fall := func() -> void:
-		ragdoll.physical_bones_start_simulation()
-		corrector.dead = true
-	corrector.modification_processed.connect(fall, CONNECT_ONE_SHOT)
+	ragdoll.physical_bones_start_simulation()
 	for frame in 2:
 		await get_tree().process_frame
 	var pop := rad_to_deg(alive.angle_to(_chest.basis.get_rotation_quaternion()))
@@ -123,7 +119,6 @@ func _mixamo() -> void:
 	var corrector := Boresight.set_up_aim(_model)
 	expect(corrector != null, "the set-up refused Mixamo's bones")
 	if corrector:
-		corrector.skip_when_unseen = false
 		var aim_ray: AimRay = corrector.get_node(corrector.aim_node)
 		for pitch: float in [40.0, -25.0]:
 			aim_ray.rotation.x = deg_to_rad(pitch)
@@ -187,8 +182,6 @@ func _add_corrector(gun: Gun, target: Node3D) -> AimCorrector:
 	_skeleton.add_child(corrector)
 	corrector.aim_node = corrector.get_path_to(target)
 	corrector.weapon_node = corrector.get_path_to(gun.get_parent())
-	corrector.aim_pose = AimCorrector.POSE_AUTO
-	corrector.skip_when_unseen = false
 	return corrector
 
 
