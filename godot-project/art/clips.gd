@@ -1,12 +1,13 @@
 extends RefCounted
 ## The trooper's clips. Legs, torso and arms each key their own bones, so the
-## AnimationTree adds the three layers together without filters.
+## AnimationTree adds the three layers together without filters. A sprint and a jump key them all.
 
 const Rig := preload("rig.gd")
 const LEGS := "Hips Spine LeftUpperLeg LeftLowerLeg LeftFoot RightUpperLeg RightLowerLeg RightFoot"
 const TORSO := "Chest UpperChest Neck Head LeftShoulder RightShoulder"
 const SHOULDERS := "LeftShoulder RightShoulder"
 const ARMS := "LeftUpperArm LeftLowerArm LeftHand RightUpperArm RightLowerArm RightHand"
+const ALL := LEGS + " " + TORSO + " " + ARMS
 ## Where a gun sits in the right hand. `character.tscn` places the guns to match.
 const GUN_IN_HAND := Transform3D(Vector3.LEFT, Vector3.BACK, Vector3.UP, Vector3(0, -0.06, 0))
 ## The share of a running stride that a foot spends on the ground.
@@ -28,6 +29,8 @@ func build() -> AnimationLibrary:
 	_bake("run_back", LEGS, 0.6, 12, _run.bind(Vector3.MODEL_REAR * 0.8, -15.0))
 	_bake("run_left", LEGS, 0.6, 12, _run.bind(Vector3.MODEL_LEFT * 0.85, 45.0))
 	_bake("run_right", LEGS, 0.6, 12, _run.bind(Vector3.MODEL_RIGHT * 0.85, -55.0))
+	_bake("sprint", ALL, 0.5, 12, _sprint)
+	_bake("jump", ALL, 0.9, 6, _jump).loop_mode = Animation.LOOP_NONE
 	_bake("aim_down", TORSO, 1.0, 0, _aim.bind(-60.0))
 	_bake("aim_level", TORSO, 1.0, 0, _aim.bind(0.0))
 	_bake("aim_up", TORSO, 1.0, 0, _aim.bind(60.0))
@@ -99,6 +102,35 @@ func _run(phase: float, travel: Vector3, hips_yaw: float) -> void:
 		ankle.y = 0.1 + 0.28 * lift
 		var foot := Rig.turn(hips_yaw, -50.0 * lift)
 		_rig.reach(side + "Foot", Transform3D(foot, ankle), facing.z)
+
+
+## Leans into long strides, with the gun low in one hand.
+func _sprint(phase: float) -> void:
+	var sway := cos(phase * TAU)
+	_run(phase, Vector3.MODEL_FRONT * 1.2, 0.0)
+	_rig.orient("Spine", Rig.turn(0, -12))
+	_rig.orient("Chest", Rig.turn(7.0 * sway, -18))
+	_rig.orient("Head", Rig.turn(0, -4))
+	_swing_arm("Left", -10.0 - 45.0 * sway, 85.0)
+	_swing_arm("Right", -15.0 + 12.0 * sway, 55.0)
+
+
+## Tucks the legs in and stretches them again, with the arms out for balance.
+func _jump(phase: float) -> void:
+	var tuck := sin(phase * PI)
+	_rig.orient("Spine", Rig.turn(0, -8.0 * tuck))
+	for side in Rig.SIDES:
+		var x := Rig.SIDES[side]
+		var ankle := Vector3(0.12 * x, 0.14 + 0.3 * tuck, 0.2 * x * tuck)
+		_rig.reach(side + "Foot", Transform3D(Rig.turn(0, -25), ankle), Vector3.MODEL_FRONT)
+		_swing_arm(side, -10.0, 45.0, 15.0 + 15.0 * tuck)
+
+
+## In degrees: forward from hanging down, then the elbow's bend, then out to the side.
+func _swing_arm(side: String, swing: float, bend: float, spread := 8.0) -> void:
+	var out := Rig.turn(0, 0, spread * Rig.SIDES[side])
+	_rig.orient(side + "UpperArm", out * Rig.turn(0, swing))
+	_rig.orient(side + "LowerArm", out * Rig.turn(0, swing + bend))
 
 
 ## Added to the stance: one foot lifts, and then the other.

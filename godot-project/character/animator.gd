@@ -1,5 +1,6 @@
 extends AnimationTree
-## Plays the clips. They only face ahead, and the AimCorrector adds the aim.
+## Plays the clips. They only face ahead, and the AimCorrector adds the aim to those that hold
+## the gun up. It leaves a sprint, a jump and a reload alone.
 
 @export var character: Character
 
@@ -15,6 +16,9 @@ func _process(_delta: float) -> void:
 	var model := character.basis.rotated(Vector3.UP, character.root_offset.get_rotation_offset())
 	var run := model.inverse() * character.velocity / character.run_speed
 	set(&"parameters/legs/blend_position", Vector2(run.x, -run.z))
+
+	var gait := "sprint" if character.is_sprinting() else "run"
+	set(&"parameters/gait/transition_request", gait if character.is_on_floor() else "jump")
 
 
 func _on_step_wanted() -> void:

@@ -6,6 +6,8 @@ extends CharacterBody3D
 const FACING_STEP := TAU / 8.0
 
 @export var run_speed := 4.2
+@export var sprint_speed := 6.5
+@export var jump_speed := 4.5
 @export var acceleration := 28.0
 
 @onready var controls: Controls = $Controls
@@ -26,10 +28,19 @@ func _process(_delta: float) -> void:
 
 
 func _physics_process(delta: float) -> void:
-	var run := controls.move.rotated(-controls.yaw) * run_speed
+	if controls.jumping and is_on_floor():
+		velocity.y = jump_speed
+	var run := (
+		controls.move.rotated(-controls.yaw) * (sprint_speed if is_sprinting() else run_speed)
+	)
 	var wanted := Vector3(run.x, velocity.y, run.y)
 	velocity = velocity.move_toward(wanted, acceleration * delta) + get_gravity() * delta
 	move_and_slide()
+
+
+## It sprints only forward, and slows to a run to shoot.
+func is_sprinting() -> bool:
+	return controls.sprinting and controls.move.y < -0.5 and not controls.firing
 
 
 func teleport(to: Transform3D) -> void:

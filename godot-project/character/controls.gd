@@ -15,3 +15,5 @@ var pitch := 0.0:
 	set(value):
 		pitch = clampf(value, -MAX_PITCH, MAX_PITCH)
 var firing := false
+var sprinting := false
+var jumping := false

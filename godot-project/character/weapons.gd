@@ -7,6 +7,9 @@ signal fired
 signal target_hit
 signal reload_started
 
+## Seconds that a shot waits for a lowered gun to come up.
+const RAISE_TIME := 0.25
+
 @export var controls: Controls
 @export var aim_ray: AimRay
 @export var corrector: AimCorrector
@@ -21,6 +24,10 @@ var gun_index := 0
 
 
 func _process(_delta: float) -> void:
+	# The jump's clip carries the gun low. This aims it all the same.
+	corrector.raise_gun = controls.firing and not is_reloading()
+	if is_lowered():
+		_cooldown.start(RAISE_TIME)
 	if controls.firing and _cooldown.is_stopped() and not is_reloading() and not is_at_wall():
 		if gun.ammo > 0:
 			fire()
@@ -54,15 +61,16 @@ func fire() -> void:
 func reload() -> void:
 	if is_reloading() or gun.ammo == gun.magazine_size:
 		return
-	# The body keeps following the aim, while the clip has the gun and the left hand.
-	corrector.barrel_weight = 0.0
-	corrector.grip_weight = 0.0
 	_reload.start()
 	reload_started.emit()
 
 
 func is_reloading() -> bool:
 	return not _reload.is_stopped()
+
+
+func is_lowered() -> bool:
+	return Boresight.correction_enabled and not corrector.is_aiming()
 
 
 func is_at_wall() -> bool:
@@ -87,5 +95,3 @@ func _shoot() -> void:
 
 func _on_reload_timeout() -> void:
 	gun.ammo = gun.magazine_size
-	corrector.barrel_weight = 1.0
-	corrector.grip_weight = 1.0

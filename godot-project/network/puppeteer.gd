@@ -22,6 +22,8 @@ var aim := Vector2.ZERO
 var gun := 0
 var firing := false
 var reloading := false
+var sprinting := false
+var jumping := false
 
 @onready var _is_mine := peer_id == multiplayer.get_unique_id()
 @onready var _on_host := multiplayer.is_server()
@@ -49,7 +51,13 @@ func _physics_process(delta: float) -> void:
 ## Any peer can call this with any values, so the host checks both.
 @rpc("any_peer", "call_local", "unreliable_ordered")
 func take_input(
-	new_move: Vector2, new_aim: Vector2, new_gun: int, fire: bool, reload: bool
+	new_move: Vector2,
+	new_aim: Vector2,
+	new_gun: int,
+	fire: bool,
+	reload: bool,
+	sprint: bool,
+	jump: bool
 ) -> void:
 	if not _on_host or multiplayer.get_remote_sender_id() != peer_id:
 		return
@@ -60,6 +68,8 @@ func take_input(
 	gun = clampi(new_gun, 0, character.weapons.guns.size() - 1)
 	firing = fire
 	reloading = reload
+	sprinting = sprint
+	jumping = jump
 
 
 # The camera is beside the head, so its own angles would put the others' view off the target.
@@ -73,7 +83,9 @@ func _send_input() -> void:
 		Vector2(atan2(-way.x, -way.z), asin(way.normalized().y)),
 		weapons.gun_index,
 		controls.firing,
-		weapons.is_reloading()
+		weapons.is_reloading(),
+		controls.sprinting,
+		controls.jumping
 	)
 
 
@@ -84,6 +96,8 @@ func _work_controls() -> void:
 	controls.yaw = aim.x
 	controls.pitch = aim.y
 	controls.firing = firing
+	controls.sprinting = sprinting
+	controls.jumping = jumping
 	if weapons.gun_index != gun:
 		weapons.swap()
 	if reloading:

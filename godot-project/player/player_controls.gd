@@ -13,6 +13,8 @@ func _process(delta: float) -> void:
 	var turn := _read_look_stick(delta)
 	yaw += turn.x
 	pitch += turn.y
+	sprinting = Input.is_action_pressed(&"sprint")
+	jumping = Input.is_action_pressed(&"jump")
 	# A click on a slider is not a shot.
 	firing = Input.is_action_pressed(&"fire") and not get_viewport().gui_get_hovered_control()
 
@@ -21,6 +23,7 @@ func _notification(what: int) -> void:
 	if what == NOTIFICATION_DISABLED:
 		move = Vector2.ZERO
 		firing = false
+		jumping = false
 
 
 func _unhandled_input(event: InputEvent) -> void:

@@ -27,9 +27,10 @@ func update(hud: Hud) -> void:
 		view.get_mouse_position() if has_cursor else view.get_visible_rect().get_center()
 	)
 	var miss := player.miss_meter.miss
-	# A gun that is lowered at a wall does not aim, so the angle means nothing.
+	# A gun that is lowered, by a clip or at a wall, does not aim, so the angle means nothing.
+	var lowered := blocked or weapons.is_lowered()
 	hud.show_miss(
-		"Out of range" if is_nan(miss) else "The barrel misses by", NAN if blocked else miss
+		"Out of range" if is_nan(miss) else "The barrel misses by", NAN if lowered else miss
 	)
 
 	var on_drone := float(player.aim_ray.get_collider() is Drone)

@@ -1,17 +1,18 @@
 extends Act
-## Aims up at the sky, and there swaps guns and reloads.
+## Aims up at the sky, and there swaps guns and fires.
 
 const PITCH := deg_to_rad(45.0)
 const MAX_MISS := deg_to_rad(0.05)
 const MAX_GRIP_GAP := 0.005
-## In degrees. The chest gives up its share of the correction for a clip that is 14° off.
-const MAX_DRIFT := 10.0
+## In metres. The clip drives the gun back by 0.03.
+const MIN_KICK := 0.021
 const MAX_SWAP_SECONDS := 0.5
 
 @export var start: Node3D
 
 var _chest := Basis.IDENTITY
 var _head := Basis.IDENTITY
+var _muzzle := Vector3.ZERO
 
 
 func play() -> void:
@@ -19,7 +20,7 @@ func play() -> void:
 	player.miss_meter.skeleton.skeleton_updated.connect(_read_bones)
 	await _raise()
 	await _swap()
-	await _reload()
+	await _kick()
 	player.miss_meter.skeleton.skeleton_updated.disconnect(_read_bones)
 	player.controls.pitch = 0.0
 
@@ -55,26 +56,20 @@ func _swap() -> void:
 	await wait(1.5)
 
 
-func _reload() -> void:
-	var meter := player.miss_meter
-	await hold(0.1, [&"fire"])
-	await wait(0.5)
-	var aiming := _pitch_of(_chest)
-	var drift := 0.0
-	var swing := 0.0
-	var gap := 0.0
-	await tap(&"reload")
-	while player.weapons.is_reloading():
-		drift = Extremes.largest([drift, absf(_pitch_of(_chest) - aiming)])
-		swing = Extremes.largest([swing, rad_to_deg(meter.miss)])
-		gap = Extremes.largest([gap, meter.grip_gap])
+func _kick() -> void:
+	var muzzle := _muzzle
+	var chest := _chest
+	var kick := 0.0
+	var sway := 0.0
+	player.weapons.fire()
+	var timer := get_tree().create_timer(0.15)
+	while timer.time_left > 0.0:
 		await get_tree().process_frame
-	var text := "Reload: the chest keeps its pitch within %.1f°; the gun swings %.0f°, the hand %.2f m"
-	print(text % [drift, swing, gap])
-	expect(drift <= MAX_DRIFT, "the chest left the aim in a reload")
-	expect(swing > 20.0 and gap > 0.2, "the reload did not play as it is animated")
-	await wait(1.5)
-	expect(_is_aimed(), "the gun is not aimed with both hands after a reload")
+		kick = Extremes.largest([kick, muzzle.distance_to(_muzzle)])
+		sway = Extremes.largest([sway, _degrees_between(chest, _chest)])
+	print("A shot kicks the muzzle by %.1f cm, and turns the chest by %.2f°" % [kick * 100.0, sway])
+	expect(kick >= MIN_KICK, "the kick does not show")
+	expect(sway <= 3.0, "the chest takes the kick")
 
 
 func _is_aimed() -> bool:
@@ -85,11 +80,7 @@ func _read_bones() -> void:
 	var skeleton := player.miss_meter.skeleton
 	_chest = skeleton.get_bone_global_pose(skeleton.find_bone("UpperChest")).basis
 	_head = skeleton.get_bone_global_pose(skeleton.find_bone("Head")).basis
-
-
-## How far a bone leans back, in degrees.
-func _pitch_of(bone: Basis) -> float:
-	return rad_to_deg(atan2(-bone.y.z, bone.y.y))
+	_muzzle = player.weapons.gun.muzzle.global_position
 
 
 func _degrees_between(from: Basis, to: Basis) -> float:

@@ -81,10 +81,12 @@ func _send_bad_input() -> void:
 	mine.set_physics_process(false)
 	for marker: Vector2 in [Vector2(0.5, 0.0), Vector2(-0.5, 0.0), Vector2(1.0, 0.0)]:
 		var has_come_back := func() -> bool:
-			mine.take_input.rpc_id(1, Vector2.ZERO, marker, 0, false, false)
-			mine.take_input.rpc_id(1, Vector2(NAN, NAN), marker, 0, false, false)
-			mine.take_input.rpc_id(1, Vector2.ZERO, Vector2(NAN, NAN), 0, false, false)
-			theirs.take_input.rpc_id(1, Vector2.ZERO, ODD_AIM, 0, false, false)
+			mine.take_input.rpc_id(1, Vector2.ZERO, marker, 0, false, false, false, false)
+			mine.take_input.rpc_id(1, Vector2(NAN, NAN), marker, 0, false, false, false, false)
+			mine.take_input.rpc_id(
+				1, Vector2.ZERO, Vector2(NAN, NAN), 0, false, false, false, false
+			)
+			theirs.take_input.rpc_id(1, Vector2.ZERO, ODD_AIM, 0, false, false, false, false)
 			_took_forged = _took_forged or theirs.aim.is_equal_approx(ODD_AIM)
 			_took_nan = _took_nan or not (mine.aim.is_finite() and mine.move.is_finite())
 			return _took_nan or mine.aim.is_equal_approx(marker)
