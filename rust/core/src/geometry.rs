@@ -265,6 +265,16 @@ pub fn orthonormalized(basis: &Mat3A) -> Mat3A {
     Mat3A::from_cols(x, y, z.normalize_or_zero())
 }
 
+/// How `basis` changes a shape, apart from turning and sizing it. Exactly the identity if it keeps
+/// shapes, or flattens them.
+pub fn stretch_of(basis: &Mat3A) -> Mat3A {
+    let stretch = orthonormalized(basis).transpose() * *basis / scale_of(basis);
+    match is_invertible_basis(basis) && !stretch.abs_diff_eq(Mat3A::IDENTITY, 1e-3) {
+        true => stretch,
+        false => Mat3A::IDENTITY,
+    }
+}
+
 /// The mean factor by which `basis` scales a length.
 pub fn scale_of(basis: &Mat3A) -> f32 {
     basis.determinant().abs().cbrt()

@@ -32,7 +32,7 @@ func test_a_rig_with_no_head():
 
 func test_a_gun_with_no_mesh_and_no_marker():
 	var marksman = Marksman.new(self)
-	marksman.muzzle.free()
+	marksman.muzzle.name = "Witness"
 	await frames(10)
 	check_one_warning(['"Rifle"', "no mesh", "Muzzle"])
 	marksman.gun.hide()

@@ -1,6 +1,6 @@
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
-use crate::geometry::{Ray, angle_between};
+use crate::geometry::{Ray, angle_between, is_invertible};
 
 /// The barrel runs within this of the way from the grip to the gun's furthest point.
 const SPREAD: f32 = 45_f32.to_radians();
@@ -12,6 +12,8 @@ const MOST_EDGES: usize = 1000;
 const LEAST_SHARE: f32 = 0.05;
 /// The muzzle is what lies in this share of the length, at the front.
 const MUZZLE_DEPTH: f32 = 0.01;
+/// A marker's axis that is within this of the barrel is meant as the way that the gun fires.
+const MEANT: f32 = 20_f32.to_radians();
 
 /// The line of a gun's barrel, from its tip. `grip` is where the gun is held, in the mesh's space.
 ///
@@ -23,6 +25,15 @@ pub fn find_barrel(triangles: &[[Vec3; 3]], grip: Vec3) -> Option<Ray> {
     let direction = main_direction(triangles, outward)
         .unwrap_or_else(|| Vec3::AXES[outward.abs().max_position()] * outward.signum());
     Some(tip(triangles, grip, direction))
+}
+
+/// The way down `barrel` in the space of an unrotated marker, whose `place` is from the grip too.
+/// `None` if the marker's `given` axis is near to that, or the barrel does not lead to the marker.
+pub fn axis_by_shape(place: &Affine3A, given: Vec3, barrel: Ray) -> Option<Vec3> {
+    let angle_to = |way| angle_between(way, barrel.direction);
+    let is_astray = angle_to(place.transform_vector3(given)) > MEANT;
+    (is_invertible(place) && is_astray && angle_to(place.translation.into()) < SPREAD)
+        .then(|| (place.matrix3.inverse() * barrel.direction).try_normalize())?
 }
 
 fn points_from(triangles: &[[Vec3; 3]], grip: Vec3) -> impl Iterator<Item = Vec3> + Clone {

@@ -72,3 +72,8 @@ impl Marker {
         }
     }
 }
+
+/// Whether a node is named as a barrel. That marks the muzzle only if it is empty and at the gun's end.
+pub fn is_barrel(name: &str) -> bool {
+    Words::of(name).has(&["barrel", "tip"])
+}

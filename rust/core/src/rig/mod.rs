@@ -24,9 +24,9 @@ mod turret;
 
 pub use anatomy::Anatomy;
 pub use arms::{Arm, find_arms};
-pub use barrel::find_barrel;
+pub use barrel::{axis_by_shape, find_barrel};
 pub use bow::{find_arrow, is_bow};
-pub use markers::Marker;
+pub use markers::{Marker, is_barrel};
 pub use names::Words;
 pub use names::closest_name;
 pub(crate) use names::letters_of;

@@ -23,6 +23,8 @@ pub struct HeldGun {
     pub hand: Option<usize>,
     pub is_selected: bool,
     pub attachment: Gd<Node3D>,
+    /// The [`weapon::true_shape`] of its bone.
+    shape: Affine3A,
 }
 
 /// The attachments that follow the character's skeleton, each with its bone.
@@ -44,6 +46,7 @@ pub fn find_props(character: &Character, hands: &[usize]) -> Vec<HeldGun> {
             is_selected: holds(&node, &character.selected),
             attachment: attachment.clone(),
             hand: anatomy.holder_of(bone, hands),
+            shape: weapon::true_shape(&character.skeleton, bone as i32),
             node,
             bone,
         }));
@@ -110,9 +113,9 @@ impl HeldGun {
             .filter(|_| !weapon::marks(&self.node, Marker::Muzzle))
     }
 
-    /// The transform of `node`, which is part of the gun, in its bone's space.
+    /// The transform of `node`, which is part of the gun, in its bone's space without any stretch.
     pub fn in_bone(&self, node: &Gd<Node3D>) -> Affine3A {
-        weapon::place_in(node, &self.attachment.clone().upcast())
+        self.shape * weapon::place_in(node, &self.attachment.clone().upcast())
     }
 
     pub fn marker(&self) -> Option<Gd<Node3D>> {

@@ -1,10 +1,12 @@
 //! Finding a gun among the nodes in a hand, and its muzzle, its barrel and its grip.
 
-use boresight_core::geometry::{Axes, Ray, angle_between, is_invertible};
+use boresight_core::geometry::{
+    Axes, Ray, angle_between, is_invertible, orthonormalized, stretch_of,
+};
 use boresight_core::rig::{Marker, Prop, is_bow};
 use glam::{Affine3A, Mat3A, Vec3};
 use godot::classes::{
-    BoneAttachment3D, CsgShape3D, Mesh, MeshInstance3D, Skeleton3D, VisualInstance3D,
+    BoneAttachment3D, CsgShape3D, Mesh, MeshInstance3D, RayCast3D, Skeleton3D, VisualInstance3D,
 };
 use godot::prelude::*;
 
@@ -27,6 +29,11 @@ pub struct Holdings {
 impl Holdings {
     pub fn under(holder: &Gd<Node3D>) -> Self {
         let mut holdings = Self::default();
+        // The gun's own mesh may have been picked for its holder.
+        let is_socket = is_named_as_holder(holder) && prop(holder) != Prop::Gun;
+        if mesh_of(holder).is_some() && !is_socket {
+            holdings.props.push(holder.clone());
+        }
         holdings.gather(holder.clone());
         holdings
     }
@@ -90,15 +97,23 @@ impl Holdings {
     }
 }
 
+fn is_named_as_holder(node: &Gd<Node3D>) -> bool {
+    Marker::named(&node.get_name().to_string()) == Some(Marker::Holder)
+}
+
 fn is_holder(node: &Gd<Node3D>) -> bool {
-    let is_named_so = Marker::named(&node.get_name().to_string()) == Some(Marker::Holder);
+    if mesh_of(node).is_some() || marks(node, Marker::Muzzle) || marks(node, Marker::Grip) {
+        return false;
+    }
+    // A bare node waits to be filled, whatever its name.
+    if node.get_child_count() == 0 && !is::<VisualInstance3D>(&node.clone().upcast()) {
+        return true;
+    }
+    let is_named_so = is_named_as_holder(node);
     let holds_guns = || children(node).any(|child| prop(&child) == Prop::Gun);
     // "GunSocket" is named for what it will hold, and "HandGun" for what it is.
     let is_socket = || is_named_so && (holds_guns() || !has_mesh(node));
     (prop(node) == Prop::Unknown || is_socket())
-        && mesh_of(node).is_none()
-        && !marks(node, Marker::Muzzle)
-        && !marks(node, Marker::Grip)
         && node.get_scene_file_path().is_empty()
         && !children(node).any(|child| marks(&child, Marker::Muzzle))
         && (is_named_so || node.get_child_count() == 0 || holds_guns())
@@ -175,6 +190,30 @@ pub fn place_in(node: &Gd<Node3D>, top: &Gd<Node>) -> Affine3A {
     })
 }
 
+/// Takes the space of `bone` to one in which shapes are as they are drawn. A bone may be stretched
+/// along one axis, with a gun under it that undoes that.
+pub fn true_shape(skeleton: &Skeleton3D, bone: i32) -> Affine3A {
+    Affine3A {
+        matrix3: stretch_of(&skeleton.get_bone_global_rest(bone).basis.convert()),
+        ..Affine3A::IDENTITY
+    }
+}
+
+/// The way that `node` casts, in its own space, if it is a ray.
+pub fn cast_by(node: &Gd<Node3D>) -> Option<Vec3> {
+    let ray = node.clone().try_cast::<RayCast3D>().ok()?;
+    ray.get_target_position().convert().try_normalize()
+}
+
+/// Whether `marker` was moved to this `place` in its bone and never turned, and its `given` axis
+/// does not point away from the hand. Only then is its gun's mesh worth measuring for a direction.
+pub fn may_mark_place_only(marker: &Gd<Node3D>, place: &Affine3A, given: Vec3) -> bool {
+    orthonormalized(&marker.get_basis().convert()).abs_diff_eq(Mat3A::IDENTITY, 1e-3)
+        && cast_by(marker).is_none()
+        && is_invertible(place)
+        && !points_outward(place, given)
+}
+
 /// A transform with its -Z along `barrel`, its +Y towards `up`, and axes of this `size`.
 pub fn marker_along(barrel: Ray, up: Vec3, size: f32) -> Affine3A {
     let back = -barrel.direction;
@@ -230,7 +269,7 @@ pub fn bow_reach(gun: &Gd<Node3D>, skeleton: &Skeleton3D, bone: i32) -> Option<V
     is_bow(&gun.get_name().to_string()).then(|| {
         let above = lineage(skeleton, bone).take(3).last().unwrap_or(bone);
         let [hand, arm] = [bone, above].map(|it| skeleton.get_bone_global_rest(it).convert());
-        -hand.inverse().transform_point3(arm.translation.into())
+        -(true_shape(skeleton, bone) * hand.inverse()).transform_point3(arm.translation.into())
     })
 }
 

@@ -1,6 +1,6 @@
 //! The gun that a corrector aims, as its properties name it or as it is found in the hand.
 
-use boresight_core::rig::Marker;
+use boresight_core::rig::{Marker, axis_by_shape};
 use glam::{Affine3A, Vec3};
 use godot::classes::node::InternalMode;
 use godot::classes::{BoneAttachment3D, Marker3D, Skeleton3D};
@@ -15,7 +15,7 @@ use crate::scene::node_ref::NodeRef;
 use crate::scene::tree::children;
 use crate::scene::watch::Watch;
 use crate::skeleton::axes::find_axes;
-use crate::skeleton::barrel::{ShownMeshes, tip_of};
+use crate::skeleton::barrel::{ShownMeshes, measure_barrel, tip_of};
 use crate::skeleton::bones::{anatomy, find_bone, rest_bones};
 use crate::skeleton::muzzle::Muzzle;
 use crate::skeleton::weapon::{self, Holdings, MEASURED};
@@ -46,8 +46,8 @@ pub struct Gun {
     pub muzzle: Muzzle,
     /// The way down the barrel, in the muzzle's space.
     pub axis: Vec3,
-    /// `muzzle_axis`, if the gun's shape has spoken for another.
-    overruled: Option<Vec3>,
+    /// `muzzle_axis`, if the gun's shape has spoken for another, and its bone's [`weapon::true_shape`].
+    overruled: Option<Box<(Vec3, Affine3A)>>,
     /// Its own marker for the other hand.
     pub grip: Option<Muzzle>,
 }
@@ -77,8 +77,8 @@ impl Armament {
         Ok(Self {
             hand: muzzle.bone,
             gun: Some(Gun {
+                axis: ray_axis(&muzzle, props).unwrap_or(props.muzzle_axis),
                 muzzle,
-                axis: props.muzzle_axis,
                 overruled: None,
                 grip: None,
             }),
@@ -167,15 +167,20 @@ impl Gun {
         let carrier = marker.clone().unwrap_or_else(|| node.clone());
         watch.node(&carrier);
         let mut muzzle = Muzzle::at_node(carrier, skeleton, watch).map_err(fault)?;
-        let place = muzzle.in_bone()?;
+        let shape = weapon::true_shape(skeleton, muzzle.bone);
+        let place = shape * muzzle.in_bone()?;
         let (mut axis, mut overruled) = (Vec3::NEG_Z, None);
         let bow_reach = weapon::bow_reach(node, skeleton, muzzle.bone);
-        if marker.is_some() && bow_reach.is_some() {
+        if let Some(cast) = ray_axis(&muzzle, props).filter(|_| marker.is_some()) {
+            axis = cast;
+        } else if marker.is_some() && bow_reach.is_some() {
             // An arrow rests above the hand, so the way to its marker tells nothing.
             axis = props.muzzle_axis;
-        } else if marker.is_some() {
-            axis = weapon::barrel_axis(&place, props.muzzle_axis);
-            overruled = Some(props.muzzle_axis).filter(|&given| given != axis);
+        } else if let Some(marker) = &marker {
+            let given = props.muzzle_axis;
+            axis = marked_axis(node, marker, &place, given);
+            let may_be_wrong = given != axis && !weapon::points_outward(&place, given);
+            overruled = may_be_wrong.then(|| Box::new((given, shape)));
         } else {
             let tip = tip_of(node, &place, bow_reach, watch).map_err(fault)?;
             muzzle.tip = Some(Box::new(tip));
@@ -194,8 +199,9 @@ impl Gun {
 
     /// Whether its axis was guessed while it was still on its way into the hand.
     fn was_misjudged(&self) -> bool {
-        self.overruled.is_some_and(|given| {
-            (self.muzzle.in_bone()).is_ok_and(|place| weapon::points_outward(&place, given))
+        self.overruled.as_deref().is_some_and(|&(given, shape)| {
+            (self.muzzle.in_bone())
+                .is_ok_and(|place| weapon::points_outward(&(shape * place), given))
         })
     }
 
@@ -218,6 +224,21 @@ impl Gun {
     pub fn marker(&self) -> Option<(Gd<Node3D>, Option<Affine3A>)> {
         Some((self.muzzle.node()?, self.muzzle.tip.as_deref().copied()))
     }
+}
+
+/// The way that a muzzle casts, if it is a ray and `muzzle_axis` has been left alone.
+fn ray_axis(muzzle: &Muzzle, props: &Properties) -> Option<Vec3> {
+    weapon::cast_by(&muzzle.node()?).filter(|_| props.muzzle_axis == Vec3::NEG_Z)
+}
+
+/// The way down the barrel of `gun`, in the space of its `marker`, which has this `place` in its bone.
+fn marked_axis(gun: &Gd<Node3D>, marker: &Gd<Node3D>, place: &Affine3A, given: Vec3) -> Vec3 {
+    let by_shape = || {
+        let gun_place = *place * weapon::place_in(marker, &gun.clone().upcast()).inverse();
+        axis_by_shape(place, given, measure_barrel(gun, &gun_place, None).ok()?)
+    };
+    let is_in_doubt = weapon::may_mark_place_only(marker, place, given);
+    (is_in_doubt.then(by_shape).flatten()).unwrap_or_else(|| weapon::barrel_axis(place, given))
 }
 
 /// What the hands of `skeleton` hold, and the bone that stands for them while that is no gun.

@@ -49,7 +49,8 @@ class! {
         #[export]
         muzzle_bone: GString = GString::new(),
         /// The way down the barrel, in the muzzle's space. Under [member weapon_node], a marker that
-        /// plainly has another axis along its gun is aimed by that.
+        /// plainly has another axis along its gun is aimed by that, and an unrotated one by the gun's mesh.
+        /// Left as it is, a [RayCast3D] is aimed along its [member RayCast3D.target_position].
         #[export]
         muzzle_axis: MuzzleAxis = Vec3::NEG_Z,
         /// A node on the gun, where the other hand's wrist goes. Empty: the gun's own marker if

@@ -1,9 +1,8 @@
 //! Finding what the game fires from, which says more about the muzzle than a gun's shape does.
 
 use boresight_core::geometry::{Ray, angle_between};
-use boresight_core::rig::Marker;
+use boresight_core::rig::{Marker, axis_by_shape, is_barrel, is_bow};
 use glam::Vec3;
-use godot::classes::RayCast3D;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
@@ -16,7 +15,7 @@ use crate::setup::form::Choice;
 use crate::setup::gun::HeldGun;
 use crate::setup::muzzle::{MuzzleMarker, add_muzzle};
 use crate::setup::place::holds;
-use crate::skeleton::weapon::{self, Holdings, MEASURED, marker_along, marks};
+use crate::skeleton::weapon::{self, Holdings, MEASURED, cast_by, marker_along, marks};
 
 /// A node is at the gun's end within this share of the way from the tip to the hand.
 const END: f32 = 0.3;
@@ -32,6 +31,7 @@ enum Clue {
     /// The corrector has it already.
     Present,
     Named,
+    ExportedRay,
     Exported,
     Ray,
     Marker,
@@ -69,10 +69,14 @@ impl FiringPoint {
             match node.get_class().to_string().as_str() {
                 _ if Some(node) == present.as_ref() => Clue::Present,
                 _ if Some(node) == named.as_ref() => Clue::Named,
-                "RayCast3D" if runs_along(node, gun, barrel) => Clue::Ray,
+                "RayCast3D" if runs_along(node, gun, barrel) => match exported.contains(node) {
+                    true => Clue::ExportedRay,
+                    false => Clue::Ray,
+                },
                 _ if !is_at_end || marks(node, Marker::Grip) => Clue::None,
                 _ if exported.contains(node) => Clue::Exported,
                 "Marker3D" => Clue::Marker,
+                "Node3D" if is_barrel(&node.get_name().to_string()) => Clue::Marker,
                 "GPUParticles3D" | "CPUParticles3D" => Clue::Particles,
                 _ => Clue::None,
             }
@@ -148,13 +152,25 @@ impl FiringPoint {
                     .normalize_or(axis),
             }
         };
-        let axis = cast_by(node).or(self.barrel.map(by_barrel));
+        let axis = (cast_by(node).or(self.by_shape(node, gun))).or(self.barrel.map(by_barrel));
         MuzzleMarker {
             node: node.clone(),
             axis: axis
                 .unwrap_or(weapon::barrel_axis(&place, Vec3::NEG_Z))
                 .convert(),
         }
+    }
+
+    /// Whether `marker` gives only a place, so that the corrector finds its direction from the mesh.
+    pub fn is_aimed_by_shape(&self, marker: &Gd<Node3D>, gun: &HeldGun) -> bool {
+        self.by_shape(marker, gun).is_some()
+    }
+
+    fn by_shape(&self, node: &Gd<Node3D>, gun: &HeldGun) -> Option<Vec3> {
+        let place = gun.in_bone(node);
+        let is_bow = is_bow(&gun.node.get_name().to_string());
+        axis_by_shape(&place, Vec3::NEG_Z, self.barrel?)
+            .filter(|_| !is_bow && weapon::may_mark_place_only(node, &place, Vec3::NEG_Z))
     }
 
     /// `line`, from no further back than the gun's tip. A ray is often cast from the grip.
@@ -176,12 +192,6 @@ fn empty_nodes(gun: &HeldGun) -> impl Iterator<Item = Gd<Node3D>> {
         marks(it, Marker::Muzzle) || !weapon::has_mesh(it) && it.get_name() != MEASURED
     };
     subtree(&gun.node).chain(beside).filter(is_empty)
-}
-
-/// The way that `node` casts, in its own space, if it is a ray.
-fn cast_by(node: &Gd<Node3D>) -> Option<Vec3> {
-    let ray = node.clone().try_cast::<RayCast3D>().ok()?;
-    ray.get_target_position().convert().try_normalize()
 }
 
 /// Whether the ray `node` is cast roughly down the `barrel`, and not at the ground or a wall.

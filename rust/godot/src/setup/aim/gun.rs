@@ -114,7 +114,9 @@ impl Arming {
         let is_named = is_outranked && gun.node.is_visible_in_tree()
             || gun.marker().as_ref() != Some(&marker.node)
             || property!(corrector.muzzle_node).node().is_some();
-        if is_named || property!(corrector.weapon_node).node().is_none() {
+        // An axis that fits only this gun's mesh would lead the next gun astray.
+        let is_shared = !point.is_aimed_by_shape(&marker.node, gun);
+        if is_named || is_shared && property!(corrector.weapon_node).node().is_none() {
             edit.set(property!(corrector.muzzle_axis), marker.axis);
         }
         edit.link(property!(corrector.weapon_node), &holder);
