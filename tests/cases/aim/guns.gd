@@ -21,14 +21,16 @@ func test_guns_on_attachments_of_their_own_are_each_aimed():
 
 
 func test_an_empty_socket_waits_for_its_gun():
-	var model = Model.new(Marksman.BONES)
-	var body = player(model)
-	var socket = named("GunSocket", Node3D.new(), attach(model, "RightHand"))
-	var corrector = Boresight.set_up_aim(body)
-	await frames(5)
-	check_equal(Array(corrector.get_setup_problems()), [], "the problems")
-	var gun = tube("Rifle", socket, _held(model, "RightHand", 6.0))
-	await check_aims(body, Probe.under(gun), "a gun in the socket")
+	for title in ["GunSocket", "GunPosition"]:
+		var model = Model.new(Marksman.BONES)
+		var body = player(model)
+		var socket = named(title, Node3D.new(), attach(model, "RightHand"))
+		var corrector = Boresight.set_up_aim(body)
+		await frames(5)
+		check_equal(Array(corrector.get_setup_problems()), [], "the problems of " + title)
+		var gun = tube("Rifle", socket, _held(model, "RightHand", 6.0))
+		await check_aims(body, Probe.under(gun), "a gun in " + title)
+		body.free()
 
 
 func test_a_gun_on_a_helper_bone_is_aimed():
@@ -69,6 +71,97 @@ func test_the_muzzle_is_what_the_game_fires_from():
 		Boresight.set_up_aim(body)
 		await check_aims(body, Probe.under(source), source.get_class())
 		body.free()
+
+
+func test_an_unrotated_marker_gives_the_place_and_the_mesh_the_direction():
+	for is_late in [false, true]:
+		var model = Model.new(Marksman.BONES)
+		var body = player(model)
+		var hand = attach(model, "RightHand")
+		if is_late:
+			Boresight.set_up_aim(body)
+		var gun = named("Rifle", Node3D.new(), hand)
+		gun.transform = _held(model, "RightHand", 6.0).rotated_local(Vector3.RIGHT, -1.3)
+		var mesh = tube("Body", gun, Transform3D(Basis(Vector3.RIGHT, 1.3)))
+		var marker = named("Muzzle", Marker3D.new(), gun)
+		marker.position = mesh.transform * Vector3(0, 0.02, -0.3)
+		if not is_late:
+			Boresight.set_up_aim(body)
+		await check_aims(body, Probe.under(marker, mesh.transform), "late: %s" % is_late)
+		body.free()
+
+
+func test_a_ray_that_a_script_names_goes_before_the_flash():
+	var exporter = GDScript.new()
+	exporter.source_code = "extends Node\n@export var light: Node3D\n@export var ray: Node3D"
+	exporter.reload()
+	var model = Model.new(Marksman.BONES)
+	var body = player(model)
+	var gun = _gun("Rifle", model, "RightHand", 6.0)
+	var shooter = add(exporter.new(), body)
+	shooter.light = add(OmniLight3D.new(), gun)
+	shooter.light.position.z = -0.3
+	shooter.ray = add(RayCast3D.new(), gun)
+	shooter.ray.rotation_degrees.y = 175.0
+	shooter.ray.target_position = Vector3.BACK * 50
+	var shot = Probe.under(shooter.ray, Transform3D(Basis(Vector3.UP, PI)))
+	var corrector = Boresight.set_up_aim(body)
+	await check_aims(body, shot, "as set up")
+	corrector.muzzle_node = corrector.get_path_to(shooter.ray)
+	await check_aims(body, shot, "as the muzzle_node")
+
+
+func test_a_gun_on_a_stretched_bone_gets_a_square_marker_on_its_barrel():
+	var model = Model.new(Marksman.BONES.merged({"Prop": ["RightHand", Vector3(-0.2, 1.4, 0.3)]}))
+	var body = player(model)
+	var bone = model.skeleton.find_bone("Prop")
+	var stretched = Transform3D(Basis(Vector3.UP, 0.6) * Basis.from_scale(Vector3(0.03, 0.03, 0.3)))
+	model.skeleton.set_bone_rest(bone, stretched)
+	model.skeleton.reset_bone_pose(bone)
+	var held = stretched.affine_inverse() * _held(model, "RightHand", 6.0)
+	var gun = tube("Rifle", attach(model, "Prop"), held)
+	var barrel = named("Barrel", Node3D.new(), gun)
+	barrel.position = Vector3(0, 0.02, -0.3)
+	var corrector = Boresight.set_up_aim(body)
+	await check_aims(body, Probe.under(barrel), "with a marker")
+	var size = corrector.get_muzzle_node().global_basis.get_scale()
+	check_near(size / size.x, Vector3.ONE, 1e-3, "the marker's shape")
+	corrector.get_muzzle_node().free()
+	await check_aims(body, Probe.under(gun), "measured")
+
+
+func test_the_gun_itself_may_be_the_weapon_node():
+	var model = Model.new(Marksman.BONES)
+	var body = player(model)
+	var gun = _gun("Rifle", model, "RightHand", 6.0)
+	var corrector = Boresight.set_up_aim(body)
+	gun.get_node("Muzzle").free()
+	corrector.weapon_node = corrector.get_path_to(gun)
+	await check_aims(body, Probe.under(gun), "its own mesh")
+
+
+func test_the_other_arm_does_not_snap_as_a_clip_takes_it_off_the_gun():
+	var marksman = Marksman.new(self)
+	marksman.add_grip()
+	var skeleton = marksman.corrector.get_skeleton()
+	var arm = skeleton.find_bone("LeftArm")
+	await seconds(1.0)
+	for mixer in marksman.find_children("*", "AnimationMixer", true, false):
+		mixer.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_MANUAL
+	var held = skeleton.get_bone_pose_rotation(arm)
+	each_frame(
+		func(t):
+			var away = Quaternion(Vector3.UP, minf(t * 10, 2.2))
+			skeleton.set_bone_pose_rotation(arm, away * held)
+			marksman.corrector.enabled = t < 0.2
+	)
+	var joints = func():
+		var turns = ["LeftArm", "LeftForearm", "LeftHand"].map(marksman.rotation_of)
+		return [turns[0].inverse() * turns[1], turns[1].inverse() * turns[2]]
+	var poses = await record(1.0, joints)
+	for joint in 2:
+		var step = Series.worst_step(poses.map(func(it): return it[joint]))
+		check_at_most(step, 10.0, ["the elbow's step", "the wrist's step"][joint])
 
 
 func test_a_character_with_no_aiming_clip_aims_once_its_gun_is_raised():

@@ -111,7 +111,9 @@ impl Body<'_> {
                 0.0
             };
             let (arm, down) = (&mut *self.other_arm.joints, -spine.axes.up());
-            next.grip = (state.grip).step(arm, &gun, weight, spine.switched, down, spine.decay);
+            // A grip stays where it is when the aim begins or ends, however the clip's hand moves.
+            let switched = state.switched || spine.switched && gun.grip.is_none();
+            next.grip = (state.grip).step(arm, &gun, weight, switched, down, spine.decay);
         }
         self.turn_head(settings.head_follow, chain, spine);
         self.hold_legs(chain);

@@ -1,10 +1,10 @@
 //! Keeping the other hand on the gun.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::ease::{Crossfade, Decay};
-use crate::geometry::{falloff, rotation_by, rotation_of, turn_of};
+use crate::geometry::{falloff, rotation_of};
 use crate::ik::{Joint, TwoBoneIk, length_of, wrist_of};
 
 /// A hand that the clip has within this many arm's lengths of the gun is on it. One that is further
@@ -31,6 +31,8 @@ pub(super) struct Grip {
     weight: f32,
     /// 1 while the gun has a marked place, and eased.
     marked: f32,
+    /// How far the hand turns with the gun. Eased, or a clip that takes it away would snap the wrist.
+    firmness: f32,
     /// From the animated wrist to that place, in arm's lengths.
     offset: Crossfade,
 }
@@ -53,25 +55,31 @@ impl Grip {
         let offset = gun.grip.map_or(Vec3::ZERO, |grip| {
             ((grip - wrist) / length).clamp_length_max(50.0)
         });
+        let near = falloff(gun.distance_to(wrist) / length, ON_GUN, OFF_GUN);
+        let weight = decay.towards(self.weight, weight);
         let next = Self {
-            weight: decay.towards(self.weight, weight),
+            weight,
+            firmness: match (self.weight > 0.0, weight > 0.0) {
+                (_, false) => 0.0,
+                (false, true) => near,
+                (true, true) => decay.towards(self.firmness, near),
+            },
             marked: decay.towards(self.marked, f32::from(gun.grip.is_some())),
             offset: self.offset.step(offset, switched, decay),
         };
-        let near = falloff(gun.distance_to(wrist) / length, ON_GUN, OFF_GUN);
         let hold = next.weight * next.marked.max(near * f32::from(gun.may_be_held));
         let place = gun
             .motion
             .transform_point3(wrist + next.offset.shown * length);
         if hold > 0.0 && place != wrist {
-            let swing: Quat = rotation_by(turn_of(rotation_of(&gun.motion.matrix3)) * hold);
+            let swing = rotation_of(&gun.motion.matrix3);
             let reach = TwoBoneIk {
-                wrist: wrist.lerp(place, hold),
+                wrist: place,
                 swing,
                 hand: swing,
-                firmness: near,
+                firmness: next.firmness,
             };
-            reach.pose(arm, down);
+            reach.blend(arm, down, hold);
         }
         next
     }
@@ -84,6 +92,7 @@ impl Grip {
     pub fn is_sound(&self) -> bool {
         (0.0..=1.0).contains(&self.weight)
             && (0.0..=1.0).contains(&self.marked)
+            && (0.0..=1.0).contains(&self.firmness)
             && self.offset.is_within(200.0)
     }
 }

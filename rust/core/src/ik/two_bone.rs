@@ -42,6 +42,16 @@ pub(crate) fn length_of(arm: &[Joint]) -> f32 {
 impl TwoBoneIk {
     /// Poses `arm`: a shoulder, an elbow and a wrist. One with no elbow only points at the goal.
     pub fn pose(&self, arm: &mut [Joint], down: Vec3) {
+        self.blend(arm, down, 1.0);
+    }
+
+    /// Turns each joint `share` of the way to that pose. A goal that was moved only part of the way
+    /// could pass close by the shoulder, and whip the elbow.
+    pub fn blend(&self, arm: &mut [Joint], down: Vec3, share: f32) {
+        let part = |turn: Quat| match share < 1.0 {
+            true => rotation_by(turn_of(turn) * share),
+            false => turn,
+        };
         let Some(root) = arm.first().map(Joint::pivot) else {
             return;
         };
@@ -51,7 +61,7 @@ impl TwoBoneIk {
             return;
         };
         let [shoulder, elbow, wrist] = arm else {
-            arm[0] = arm[0].rotated(swing);
+            arm[0] = arm[0].rotated(part(swing));
             return;
         };
         let (upper, lower) = (elbow.pivot() - root, wrist.pivot() - elbow.pivot());
@@ -71,9 +81,11 @@ impl TwoBoneIk {
         let upper_turn = rotation_by(turn_between(swing * upper, bent)) * swing;
         let lower_turn =
             rotation_by(turn_between(upper_turn * lower, along * reach - bent)) * upper_turn;
-        *shoulder = shoulder.rotated(upper_turn).shifted(along * shift);
-        *elbow = elbow.rotated(upper_turn.inverse() * lower_turn);
-        *wrist = wrist.turned(turn_of(lower_turn.inverse() * self.hand) * self.firmness);
+        *shoulder = shoulder
+            .rotated(part(upper_turn))
+            .shifted(along * shift * share);
+        *elbow = elbow.rotated(part(upper_turn.inverse() * lower_turn));
+        *wrist = wrist.turned(turn_of(lower_turn.inverse() * self.hand) * self.firmness * share);
     }
 }
 
