@@ -11,6 +11,9 @@ use crate::ik::{Joint, TwoBoneIk, length_of, wrist_of};
 /// than the second is not.
 const ON_GUN: f32 = 0.3;
 const OFF_GUN: f32 = 0.55;
+/// From this far, the hand rides on its forearm. Over a shorter way, the wrist would snap as a clip
+/// takes the hand off the gun.
+const LOOSE: f32 = 1.2;
 
 /// A gun as the other hand finds it, in the skeleton's space as animated.
 pub(super) struct HeldGun {
@@ -31,8 +34,6 @@ pub(super) struct Grip {
     weight: f32,
     /// 1 while the gun has a marked place, and eased.
     marked: f32,
-    /// How far the hand turns with the gun. Eased, or a clip that takes it away would snap the wrist.
-    firmness: f32,
     /// From the animated wrist to that place, in arm's lengths.
     offset: Crossfade,
 }
@@ -55,18 +56,13 @@ impl Grip {
         let offset = gun.grip.map_or(Vec3::ZERO, |grip| {
             ((grip - wrist) / length).clamp_length_max(50.0)
         });
-        let near = falloff(gun.distance_to(wrist) / length, ON_GUN, OFF_GUN);
-        let weight = decay.towards(self.weight, weight);
         let next = Self {
-            weight,
-            firmness: match (self.weight > 0.0, weight > 0.0) {
-                (_, false) => 0.0,
-                (false, true) => near,
-                (true, true) => decay.towards(self.firmness, near),
-            },
+            weight: decay.towards(self.weight, weight),
             marked: decay.towards(self.marked, f32::from(gun.grip.is_some())),
             offset: self.offset.step(offset, switched, decay),
         };
+        let gap = gun.distance_to(wrist) / length;
+        let near = falloff(gap, ON_GUN, OFF_GUN);
         let hold = next.weight * next.marked.max(near * f32::from(gun.may_be_held));
         let place = gun
             .motion
@@ -77,7 +73,7 @@ impl Grip {
                 wrist: place,
                 swing,
                 hand: swing,
-                firmness: next.firmness,
+                firmness: falloff(gap, ON_GUN, LOOSE),
             };
             reach.blend(arm, down, hold);
         }
@@ -92,7 +88,6 @@ impl Grip {
     pub fn is_sound(&self) -> bool {
         (0.0..=1.0).contains(&self.weight)
             && (0.0..=1.0).contains(&self.marked)
-            && (0.0..=1.0).contains(&self.firmness)
             && self.offset.is_within(200.0)
     }
 }

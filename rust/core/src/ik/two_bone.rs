@@ -1,9 +1,11 @@
 //! Two-bone IK for an arm, which keeps the elbow in the clip's plane.
 
+use std::f32::consts::{FRAC_PI_2, PI};
+
 use glam::{Quat, Vec3};
 
 use super::chain::Joint;
-use crate::geometry::{rotation_by, turn_between, turn_of};
+use crate::geometry::{falloff, rotation_by, turn_between, turn_of};
 
 /// Past this share of its length, an arm straightens ever more slowly. An elbow that locked at full
 /// reach would snap.
@@ -48,10 +50,7 @@ impl TwoBoneIk {
     /// Turns each joint `share` of the way to that pose. A goal that was moved only part of the way
     /// could pass close by the shoulder, and whip the elbow.
     pub fn blend(&self, arm: &mut [Joint], down: Vec3, share: f32) {
-        let part = |turn: Quat| match share < 1.0 {
-            true => rotation_by(turn_of(turn) * share),
-            false => turn,
-        };
+        let part = |turn| part_of(turn, share);
         let Some(root) = arm.first().map(Joint::pivot) else {
             return;
         };
@@ -87,6 +86,16 @@ impl TwoBoneIk {
         *elbow = elbow.rotated(part(upper_turn.inverse() * lower_turn));
         *wrist = wrist.turned(turn_of(lower_turn.inverse() * self.hand) * self.firmness * share);
     }
+}
+
+/// `share` of `turn`, and less of one near to half a circle, where the shorter way round changes sides.
+fn part_of(turn: Quat, share: f32) -> Quat {
+    if share >= 1.0 {
+        return turn;
+    }
+    let turn = turn_of(turn);
+    let sureness = falloff(turn.length(), FRAC_PI_2, PI).max(share * share);
+    rotation_by(turn * share * sureness)
 }
 
 /// `value` up to `start`. Past that it nears `limit` smoothly, and never gets there.
