@@ -1,16 +1,19 @@
 //! Keeping the other hand on the gun.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::ease::{Crossfade, Decay};
-use crate::geometry::{falloff, rotation_by, rotation_of, turn_of};
+use crate::geometry::{falloff, rotation_of};
 use crate::ik::{Joint, TwoBoneIk, length_of, wrist_of};
 
 /// A hand that the clip has within this many arm's lengths of the gun is on it. One that is further
 /// than the second is not.
 const ON_GUN: f32 = 0.3;
 const OFF_GUN: f32 = 0.55;
+/// From this far, the hand rides on its forearm. Over a shorter way, the wrist would snap as a clip
+/// takes the hand off the gun.
+const LOOSE: f32 = 1.2;
 
 /// A gun as the other hand finds it, in the skeleton's space as animated.
 pub(super) struct HeldGun {
@@ -58,20 +61,21 @@ impl Grip {
             marked: decay.towards(self.marked, f32::from(gun.grip.is_some())),
             offset: self.offset.step(offset, switched, decay),
         };
-        let near = falloff(gun.distance_to(wrist) / length, ON_GUN, OFF_GUN);
+        let gap = gun.distance_to(wrist) / length;
+        let near = falloff(gap, ON_GUN, OFF_GUN);
         let hold = next.weight * next.marked.max(near * f32::from(gun.may_be_held));
         let place = gun
             .motion
             .transform_point3(wrist + next.offset.shown * length);
         if hold > 0.0 && place != wrist {
-            let swing: Quat = rotation_by(turn_of(rotation_of(&gun.motion.matrix3)) * hold);
+            let swing = rotation_of(&gun.motion.matrix3);
             let reach = TwoBoneIk {
-                wrist: wrist.lerp(place, hold),
+                wrist: place,
                 swing,
                 hand: swing,
-                firmness: near,
+                firmness: falloff(gap, ON_GUN, LOOSE),
             };
-            reach.pose(arm, down);
+            reach.blend(arm, down, hold);
         }
         next
     }
