@@ -49,3 +49,39 @@ func add_ray() -> AimRay:
 	ray.transform = Transform3D(Basis(Vector3.UP, PI), Vector3(0, 1.6, 0))
 	add_extra(ray, self)
 	return ray
+
+
+## The spine and the head look at the target, and the left hand reaches for the gun.
+func add_engine_pose() -> void:
+	add_look_ats(SPINE + PackedStringArray(["Head"]), false)
+	var ik := TwoBoneIK3D.new()
+	add_extra(ik, skeleton)
+	ik.setting_count = 1
+	ik.set_root_bone_name(0, "LeftArm")
+	ik.set_middle_bone_name(0, "LeftForearm")
+	ik.set_end_bone_name(0, "LeftHand")
+	ik.set_target_node(0, ik.get_path_to(add_grip()))
+	ik.set_pole_node(0, ik.get_path_to(self))
+
+
+## A place on the gun that the left hand can reach.
+func add_grip() -> Node3D:
+	var grip := Node3D.new()
+	add_extra(grip, muzzles[0])
+	var shoulder := skeleton.get_bone_global_rest(skeleton.find_bone("LeftArm"))
+	var hand := skeleton.get_bone_global_rest(skeleton.find_bone("RightHand"))
+	var place := hand.affine_inverse() * (shoulder.origin + Vector3(-0.15, -0.05, 0.2))
+	grip.position = muzzles[0].transform.affine_inverse() * place
+	return grip
+
+
+## At full influence, which is their cheapest, the lowest bone makes the whole turn. To share it
+## along the spine as `AimCorrector` does, the lower ones need less.
+func add_look_ats(bones: PackedStringArray, sharing: bool) -> void:
+	for bone: String in bones:
+		var look_at_modifier := LookAtModifier3D.new()
+		add_extra(look_at_modifier, skeleton)
+		look_at_modifier.bone_name = bone
+		if sharing:
+			look_at_modifier.influence = 1.0 / (bones.size() - bones.find(bone))
+		look_at_modifier.target_node = look_at_modifier.get_path_to(target)

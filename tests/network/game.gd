@@ -58,6 +58,8 @@ func _on_peer_connected(id):
 func _make_gunner(id):
 	var workshop = add(Node3D.new())
 	var gunner = Gunner.new(workshop).with_offset()
+	# The spine can take each turn whole, so that the legs have no need to hurry.
+	gunner.corrector.max_yaw = deg_to_rad(120)
 	workshop.remove_child(gunner)
 	workshop.free()
 	gunner.request_ready()

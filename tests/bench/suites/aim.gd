@@ -86,43 +86,15 @@ func _add_launcher(figure: BenchHumanoid) -> void:
 
 func _add_whole_pose(figure: BenchHumanoid) -> void:
 	var corrector := figure.add_default_corrector(figure.target)
-	corrector.grip_node = _add_grip(figure).get_path()
+	corrector.grip_node = figure.add_grip().get_path()
 
 
-## The spine and the head look at the target, and the left hand reaches for the gun.
 func _add_engine_pose(figure: BenchHumanoid) -> void:
-	_add_look_ats(figure, BenchHumanoid.SPINE + PackedStringArray(["Head"]), false)
-	var ik := TwoBoneIK3D.new()
-	figure.add_extra(ik, figure.skeleton)
-	ik.setting_count = 1
-	ik.set_root_bone_name(0, "LeftArm")
-	ik.set_middle_bone_name(0, "LeftForearm")
-	ik.set_end_bone_name(0, "LeftHand")
-	ik.set_target_node(0, ik.get_path_to(_add_grip(figure)))
-	ik.set_pole_node(0, ik.get_path_to(figure))
+	figure.add_engine_pose()
 
 
-## A place on the gun that the left hand can reach.
-func _add_grip(figure: BenchHumanoid) -> Node3D:
-	var grip := Node3D.new()
-	figure.add_extra(grip, figure.muzzles[0])
-	var shoulder := figure.skeleton.get_bone_global_rest(figure.skeleton.find_bone("LeftArm"))
-	var hand := figure.skeleton.get_bone_global_rest(figure.skeleton.find_bone("RightHand"))
-	var place := hand.affine_inverse() * (shoulder.origin + Vector3(-0.15, -0.05, 0.2))
-	grip.position = figure.muzzles[0].transform.affine_inverse() * place
-	return grip
-
-
-## At full influence, which is their cheapest, the lowest bone makes the whole turn. To share it
-## along the spine as `AimCorrector` does, the lower ones need less.
-func _add_look_ats(figure: BenchFigure, bones: PackedStringArray, sharing: bool) -> void:
-	for bone: String in bones:
-		var look_at_modifier := LookAtModifier3D.new()
-		figure.add_extra(look_at_modifier, figure.skeleton)
-		look_at_modifier.bone_name = bone
-		if sharing:
-			look_at_modifier.influence = 1.0 / (bones.size() - bones.find(bone))
-		look_at_modifier.target_node = look_at_modifier.get_path_to(figure.target)
+func _add_look_ats(figure: BenchHumanoid, bones: PackedStringArray, sharing: bool) -> void:
+	figure.add_look_ats(bones, sharing)
 
 
 func _add_script(figure: BenchFigure, bones: PackedStringArray) -> void:

@@ -4,6 +4,7 @@ extends BenchSuite
 
 const COUNT := 500
 const SECONDS := 2.0
+const PEER := "4 LookAtModifier3D and a TwoBoneIK3D"
 
 
 func run() -> void:
@@ -15,7 +16,13 @@ func run() -> void:
 			crowd.append(_add_figure(library, mixer == "a tree"))
 		print("\nClips: %d skeletons with 100 clips, through %s" % [COUNT, mixer])
 		var title := "AimCorrector, through " + mixer
-		await compare(crowd, {title: _add_corrector}, _miss)
+		# A corrector that stays keeps the study of the clips, which takes a few frames.
+		var keeper := _add_figure(library, false)
+		_add_corrector(keeper)
+		await time_frames(30)
+		await compare(crowd, {title: _add_corrector, PEER: _add_engine_pose}, _miss)
+		print_ratio(title, PEER)
+		keeper.free()
 		for figure: BenchFigure in crowd:
 			figure.free()
 
@@ -48,6 +55,10 @@ func _add_figure(library: AnimationLibrary, with_tree: bool) -> BenchHumanoid:
 
 func _add_corrector(figure: BenchHumanoid) -> void:
 	figure.add_default_corrector(figure.target)
+
+
+func _add_engine_pose(figure: BenchHumanoid) -> void:
+	figure.add_engine_pose()
 
 
 func _miss(figure: BenchHumanoid) -> float:

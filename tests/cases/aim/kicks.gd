@@ -71,6 +71,16 @@ func test_a_gait_is_steadied_whichever_bone_sways():
 		marksman.dismiss()
 
 
+func test_a_run_that_wrings_the_spine_is_no_flinch():
+	var marksman = Marksman.new(self)
+	var keys = {}
+	for key in 25:
+		keys[key / 30.0] = 14.0 * sin(key * TAU / 12)
+	marksman.model.play_turn("Ribs", Vector3.UP, keys, true)
+	await seconds(1.5)
+	check_at_most(Series.worst(await record(1.0, marksman.miss)), 0.5, "miss")
+
+
 func test_a_pose_that_follows_a_flick_of_the_aim_is_no_kick():
 	var marksman = Marksman.new(self)
 	var ik = marksman.add_spine_ik()

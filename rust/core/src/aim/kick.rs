@@ -17,6 +17,10 @@ const SURE: f32 = 130_f32.to_radians();
 /// A kick is this many times as fast as the arms' mean sway, which is learnt at this rate, in 1/s.
 const OVER_SWAY: f32 = 4.0;
 const SWAY_RATE: f32 = 4.0;
+/// A gait may wring the spine as fast as a flinch, but it keeps on. A flinch is this many times as
+/// fast as the spine's mean, which is learnt at this rate, in 1/s. A recoil is not held to that.
+const OVER_GAIT: f32 = 3.0;
+const GAIT_RATE: f32 = 3.0;
 /// A clip may follow the aim, and a little later. That is forgotten at this rate, in 1/s.
 const AIM_RATE: f32 = 7.0;
 /// For how many seconds a kick may stand at its peak. Only a recoil, which rises, stands for long.
@@ -82,6 +86,7 @@ struct Channel {
     sunk: f32,
     returns: bool,
     sway_speed: f32,
+    gait_speed: f32,
     aim_speed: f32,
 }
 
@@ -156,6 +161,7 @@ impl Kick {
                 && (0.0..=LARGEST).contains(&it.sunk)
                 && (0.0..=RECOIL_PEAK).contains(&it.hold)
                 && (0.0..=SURE).contains(&it.sway_speed)
+                && (0.0..=SURE).contains(&it.gait_speed)
                 && (0.0..=1e3).contains(&it.aim_speed)
         };
         self.last.as_ref().is_none_or(Seen::is_sound)
@@ -186,6 +192,8 @@ impl Channel {
         let begins = self.is_sudden(moved) && moved.may_begin && is_free;
         self.overshoots &= moved.speed > RECOVERY && !moved.is_recoil;
         self.hold = (self.hold - dt).max(0.0);
+        let gait = Decay::at_rate(GAIT_RATE, dt).towards(self.gait_speed, moved.body_speed);
+        self.gait_speed = gait.min(SURE);
 
         let offset = (self.offset + moved.turn).clamp(-LARGEST, LARGEST);
         let (grows, crosses) = (moved.turn * self.offset >= 0.0, offset * self.offset < 0.0);
@@ -216,8 +224,9 @@ impl Channel {
 
     fn is_sudden(&self, moved: &Move) -> bool {
         let allowance = self.aim_speed * 1.5;
+        let gait = self.gait_speed * OVER_GAIT * f32::from(!moved.is_recoil);
         moved.arm_speed > (self.sway_speed * OVER_SWAY).clamp(SLOWEST, SURE) + allowance
-            || moved.body_speed > SURE + allowance
+            || moved.body_speed > SURE.max(gait) + allowance
     }
 
     /// With no kick under way, a move only takes back what is left of the last.
