@@ -88,6 +88,10 @@ func test_an_unrotated_marker_gives_the_place_and_the_mesh_the_direction():
 		if not is_late:
 			Boresight.set_up_aim(body)
 		await check_aims(body, Probe.under(marker, mesh.transform), "late: %s" % is_late)
+		var shot = -(
+			body.find_children("*", "AimCorrector", true, false)[0].get_muzzle_transform().basis.z
+		)
+		check_near(shot.normalized(), -mesh.global_basis.z.normalized(), 0.01, "the way of a shot")
 		body.free()
 
 

@@ -74,8 +74,8 @@ func test_a_gait_is_steadied_whichever_bone_sways():
 func test_a_run_that_wrings_the_spine_is_no_flinch():
 	var marksman = Marksman.new(self)
 	var keys = {}
-	for key in 25:
-		keys[key / 30.0] = 14.0 * sin(key * TAU / 12)
+	for key in 61:
+		keys[key / 60.0] = 30.0 * pow(sin(key * TAU / 60), 3)
 	marksman.model.play_turn("Ribs", Vector3.UP, keys, true)
 	await seconds(1.5)
 	check_at_most(Series.worst(await record(1.0, marksman.miss)), 0.5, "miss")

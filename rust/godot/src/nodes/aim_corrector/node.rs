@@ -133,7 +133,8 @@ impl AimCorrector {
     }
 
     /// The muzzle's transform in the world, after the correction. It is aimed for the scene as it is
-    /// now, seen or not, and its direction leaves an animated kick out.
+    /// now, seen or not, and its direction leaves an animated kick out. Its -Z goes down the barrel,
+    /// unless you have set [member muzzle_axis].
     #[func(gd_self)]
     pub fn get_muzzle_transform(this: Gd<Self>) -> Transform3D {
         this.run(CorrectorRuntime::muzzle_in_world).convert()

@@ -1,6 +1,6 @@
 //! What `AimCorrector` answers when it is asked between passes.
 
-use glam::Affine3A;
+use glam::{Affine3A, Quat, Vec3};
 use godot::prelude::*;
 
 use super::properties::{AimCorrector, Cx};
@@ -75,9 +75,18 @@ impl CorrectorRuntime {
                 skeleton * shot.motion * shot.input.muzzle.transform
             })
             .or_else(|| self.uncorrected_muzzle(cx))
+            .map(|muzzle| muzzle * self.turn_to_barrel(cx))
             .or_else(|| Some(cx.node.get_global_transform().convert()))
             .filter(|transform| transform.is_finite())
             .unwrap_or_default()
+    }
+
+    /// Turns a muzzle's -Z down a barrel that was found to lie another way. A game that has set
+    /// `muzzle_axis` knows its marker's axes, and keeps them.
+    fn turn_to_barrel(&self, cx: &Cx) -> Affine3A {
+        let gun = self.gun().filter(|_| cx.props.muzzle_axis == Vec3::NEG_Z);
+        let barrel = gun.map_or(Vec3::NEG_Z, |gun| gun.axis.normalize());
+        Affine3A::from_quat(Quat::from_rotation_arc(Vec3::NEG_Z, barrel))
     }
 
     fn uncorrected_muzzle(&mut self, cx: &mut Cx) -> Option<Affine3A> {
