@@ -4,7 +4,6 @@ extends BenchSuite
 
 const COUNT := 500
 const SECONDS := 2.0
-const PEER := "4 LookAtModifier3D and a TwoBoneIK3D"
 
 
 func run() -> void:
@@ -16,12 +15,13 @@ func run() -> void:
 			crowd.append(_add_figure(library, mixer == "a tree"))
 		print("\nClips: %d skeletons with 100 clips, through %s" % [COUNT, mixer])
 		var title := "AimCorrector, through " + mixer
+		var peer := "4 LookAtModifier3D and a TwoBoneIK3D, through " + mixer
 		# A corrector that stays keeps the study of the clips, which takes a few frames.
 		var keeper := _add_figure(library, false)
 		_add_corrector(keeper)
 		await time_frames(30)
-		await compare(crowd, {title: _add_corrector, PEER: _add_engine_pose}, _miss)
-		print_ratio(title, PEER)
+		await compare(crowd, {title: _add_corrector, peer: _add_engine_pose}, _miss)
+		print_ratio(title, peer)
 		keeper.free()
 		for figure: BenchFigure in crowd:
 			figure.free()
