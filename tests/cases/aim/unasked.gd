@@ -76,6 +76,28 @@ func test_a_gun_on_a_helper_bone_goes_along_with_the_hand():
 	check_near(marksman.hand.global_position, marksman.parts.RightHand.place(), 1e-4, "the gun")
 
 
+func test_a_ragdoll_keeps_what_physics_has_done_with_it():
+	var flights = []
+	for is_enabled in [false, true]:
+		var marksman = Marksman.new(self)
+		marksman.corrector.enabled = is_enabled
+		var ragdoll = add(PhysicalBoneSimulator3D.new(), marksman.skeleton)
+		var hips = PhysicalBone3D.new()
+		hips.set("bone_name", "Hips")
+		hips.collision_mask = 0
+		Props.solid(ragdoll, Vector3.ZERO, SphereShape3D.new(), hips)
+		marksman.aim(0, 40)
+		await seconds(0.5)
+		await get_tree().physics_frame
+		var start = hips.global_position
+		ragdoll.physical_bones_start_simulation()
+		hips.linear_velocity = Vector3.UP * 10
+		await seconds(0.2)
+		flights.append(hips.global_position - start)
+		marksman.dismiss()
+	check_near(flights[1], flights[0], 0.005, "the hips' flight")
+
+
 func test_a_ragdoll_has_its_hit_boxes_on_the_drawn_body_and_falls_from_there():
 	for is_first in [false, true]:
 		var marksman = Marksman.new(self)

@@ -116,9 +116,9 @@ impl<'a, N: NodeClass> Context<'a, N> {
 
     /// Runs `effect` with the engine's deferred calls, unless the node is freed by then. It is for
     /// a call that comes from a notification, in which the game's code must not run.
-    pub fn defer(&self, effect: fn(&Gd<N>)) {
+    pub fn defer(&self, effect: impl Fn(&Gd<N>) + 'static) {
         let node = NodeRef::new(self.node.clone());
-        let run = move |_: &[&Variant]| _ = node.get().map(effect);
+        let run = move |_: &[&Variant]| _ = node.get().map(&effect);
         Callable::from_linked_fn("deferred", self.node, run).call_deferred(&[]);
     }
 

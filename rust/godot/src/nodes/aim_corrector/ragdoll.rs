@@ -4,7 +4,8 @@
 //! their simulator's turn comes.
 
 use boresight_core::geometry::is_invertible;
-use godot::classes::{PhysicalBone3D, PhysicalBoneSimulator3D, Skeleton3D};
+use godot::classes::physics_server_3d::BodyState;
+use godot::classes::{PhysicalBone3D, PhysicalBoneSimulator3D, PhysicsServer3D, Skeleton3D};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
@@ -22,9 +23,14 @@ pub struct Ragdoll {
 }
 
 impl Ragdoll {
-    /// Call it once the pose is written. A fall that has just begun is moved onto that.
+    /// Call it once the pose is written. If it `has_turned` bones, a fall that has just begun is moved onto that.
     #[inline]
-    pub fn hand_over(&mut self, skeleton: &NodeRef<Skeleton3D>, cx: &mut Cx) -> Option<()> {
+    pub fn hand_over(
+        &mut self,
+        skeleton: &NodeRef<Skeleton3D>,
+        has_turned: bool,
+        cx: &mut Cx,
+    ) -> Option<()> {
         if self.simulator.get().is_none() {
             _ = (self.simulator).get_or_find(|watch| find(skeleton.get()?, watch, cx));
         }
@@ -36,19 +42,13 @@ impl Ragdoll {
         self.stood_in
             .take()
             .filter(|&frame| frame + 1 >= cx.now.frame)?;
-        let skeleton = skeleton.in_tree().ok()?;
+        let bones = skeleton.in_tree().ok().filter(|_| has_turned)?;
         for body in
             subtree::<PhysicalBone3D>(simulator).filter(|it| it.clone().is_simulating_physics())
         {
-            let bone =
-                Some(body.get_bone_id()).filter(|it| (0..skeleton.get_bone_count()).contains(it));
-            let Some(pose) = bone.map(|it| skeleton.get_bone_global_pose(it)) else {
-                continue;
-            };
-            let place = skeleton.get_global_transform() * pose * body.get_body_offset();
-            if is_invertible(&place.convert()) {
-                let mut body = NodeRef::new(body);
-                cx.later(move |_| _ = put(&mut body, place.orthonormalized()));
+            if let Some(drawn) = bone_of(&body, bones) {
+                let (body, skeleton) = (NodeRef::new(body), NodeRef::new(bones.clone()));
+                cx.defer(move |_| _ = carry(&body, &skeleton, drawn));
             }
         }
         let simulator = NodeRef::new(simulator.clone());
@@ -80,11 +80,28 @@ fn hide_until_moved(mut simulator: NodeRef<PhysicalBoneSimulator3D>) -> Option<(
     Some(())
 }
 
-fn put(body: &mut NodeRef<PhysicalBone3D>, place: Transform3D) -> Result<(), Gone> {
-    body.in_tree()?;
-    body.get_mut()?.set_global_transform(place);
-    body.in_tree()?.clone().force_update_transform();
-    Ok(())
+/// The pose in the world of the bone that `body` stands for.
+fn bone_of(body: &Gd<PhysicalBone3D>, skeleton: &Gd<Skeleton3D>) -> Option<Transform3D> {
+    let bone = Some(body.get_bone_id()).filter(|it| (0..skeleton.get_bone_count()).contains(it))?;
+    Some(skeleton.get_global_transform() * skeleton.get_bone_global_pose(bone))
+        .filter(|pose| is_invertible(&pose.convert()))
+}
+
+/// Moves `body` as its bone was moved from the animated pose, which `skeleton` has again, to `drawn`.
+/// What physics has done since is kept: joints that push apart a second time throw the body into the air.
+fn carry(
+    body: &NodeRef<PhysicalBone3D>,
+    skeleton: &NodeRef<Skeleton3D>,
+    drawn: Transform3D,
+) -> Option<()> {
+    let mut body = body.in_tree().ok()?.clone();
+    let motion = drawn * bone_of(&body, skeleton.in_tree().ok()?)?.affine_inverse();
+    body.force_update_transform();
+    let (mut physics, rid) = (PhysicsServer3D::singleton(), body.get_rid());
+    let state = physics.body_get_state(rid, BodyState::TRANSFORM);
+    let place = (motion * state.try_to::<Transform3D>().ok()?).orthonormalized();
+    physics.body_set_state(rid, BodyState::TRANSFORM, &place.to_variant());
+    Some(())
 }
 
 /// The skeleton's ragdoll. One that comes before the corrector, as after Add Node, is put after it.

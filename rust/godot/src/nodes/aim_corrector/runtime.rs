@@ -227,7 +227,8 @@ impl CorrectorRuntime {
 
         let rig = self.bound.rig.get_mut().ok_or(Gone)?;
         rig.write_and(|_| ())?;
-        self.ragdoll.hand_over(&rig.skeleton.node, cx);
+        self.ragdoll
+            .hand_over(&rig.skeleton.node, shot.turns_bones, cx);
         // Scripts often finish a set-up in its first frame.
         let is_final = self.status.is_some() || delta == 0.0;
         self.advisor.watch(&self.bound, &shot, delta, is_final, cx);
