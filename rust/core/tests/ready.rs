@@ -135,3 +135,26 @@ proptest! {
         prop_assert!(!after(aiming, Verdict::AtEase, 0.1).is_aiming());
     }
 }
+
+#[test]
+fn a_clip_that_is_named_for_a_gun_aims_if_that_is_level_at_the_hip() {
+    let labels = label_clips(
+        &clips(["aim", "rifle_run", "rifle_idle"]),
+        Vec3::Z,
+        Axes::MODEL,
+    );
+    let aims: Vec<_> = labels.iter().map(|it| it.aims).collect();
+    assert_eq!(aims, [true, false, true]);
+}
+
+#[test]
+fn arms_that_pitch_with_the_aim_still_aim_beside_a_reload_that_is_much_alike() {
+    let reloading = ArmPose {
+        other_hand: Vec3::X * 0.3,
+        ..arm(22.0)
+    };
+    let clips = [still("aim", arm(0.0)), still("reload", reloading)];
+    let aim = Vec2::Y * 20_f32.to_radians();
+    assert_eq!(judge(&clips, arm(20.0), aim), Verdict::Like);
+    assert_eq!(judge(&clips, reloading, aim), Verdict::AtEase);
+}

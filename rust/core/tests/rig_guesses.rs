@@ -2,7 +2,7 @@
 
 use boresight_core::geometry::Axes;
 use boresight_core::glam::{Quat, Vec3, vec3};
-use boresight_core::rig::{Anatomy, RestBone, find_arrow, is_bow};
+use boresight_core::rig::{Anatomy, RestBone, find_arrow, find_spine, is_bow};
 
 type Bone = (&'static str, Option<usize>, Vec3);
 
@@ -89,4 +89,22 @@ fn an_arrow_leaves_across_the_bow_and_away_from_the_archer() {
     assert!(arrow.origin.abs_diff_eq(front, 1e-3));
     assert!(find_arrow(&[[Vec3::ZERO; 3]], Vec3::Z).is_none());
     assert!(is_bow("Elven_Bow2") && !is_bow("CrossBow") && !is_bow("Elbow"));
+}
+
+#[test]
+fn a_rest_in_a_shooters_stance_faces_as_its_model_does() {
+    let bladed = Quat::from_rotation_y(-60_f32.to_radians());
+    assert_eq!(forward(&BODY, |it| bladed * it), Vec3::Z);
+}
+
+#[test]
+fn a_skeleton_that_stands_askew_in_its_model_has_the_same_parts() {
+    let parts = |it: &Anatomy| (find_spine(it.bones(), 5, it.axes()), it.other_arm(&[4, 5]));
+    // Nothing lies exactly on the axis of a real spine.
+    let leaning = |it: Vec3| it + Vec3::Z * it.y * 0.1;
+    for degrees in [-50.0_f32, -37.0, 20.0, 37.0] {
+        let turn = Quat::from_rotation_y(degrees.to_radians());
+        let askew = ask(&BODY, |it| turn * leaning(it), parts);
+        assert_eq!(askew, ask(&BODY, leaning, parts), "{degrees}°");
+    }
 }

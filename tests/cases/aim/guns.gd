@@ -20,6 +20,16 @@ func test_guns_on_attachments_of_their_own_are_each_aimed():
 	await check_aims(body, Probe.under(_gun("Uzi", model, "RightHand", 3.0)), "a new gun")
 
 
+func test_a_gun_that_is_held_near_its_muzzle_fires_towards_its_flash():
+	var model = Model.new(Marksman.BONES)
+	var body = player(model)
+	var gun = _gun("Rifle", model, "RightHand", 6.0)
+	gun.translate_object_local(Vector3(0, 0, 0.32))
+	named("MuzzleFlash", OmniLight3D.new(), gun).position.z = -0.3
+	Boresight.set_up_aim(body)
+	await check_aims(body, Probe.under(gun), "the rifle")
+
+
 func test_an_empty_socket_waits_for_its_gun():
 	for title in ["GunSocket", "GunPosition"]:
 		var model = Model.new(Marksman.BONES)

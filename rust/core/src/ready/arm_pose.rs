@@ -68,6 +68,19 @@ impl HeldPose {
         beside <= most || beside <= most * 1.6 && of_chest().x.abs() <= most
     }
 
+    /// The arms without the pitch that they may have made to follow the aim.
+    pub(super) fn levelled(&self) -> ArmPose {
+        let (pitch, aim) = (self.axes.angles_of(self.barrel).y, self.aim.y);
+        let followed = pitch.clamp(aim.min(0.0), aim.max(0.0));
+        let turn = self.axes.rotation(Vec2::NEG_Y * followed);
+        ArmPose {
+            chest: self.arm.chest,
+            hand: turn * self.arm.hand,
+            reach: turn * self.arm.reach,
+            other_hand: turn * self.arm.other_hand,
+        }
+    }
+
     /// Whether it looks like aiming, with nothing to compare it to. `slack` widens every angle.
     pub(super) fn is_plausible(&self, slack: f32) -> bool {
         (-BELOW_ARC - slack..=ABOVE_ARC + slack).contains(&self.askew().y)

@@ -81,6 +81,7 @@ pub fn label_clips(clips: &[ClipSamples], barrel: Vec3, axes: Axes) -> Vec<ClipL
         let (aims, is_doubtful) = match hold.name {
             ClipName::Aims => (hold.bears_out_name(), !hold.bears_out_name()),
             ClipName::Other => (false, false),
+            ClipName::Armed if hold.is_level() => (true, false),
             _ => (is_copy || spare > 0.0, !is_copy && spare.abs() < 0.3),
         };
         ClipLabel {
@@ -141,6 +142,12 @@ impl Hold {
     /// Whether the gun is roughly ahead. It may be held at the hip.
     fn is_raised(&self) -> bool {
         self.pose.askew().y.abs() < 40_f32.to_radians() && self.pose.is_ahead(65_f32.to_radians())
+    }
+
+    /// Whether the gun is held still and straight ahead, as it is to fire from the hip.
+    fn is_level(&self) -> bool {
+        let askew = angle_between(self.pose.barrel, self.pose.axes.forward());
+        self.steadiness > 0.9 && askew < 6_f32.to_radians()
     }
 
     /// Whether the gun is pitched as its name says. An additive clip has such a name, but by itself

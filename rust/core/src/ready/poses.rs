@@ -99,7 +99,13 @@ impl AimingPoses {
             && pose.askew().y.abs() < TOPPLED + aiming.pitch
         {
             Verdict::Like
-        } else if pose.is_plausible(slack) && other() > self.room_from_others(&shape) {
+        } else if !pose.is_plausible(slack) {
+            Verdict::AtEase
+        } else if let Some((gap, _)) = self.nearest_aiming(&ArmShape::of(&pose.levelled()))
+            && gap < LIKE.min(other())
+        {
+            Verdict::Like
+        } else if other() > self.room_from_others(&shape) {
             Verdict::Plausible
         } else {
             Verdict::AtEase

@@ -1,7 +1,7 @@
 use glam::Vec3;
 
 use super::arms::{Arm, find_arms_among};
-use super::facing::find_facing;
+use super::facing::{find_facing, square_axes};
 use super::names::Words;
 use super::spine::{RestBone, find_spine, lineage};
 use crate::geometry::Axes;
@@ -23,6 +23,8 @@ const APPENDAGES: &[&str] = &[
 pub struct Anatomy<'a> {
     bones: &'a [RestBone],
     names: Vec<Words>,
+    /// The axes that were given, and those to which the rest lies square.
+    model: Axes,
     axes: Axes,
 }
 
@@ -35,7 +37,12 @@ impl<'a> Anatomy<'a> {
     ) -> Self {
         let mut names: Vec<_> = names.into_iter().map(|it| Words::of(it.as_ref())).collect();
         names.resize(bones.len(), Words::of(""));
-        Self { bones, names, axes }
+        Self {
+            bones,
+            model: axes,
+            axes: square_axes(bones, &names, axes),
+            names,
+        }
     }
 
     /// The skeleton at rest.
@@ -43,14 +50,14 @@ impl<'a> Anatomy<'a> {
         self.bones
     }
 
-    /// The way that it faces and stands.
+    /// The way that its rest faces and stands.
     pub fn axes(&self) -> Axes {
         self.axes
     }
 
-    /// Its axes, turned if bones that are named left and right, or its toes, plainly face another way.
+    /// The axes that were given, turned if bones that are named left and right, or its toes, plainly face another way.
     pub fn facing(&self) -> Axes {
-        find_facing(self.bones, &self.names, self.axes)
+        find_facing(self.bones, &self.names, self.model)
     }
 
     /// The arms by their shape, the right one first. An ear, a wing or a tail is none.

@@ -27,6 +27,18 @@ pub fn find_barrel(triangles: &[[Vec3; 3]], grip: Vec3) -> Option<Ray> {
     Some(tip(triangles, grip, direction))
 }
 
+/// [`find_barrel`] for a gun that is held at the origin. One that is held by its fore-end reaches
+/// furthest at its stock, and is told by a `flash` that is well behind the hand.
+pub fn find_barrel_towards(triangles: &[[Vec3; 3]], flash: Option<Vec3>) -> Option<Ray> {
+    let barrel = find_barrel(triangles, Vec3::ZERO)?;
+    let stock = barrel.direction * barrel.origin.dot(barrel.direction);
+    let is_reversed = |flash: Vec3| flash.dot(stock) < -0.3 * stock.length_squared();
+    match flash.is_some_and(is_reversed) {
+        true => find_barrel(triangles, stock),
+        false => Some(barrel),
+    }
+}
+
 /// The way down `barrel` in the space of an unrotated marker, whose `place` is from the grip too.
 /// `None` if the marker's `given` axis is near to that, or the barrel does not lead to the marker.
 pub fn axis_by_shape(place: &Affine3A, given: Vec3, barrel: Ray) -> Option<Vec3> {

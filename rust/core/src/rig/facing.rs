@@ -8,6 +8,10 @@ use crate::geometry::Axes;
 
 /// A clue counts if its cosine with one of the model's level axes is above this.
 const PLAIN: f32 = 0.8;
+/// The same for a clue to a quarter turn. A rest pose may be a shooter's stance, which is side on.
+const PLAINLY_ASIDE: f32 = 0.98;
+/// A rest is symmetric if the mean of the ways between its twin bones is longer than this.
+const SYMMETRIC: f32 = 0.97;
 
 /// The `model`'s axes, turned by quarter turns if its bones plainly face another way.
 ///
@@ -17,19 +21,33 @@ pub(super) fn find_facing(bones: &[RestBone], names: &[Words], model: Axes) -> A
     let (ahead, left) = (model.forward(), model.left());
     let nearest_axis = |way: Vec3| {
         let way = way.reject_from_normalized(model.up()).try_normalize()?;
-        let axes = [ahead, -ahead, left, -left];
-        axes.into_iter().find(|axis| axis.dot(way) > PLAIN)
+        let along = |axis: Vec3, least: f32| {
+            (axis.dot(way).abs() > least).then(|| axis * axis.dot(way).signum())
+        };
+        along(ahead, PLAIN).or_else(|| along(left, PLAINLY_ASIDE))
     };
     let by_toes = nearest_axis(along_toes(bones, names));
-    let by_sides = || nearest_axis(leftward(bones, names)?.cross(model.up()));
+    let by_sides = || nearest_axis(leftward(bones, names, 0.5)?.cross(model.up()));
     let forward = by_toes.filter(|&it| it == ahead).or_else(by_sides);
     (forward.or(by_toes).filter(|&it| it != ahead))
         .and_then(|forward| Axes::new(forward, model.up()))
         .unwrap_or(model)
 }
 
-/// From the bones named right to their twins, if most pairs agree. A hand may rest across the body.
-fn leftward(bones: &[RestBone], names: &[Words]) -> Option<Vec3> {
+/// `axes`, turned so that a symmetric rest lies square to them. A skeleton may stand askew in its model.
+pub(super) fn square_axes(bones: &[RestBone], names: &[Words], axes: Axes) -> Axes {
+    let squared = || {
+        let left = leftward(bones, names, SYMMETRIC)?.normalize();
+        let likeness = left.dot(axes.left());
+        let forward = (left * likeness.signum()).cross(axes.up());
+        Axes::new(forward, axes.up()).filter(|_| (0.5..0.995).contains(&likeness.abs()))
+    };
+    squared().unwrap_or(axes)
+}
+
+/// From the bones named right to their twins, if the pairs agree by more than `least`, out of 1. A hand
+/// may rest across the body.
+fn leftward(bones: &[RestBone], names: &[Words], least: f32) -> Option<Vec3> {
     let on_side = |side: &'static [&str]| {
         let named = names.iter().zip(bones).filter(|(name, _)| name.has(side));
         named.map(|(name, bone)| (name.sideless().collect::<String>(), bone.position))
@@ -43,7 +61,7 @@ fn leftward(bones: &[RestBone], names: &[Words]) -> Option<Vec3> {
     };
     let ways: Vec<_> = on_side(&["left", "l"]).filter_map(to_twin).collect();
     let sum: Vec3 = ways.iter().sum();
-    (ways.len() >= 2 && sum.length() > ways.len() as f32 * 0.5).then_some(sum)
+    (ways.len() >= 2 && sum.length() > ways.len() as f32 * least).then_some(sum)
 }
 
 /// The sum of the ways from each foot to its toes.

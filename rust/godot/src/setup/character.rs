@@ -81,7 +81,7 @@ impl Character {
 
     /// The bones of the trunk that carry `hand`, the lowest first.
     pub fn spine(&self, hand: usize) -> Vec<usize> {
-        find_spine(&self.bones, hand, self.axes)
+        find_spine(&self.bones, hand, self.anatomy().axes())
     }
 
     /// The highest bone that `trunk` carries, apart from the arms.

@@ -4,18 +4,18 @@ use std::cell::RefCell;
 use std::hash::BuildHasher;
 
 use boresight_core::geometry::{Ray, is_invertible, rotation_of, scale_of};
-use boresight_core::rig::{Marker, find_arrow, find_barrel};
+use boresight_core::rig::{Marker, Words, find_arrow, find_barrel_towards};
 use glam::{Affine3A, Vec3};
 use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, VisualInstance3D};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::weapon::{marker_along, marks, mesh_of};
+use super::weapon::{marker_along, marks, mesh_of, place_in};
 use crate::scene::convert::Convert;
 use crate::scene::memo::Memo;
 use crate::scene::node_ref::NodeRef;
-use crate::scene::tree::{children, is, node_by_id};
+use crate::scene::tree::{children, is, node_by_id, subtree};
 use crate::scene::watch::Watch;
 
 /// A gun with more than this is not measured, since that would stall the game.
@@ -76,7 +76,7 @@ pub fn tip_of(
         }
         (layout.place, pieces_of(&layout.parts, watch))
     });
-    let barrel = barrel_of(&pieces, &place, bow_reach)?;
+    let barrel = barrel_of(&pieces, &place, bow_reach, flash_of(gun))?;
     // A barrel lies above the grip.
     Ok(place.inverse() * marker_along(barrel, barrel.origin, scale_of(&place.matrix3)))
 }
@@ -120,7 +120,17 @@ pub fn measure_barrel(
         &pieces_of(&parts_of(gun), &mut Watch::default()),
         place,
         bow_reach,
+        flash_of(gun),
     )
+}
+
+/// The place in `gun` of a node that is named for the muzzle, such as its flash.
+fn flash_of(gun: &Gd<Node3D>) -> Option<Vec3> {
+    let is_flash = |it: &Gd<Node3D>| {
+        Words::of(&it.get_name().to_string()).contains(&["muzzle"]) && !marks(it, Marker::Muzzle)
+    };
+    let flash = subtree::<Node3D>(gun).find(is_flash)?;
+    Some(place_in(&flash, &gun.clone().upcast()).translation.into())
 }
 
 /// The visible triangles of `gun`, in its own space. There are none if it has too many.
@@ -156,7 +166,12 @@ fn pieces_of(parts: &[(InstanceId, Affine3A)], watch: &mut Watch) -> Vec<Piece> 
     parts.iter().filter_map(piece).collect()
 }
 
-fn barrel_of(pieces: &[Piece], place: &Affine3A, bow_reach: Option<Vec3>) -> Result<Ray, Refusal> {
+fn barrel_of(
+    pieces: &[Piece],
+    place: &Affine3A,
+    bow_reach: Option<Vec3>,
+    flash: Option<Vec3>,
+) -> Result<Ray, Refusal> {
     let (first, _) = pieces
         .first()
         .filter(|_| is_invertible(place))
@@ -170,8 +185,8 @@ fn barrel_of(pieces: &[Piece], place: &Affine3A, bow_reach: Option<Vec3>) -> Res
             bits(place),
         )
     });
-    let reach = bow_reach.map(|it| it.to_array().map(f32::to_bits));
-    let key = FxBuildHasher.hash_one((facts.collect::<Vec<_>>(), bits(place), reach));
+    let hints = [bow_reach, flash].map(|hint| hint.map(|it| it.to_array().map(f32::to_bits)));
+    let key = FxBuildHasher.hash_one((facts.collect::<Vec<_>>(), bits(place), hints));
     KNOWN.with_borrow_mut(|known| {
         let barrels = known.barrels.get_or_find(first.instance_id(), |watch| {
             watch.signals(first, &["changed"]);
@@ -182,11 +197,13 @@ fn barrel_of(pieces: &[Piece], place: &Affine3A, bow_reach: Option<Vec3>) -> Res
         }
         // With the gun's own axes, which a gun with no straight part falls back on, and its true shape.
         let turn = Affine3A::from_quat(rotation_of(&place.matrix3));
+        let unturned = turn.inverse() * *place;
+        let flash = flash.map(|it| unturned.transform_point3(it));
         let measure = |triangles: Vec<_>| match bow_reach {
             Some(reach) => find_arrow(&triangles, turn.inverse().transform_vector3(reach)),
-            None => find_barrel(&triangles, Vec3::ZERO),
+            None => find_barrel_towards(&triangles, flash),
         };
-        let barrel = triangles_of(pieces, &(turn.inverse() * *place))
+        let barrel = triangles_of(pieces, &unturned)
             .and_then(|triangles| measure(triangles).ok_or(NO_MESH))
             .map(|barrel| barrel.transformed(&turn));
         barrels.truncate(MOST_WAYS - 1);

@@ -85,7 +85,7 @@ impl Rig {
             .unwrap_or(gun_bone);
         let arm = GunArm::find(hand as usize, &anatomy, &skeleton);
         if bones.is_empty() {
-            let spine = find_spine(&rests, hand as usize, axes);
+            let spine = find_spine(&rests, hand as usize, anatomy.axes());
             bones.extend(spine.into_iter().map(|bone| bone as i32));
         }
         check_chain(&skeleton, &bones, hand)?;
