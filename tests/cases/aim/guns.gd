@@ -30,6 +30,35 @@ func test_a_gun_that_is_held_near_its_muzzle_fires_towards_its_flash():
 	await check_aims(body, Probe.under(gun), "the rifle")
 
 
+func test_a_rest_that_the_clips_turn_round_faces_as_they_do():
+	var bones = Marksman.BONES.duplicate(true)
+	for bone in bones:
+		bones[bone][1] = bones[bone][1].rotated(Vector3.UP, PI / 2)
+	var model = Model.new(bones)
+	var body = player(model)
+	var hand = model.rest_of("RightHand")
+	var held = Transform3D(Basis(Vector3.UP, -PI / 2 + 0.1), hand.origin)
+	var place = hand.affine_inverse() * held.translated_local(Vector3(0, 0.06, -0.2))
+	var gun = tube("Rifle", attach(model, "RightHand"), place)
+	add_clip(model, "take", {"RightArm": 0, "Hips": 0})
+	var turned = model.turned("Hips", Vector3.UP, -90)
+	model.player.get_animation("take").track_set_key_value(1, 0, turned)
+	model.player.play("take")
+	Boresight.set_up_aim(body)
+	await check_aims(body, Probe.under(gun), "the rifle")
+
+
+func test_particles_give_the_muzzles_place_and_not_its_direction():
+	var model = Model.new(Marksman.BONES)
+	var body = player(model)
+	var gun = _gun("Rifle", model, "RightHand", 6.0)
+	var sparks = add(CPUParticles3D.new(), gun)
+	sparks.transform = Transform3D(Basis(Vector3.UP, 0.14), Vector3(0, 0.02, -0.3))
+	Boresight.set_up_aim(body)
+	var line = Transform3D(Basis(), sparks.position)
+	await check_aims(body, Probe.under(gun, line), "the rifle")
+
+
 func test_an_empty_socket_waits_for_its_gun():
 	for title in ["GunSocket", "GunPosition"]:
 		var model = Model.new(Marksman.BONES)
@@ -67,7 +96,7 @@ func test_the_muzzle_is_what_the_game_fires_from():
 	var exporter = GDScript.new()
 	exporter.source_code = "extends Node\n@export var spot: Node3D"
 	exporter.reload()
-	for kind in [RayCast3D, Marker3D, CPUParticles3D, Node3D]:
+	for kind in [RayCast3D, Marker3D, Node3D]:
 		var model = Model.new(Marksman.BONES)
 		var body = player(model)
 		var gun = _gun("Rifle", model, "RightHand", 6.0)

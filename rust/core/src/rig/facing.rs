@@ -39,8 +39,9 @@ pub(super) fn square_axes(bones: &[RestBone], names: &[Words], axes: Axes) -> Ax
     let squared = || {
         let left = leftward(bones, names, SYMMETRIC)?.normalize();
         let likeness = left.dot(axes.left());
-        let forward = (left * likeness.signum()).cross(axes.up());
-        Axes::new(forward, axes.up()).filter(|_| (0.5..0.995).contains(&likeness.abs()))
+        // A mirrored rig has its names on the wrong sides.
+        let left = if likeness < -0.5 { -left } else { left };
+        Axes::new(left.cross(axes.up()), axes.up()).filter(|_| likeness.abs() < 0.995)
     };
     squared().unwrap_or(axes)
 }

@@ -1,14 +1,17 @@
 //! Which way a skeleton faces and stands.
 
-use boresight_core::geometry::{Axes, is_invertible};
+use boresight_core::geometry::{Axes, is_invertible, rotation_of};
 use glam::Vec3;
-use godot::classes::{AnimationPlayer, CollisionObject3D, Skeleton3D};
+use godot::classes::{Animation, AnimationPlayer, CollisionObject3D, Skeleton3D};
 use godot::prelude::*;
 
 use super::bones::{anatomy, rest_bones};
+use super::repertoire::libraries_of;
+use super::tracks::{BoneSet, global_of};
 use crate::runtime::problems::Problem;
 use crate::scene::convert::Convert;
 use crate::scene::tree::{ancestors, is};
+use crate::scene::watch::Watch;
 
 /// The axes in the skeleton's space. A property that is left at zero is found from the model,
 /// unless the bones plainly face another way.
@@ -25,12 +28,48 @@ pub fn find_axes(
         // An up axis along the model's forward means that the model lies on its back or face.
         None => Axes::new(model.forward(), up)
             .or_else(|| Axes::new(-model.up() * up.dot(model.forward()).signum(), up))
-            .map(|axes| anatomy(skeleton, &rest_bones(skeleton), axes).facing()),
+            .map(|axes| facing(skeleton, axes)),
     };
     axes.ok_or(Problem::new(
         "forward_axis and up_axis are parallel or not finite. Set them at right angles, \
          or leave both at zero.",
     ))
+}
+
+/// The `model`'s axes, unless the rest faces another way, and the clips do not turn it back.
+fn facing(skeleton: &Gd<Skeleton3D>, model: Axes) -> Axes {
+    let rests = rest_bones(skeleton);
+    let at_rest = anatomy(skeleton, &rests, model).facing();
+    let is_turned_back = || {
+        let body = anatomy(skeleton, &rests, at_rest);
+        let head = body.neck(*body.hands().first()?).pop()?;
+        let gaze = played_gaze(skeleton, head as i32, at_rest.forward());
+        Some(gaze.dot(model.forward()) > gaze.dot(at_rest.forward()))
+    };
+    match at_rest.forward() != model.forward() && is_turned_back() == Some(true) {
+        true => model,
+        false => at_rest,
+    }
+}
+
+/// The sum of the ways that `head` looks as each of a few clips begins. At rest it looks `ahead`.
+fn played_gaze(skeleton: &Gd<Skeleton3D>, head: i32, ahead: Vec3) -> Vec3 {
+    const MOST_CLIPS: usize = 16;
+    let rest = rotation_of(&skeleton.get_bone_global_rest(head).basis.convert());
+    let (libraries, mut bones) = (
+        libraries_of(skeleton, &mut Watch::default()),
+        BoneSet::new(skeleton, [head]),
+    );
+    let clips = libraries.iter().flat_map(|(_, library)| {
+        let names: Vec<_> = library.get_animation_list().iter_shared().collect();
+        (names.into_iter().filter(|it| *it != "RESET")).filter_map(|it| library.get_animation(&it))
+    });
+    let gaze = |clip: Gd<Animation>| {
+        let tracks = bones.tracks_of(&clip, |_| true)?;
+        let pose = global_of(&bones.sample(&clip, &tracks, 0.0), head);
+        Some(rotation_of(&pose.matrix3) * rest.inverse() * ahead)
+    };
+    clips.take(MOST_CLIPS).filter_map(gaze).sum()
 }
 
 /// The axes of the model's root, which faces +Z and stands along +Y.

@@ -208,7 +208,7 @@ fn names_in(libraries: &[(String, Gd<AnimationLibrary>)]) -> Vec<String> {
 }
 
 /// The libraries of the mixers that animate `skeleton`, each with what its clips' names begin with.
-fn libraries_of(
+pub fn libraries_of(
     skeleton: &Gd<Skeleton3D>,
     watch: &mut Watch,
 ) -> Vec<(String, Gd<AnimationLibrary>)> {

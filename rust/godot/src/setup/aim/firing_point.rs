@@ -144,7 +144,9 @@ impl FiringPoint {
         let by_barrel = |Ray { direction, .. }| {
             let axis = weapon::nearest_axis(&place, direction);
             let is_along = angle_between(place.transform_vector3(axis), direction) < ALONG;
-            match is_along || marks(node, Marker::Muzzle) {
+            // Particles are turned for their looks.
+            let is_effect = node.get_class().to_string().ends_with("Particles3D");
+            match is_along && !is_effect || marks(node, Marker::Muzzle) {
                 true => axis,
                 false => place
                     .inverse()
