@@ -59,6 +59,22 @@ func test_particles_give_the_muzzles_place_and_not_its_direction():
 	await check_aims(body, Probe.under(gun, line), "the rifle")
 
 
+func test_a_new_muzzle_goes_with_a_mesh_that_the_clips_move():
+	var model = Model.new(Marksman.BONES)
+	var body = player(model)
+	var gun = named("Rifle", Node3D.new(), attach(model, "RightHand"))
+	gun.transform = _held(model, "RightHand", 6.0)
+	var mesh = tube("Body", gun, Transform3D())
+	add_clip(model, "aim", {"RightArm": 0})
+	var clip = model.player.get_animation("aim")
+	var track = clip.add_track(Animation.TYPE_VALUE)
+	clip.track_set_path(track, "%s:rotation" % model.get_path_to(mesh))
+	clip.track_insert_key(track, 0.0, Vector3(0.08, 0, 0))
+	Boresight.set_up_aim(body)
+	model.player.play("aim")
+	await check_aims(body, Probe.under(mesh), "the mesh")
+
+
 func test_an_empty_socket_waits_for_its_gun():
 	for title in ["GunSocket", "GunPosition"]:
 		var model = Model.new(Marksman.BONES)

@@ -232,7 +232,9 @@ impl Channel {
     /// With no kick under way, a move only takes back what is left of the last.
     fn rest(&mut self, moved: &Move, dt: f32) {
         // A recovery that passes the rest shows where the true rest is, and is no sinking.
-        let sinks = -(moved.turn + self.offset.min(0.0)) * f32::from(!self.overshoots);
+        // Nor does a gun sink that stays behind as the aim rises.
+        let own_turn = moved.turn.max(-moved.speed * dt);
+        let sinks = -(own_turn + self.offset.min(0.0)) * f32::from(!self.overshoots);
         self.sunk = (self.sunk * (1.0 - SUNK_RATE * dt) + sinks).clamp(0.0, LARGEST);
         let left = (self.leftover + std::mem::take(&mut self.offset)).clamp(-LARGEST, LARGEST);
         self.leftover = (left + moved.turn).clamp(left.min(0.0), left.max(0.0));

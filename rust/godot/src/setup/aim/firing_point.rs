@@ -3,11 +3,13 @@
 use boresight_core::geometry::{Ray, angle_between};
 use boresight_core::rig::{Marker, axis_by_shape, is_barrel, is_bow};
 use glam::Vec3;
+use godot::classes::Animation;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
 use crate::scene::convert::Convert;
 use crate::scene::tree::subtree;
+use crate::scene::watch::Watch;
 use crate::setup::Refusal;
 use crate::setup::character::Character;
 use crate::setup::edit::Edit;
@@ -15,7 +17,8 @@ use crate::setup::form::Choice;
 use crate::setup::gun::HeldGun;
 use crate::setup::muzzle::{MuzzleMarker, add_muzzle};
 use crate::setup::place::holds;
-use crate::skeleton::weapon::{self, Holdings, MEASURED, cast_by, marker_along, marks};
+use crate::skeleton::repertoire::libraries_of;
+use crate::skeleton::weapon::{self, Holdings, MEASURED, cast_by, marker_along, marks, mesh_of};
 
 /// A node is at the gun's end within this share of the way from the tip to the hand.
 const END: f32 = 0.3;
@@ -134,7 +137,8 @@ impl FiringPoint {
         ))?;
         // A barrel lies above the grip, so the way from the hand to it is up.
         let place = marker_along(line, line.origin, character.scale().recip());
-        let marker = add_muzzle(&gun.node, gun.in_bone(&gun.node).inverse() * place, edit)?;
+        let carrier = animated_mesh(character, gun).unwrap_or_else(|| gun.node.clone());
+        let marker = add_muzzle(&carrier, gun.in_bone(&carrier).inverse() * place, edit)?;
         Ok((marker.clone(), own.unwrap_or(marker)))
     }
 
@@ -227,4 +231,22 @@ fn exported_nodes(root: &Node) -> Vec<Gd<Node3D>> {
         }
     }
     nodes
+}
+
+/// The part of `gun` that carries all its meshes, if a clip moves that. A slide or a magazine does not.
+fn animated_mesh(character: &Character, gun: &HeldGun) -> Option<Gd<Node3D>> {
+    let meshes = |node: &Gd<Node3D>| subtree::<Node3D>(node).filter(|it| mesh_of(it).is_some());
+    let part = meshes(&gun.node).next()?;
+    let way = format!("{}/{}", gun.node.get_name(), gun.node.get_path_to(&part));
+    let moves_it = |clip: Gd<Animation>| {
+        let mut paths = (0..clip.get_track_count()).map(|it| clip.track_get_path(it));
+        paths.any(|it| it.get_concatenated_names().to_string().ends_with(&way))
+    };
+    let libraries = libraries_of(&character.skeleton, &mut Watch::default());
+    let is_moved = libraries.iter().any(|(_, library)| {
+        let names = library.get_animation_list();
+        (names.iter_shared()).any(|it| library.get_animation(&it).is_some_and(moves_it))
+    });
+    let carries_all = meshes(&gun.node).all(|it| it == part || part.is_ancestor_of(&it));
+    (is_moved && carries_all).then_some(part)
 }
