@@ -44,15 +44,14 @@ func test_a_gun_that_sinks_and_comes_back_is_no_kick():
 
 func test_a_kick_shows_soon_after_the_aim_has_risen():
 	var marksman = Marksman.new(self)
-	marksman.model.play_turn("RightArm", Vector3.RIGHT, {0.0: 14.0, 1.0: 14.0}, true)
-	marksman.aim(0, -34)
-	await seconds(2.0)
-	for pitch in range(-34, 15, 2):
-		marksman.aim(0, pitch)
+	marksman.corrector.aim_pose = AimCorrector.POSE_AUTHORED
+	for step in 40:
+		marksman.target.jump_to(marksman.ahead(20, 0, step * 0.5 - 10))
 		await frame()
-	await seconds(0.6)
-	marksman.model.play_turn("RightArm", Vector3.RIGHT, {0.0: 14.0, 0.03: -5.0, 0.6: 14.0})
-	check_at_least(Series.worst(await record(0.1, marksman.miss)), 19 * 0.7, "the kick")
+	await seconds(0.3)
+	check_at_most(marksman.miss(), 0.05, "miss before it")
+	marksman.model.play_turn("RightArm", Vector3.RIGHT, {0.0: 0.0, 0.03: -15.0, 0.6: 0.0})
+	check_at_least(Series.worst(await record(0.1, marksman.miss)), 15 * 0.7, "the kick")
 
 
 func test_a_burst_that_is_joined_in_mid_kick_finds_its_rest():
