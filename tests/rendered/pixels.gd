@@ -27,6 +27,8 @@ func _snap(modifier, mover):
 	camera.rotation.x = -PI / 2
 	camera.set_orthogonal(5, 1, 20)
 	var gunner = Gunner.new(viewport).with_offset({}, modifier)
+	# The spine can take the whole turn, so that the legs have no need to hurry.
+	gunner.corrector.max_yaw = deg_to_rad(120)
 	_add_skinned_dot(gunner.skeleton, Vector3(0, 1, 2))
 	var dot = _dot(Color.GREEN)
 	dot.mesh = SphereMesh.new()
