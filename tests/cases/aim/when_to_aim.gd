@@ -171,10 +171,13 @@ func test_a_crowd_of_one_character_studies_its_clips_once():
 
 
 func test_a_large_library_is_studied_over_several_frames_and_then_aims():
-	var marksman = Clips.marksman(self)
-	var library = marksman.model.player.get_animation_library("")
+	var marksman = Marksman.new(self)
+	var library = Clips.library(marksman.model)
 	for index in 500:
 		library.add_animation("Jog%d" % index, library.get_animation("Jog"))
+	# The engine's player reads freed memory if it is given many clips after it has begun to play.
+	marksman.model.player.add_animation_library("many", library)
+	marksman.model.player.play("many/Aim")
 	marksman.aim(0, 30)
 	await frames(2)
 	check_at_most(Clips.bend(marksman), 0.01, "turn of the chest while it studies")
