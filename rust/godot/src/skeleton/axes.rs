@@ -6,12 +6,11 @@ use godot::classes::{Animation, AnimationPlayer, CollisionObject3D, Skeleton3D};
 use godot::prelude::*;
 
 use super::bones::{anatomy, rest_bones};
-use super::repertoire::libraries_of;
+use super::repertoire::{MOST_CHILDREN, clips_of};
 use super::tracks::{BoneSet, global_of};
 use crate::runtime::problems::Problem;
 use crate::scene::convert::Convert;
 use crate::scene::tree::{ancestors, is};
-use crate::scene::watch::Watch;
 
 /// The axes in the skeleton's space. A property that is left at zero is found from the model,
 /// unless the bones plainly face another way.
@@ -56,15 +55,9 @@ fn facing(skeleton: &Gd<Skeleton3D>, model: Axes) -> Axes {
 fn played_gaze(skeleton: &Gd<Skeleton3D>, head: i32, ahead: Vec3) -> Vec3 {
     const MOST_CLIPS: usize = 16;
     let rest = rotation_of(&skeleton.get_bone_global_rest(head).basis.convert());
-    let (libraries, mut bones) = (
-        libraries_of(skeleton, &mut Watch::default()),
-        BoneSet::new(skeleton, [head]),
-    );
-    let clips = libraries.iter().flat_map(|(_, library)| {
-        let names: Vec<_> = library.get_animation_list().iter_shared().collect();
-        (names.into_iter().filter(|it| *it != "RESET")).filter_map(|it| library.get_animation(&it))
-    });
-    let gaze = |clip: Gd<Animation>| {
+    let mut bones = BoneSet::new(skeleton, [head]);
+    let clips = clips_of(skeleton).filter(|(name, _)| *name != "RESET");
+    let gaze = |(_, clip): (_, Gd<Animation>)| {
         let tracks = bones.tracks_of(&clip, |_| true)?;
         let pose = global_of(&bones.sample(&clip, &tracks, 0.0), head);
         Some(rotation_of(&pose.matrix3) * rest.inverse() * ahead)
@@ -144,7 +137,6 @@ fn is_imported(node: &Node) -> bool {
 /// An importer puts the `AnimationPlayer` right under a model's root. A node with a crowd of children
 /// is a level or a spawner, and looking through them for each would be quadratic.
 fn plays_clips(node: &Gd<Node>) -> bool {
-    const MOST_CHILDREN: i32 = 256;
     node.get_child_count() <= MOST_CHILDREN
         && (node.get_children().iter_shared()).any(|child| is::<AnimationPlayer>(&child))
 }

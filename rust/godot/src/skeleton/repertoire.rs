@@ -26,7 +26,7 @@ use godot::register::info::PropertyInfo;
 /// This many sets of labels are kept for characters that come later.
 const MOST_KEPT: usize = 32;
 /// A node with more children than this is a level or a spawner, and no part of a character.
-const MOST_CHILDREN: i32 = 256;
+pub const MOST_CHILDREN: i32 = 256;
 
 /// A character's libraries, each with the name that its clips' names begin with.
 pub struct Repertoire {
@@ -194,6 +194,16 @@ pub fn offer_clip_names(modifier: &Node, property: &mut PropertyInfo) {
     }
 }
 
+/// Each clip that can play on `skeleton`, with its name in its library.
+pub fn clips_of(skeleton: &Gd<Skeleton3D>) -> impl Iterator<Item = (StringName, Gd<Animation>)> {
+    let libraries = libraries_of(skeleton, &mut Watch::default());
+    libraries.into_iter().flat_map(|(_, library)| {
+        let names: Vec<_> = library.get_animation_list().iter_shared().collect();
+        let with_clip = move |name| library.get_animation(&name).map(|clip| (name, clip));
+        names.into_iter().filter_map(with_clip)
+    })
+}
+
 fn names_in(libraries: &[(String, Gd<AnimationLibrary>)]) -> Vec<String> {
     let mut names = Vec::new();
     for (prefix, library) in libraries {
@@ -208,7 +218,7 @@ fn names_in(libraries: &[(String, Gd<AnimationLibrary>)]) -> Vec<String> {
 }
 
 /// The libraries of the mixers that animate `skeleton`, each with what its clips' names begin with.
-pub fn libraries_of(
+fn libraries_of(
     skeleton: &Gd<Skeleton3D>,
     watch: &mut Watch,
 ) -> Vec<(String, Gd<AnimationLibrary>)> {

@@ -9,7 +9,6 @@ use godot::register::info::PropertyUsageFlags;
 
 use crate::scene::convert::Convert;
 use crate::scene::tree::subtree;
-use crate::scene::watch::Watch;
 use crate::setup::Refusal;
 use crate::setup::character::Character;
 use crate::setup::edit::Edit;
@@ -17,7 +16,7 @@ use crate::setup::form::Choice;
 use crate::setup::gun::HeldGun;
 use crate::setup::muzzle::{MuzzleMarker, add_muzzle};
 use crate::setup::place::holds;
-use crate::skeleton::repertoire::libraries_of;
+use crate::skeleton::repertoire::clips_of;
 use crate::skeleton::weapon::{self, Holdings, MEASURED, cast_by, marker_along, marks, mesh_of};
 
 /// A node is at the gun's end within this share of the way from the tip to the hand.
@@ -238,15 +237,11 @@ fn animated_mesh(character: &Character, gun: &HeldGun) -> Option<Gd<Node3D>> {
     let meshes = |node: &Gd<Node3D>| subtree::<Node3D>(node).filter(|it| mesh_of(it).is_some());
     let part = meshes(&gun.node).next()?;
     let way = format!("{}/{}", gun.node.get_name(), gun.node.get_path_to(&part));
-    let moves_it = |clip: Gd<Animation>| {
+    let moves_it = |(_, clip): (_, Gd<Animation>)| {
         let mut paths = (0..clip.get_track_count()).map(|it| clip.track_get_path(it));
         paths.any(|it| it.get_concatenated_names().to_string().ends_with(&way))
     };
-    let libraries = libraries_of(&character.skeleton, &mut Watch::default());
-    let is_moved = libraries.iter().any(|(_, library)| {
-        let names = library.get_animation_list();
-        (names.iter_shared()).any(|it| library.get_animation(&it).is_some_and(moves_it))
-    });
+    let is_moved = clips_of(&character.skeleton).any(moves_it);
     let carries_all = meshes(&gun.node).all(|it| it == part || part.is_ancestor_of(&it));
     (is_moved && carries_all).then_some(part)
 }
